@@ -1,0 +1,1 @@
+"""Predicates, their constraints and loaders, and the vocabulary that every source shares."""

@@ -1,0 +1,100 @@
+"""What sources, the integrator and the knowledge base say to each other.
+
+Facts travel in Polars tables. `subject` and `object` hold the keys of names ("guinea pig" for
+"Guinea pigs"), and `object` is empty for a category.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+import polars as pl
+
+
+class Fact(NamedTuple):
+    predicate: str
+    subject: str
+    object: str = ""
+
+
+FACT = list(Fact._fields)
+FACTS = pl.Schema(dict.fromkeys(FACT, pl.String))
+FACT_LIST = pl.List(pl.Struct(FACTS))
+
+BELIEFS = pl.Schema(
+    {
+        **FACTS,
+        "confidence": pl.Float64,
+        "iteration": pl.Int64,  # when it was promoted; 0 for a seed
+        "sources": pl.List(pl.String),  # those that agree on it
+    }
+)
+
+PROPOSALS = pl.Schema({**FACTS, "score": pl.Float64})  # the source's own probability, 0 to 1
+
+PATTERNS = pl.Schema(
+    {
+        "predicate": pl.String,
+        "pattern": pl.String,  # a text pattern, wrapper, class label, spelling or rule, as people read it
+        "score": pl.Float64,
+        "support": pl.Int64,  # how many beliefs taught it; 0 if the ontology gave it
+        "supporters": FACT_LIST,  # the earliest few of those beliefs
+    }
+)
+
+EVIDENCE = pl.Schema(
+    {
+        **FACTS,
+        "pattern": pl.String,
+        "weight": pl.Float64,  # orders one source's evidence for one fact, strongest highest
+        "place": pl.UInt64,  # the index's passage that shows it; null if no passage does
+        "premises": FACT_LIST,  # beliefs that must all hold for this evidence to count
+    }
+)
+
+
+@dataclass(frozen=True)
+class Findings:
+    """One source's answer to the current beliefs."""
+
+    proposals: pl.DataFrame
+    """PROPOSALS. A believed fact is proposed again for as long as the source still stands by it."""
+
+    explain: Callable[[pl.DataFrame], pl.DataFrame]
+    """From FACTS to their EVIDENCE, a few rows each. Asked only of the facts that come near promotion."""
+
+    patterns: pl.DataFrame = field(default_factory=PATTERNS.to_frame)
+
+    objections: pl.DataFrame = field(default_factory=PROPOSALS.to_frame)
+    """PROPOSALS whose score is the probability that the fact is false."""
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What a source may learn from."""
+
+    beliefs: pl.DataFrame
+    """BELIEFS, closed under the hierarchy, inverses and symmetry."""
+
+    negatives: pl.DataFrame = field(default_factory=FACTS.to_frame)
+    """FACTS known to be false: the ontology's negatives and what the user rejected."""
+
+    patterns: pl.DataFrame = field(default_factory=PATTERNS.to_frame)
+    """This source's PATTERNS of the iteration before."""
+
+    verdicts: dict[tuple[str, str], bool] = field(default_factory=dict)
+    """The (predicate, pattern) pairs that the user accepted (True) or rejected (False)."""
+
+    premises: dict[Fact, set[Fact]] = field(default_factory=dict)
+    """For each belief that rests on others, those beliefs."""
+
+    candidates: pl.DataFrame = field(default_factory=PROPOSALS.to_frame)
+    """The best PROPOSALS of the sources that have already answered in this iteration."""
+
+
+class Source(Protocol):
+    """Proposes facts. The same knowledge must always give the same findings."""
+
+    name: str
+
+    def propose(self, knowledge: Knowledge) -> Findings: ...

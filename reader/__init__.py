@@ -1,0 +1,1 @@
+"""The application, one sub-package a job."""

@@ -1,0 +1,26 @@
+"""The `macroreader` command."""
+
+import sys
+
+import typer
+
+from ontology.errors import InputError
+from reader.cli import check, correct, demo, expand, export, index, inspect, rules, run, serve, syphon
+
+app = typer.Typer(
+    help="Learn a knowledge base from a pile of pages, an ontology and a few seeds.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for module in (demo, index, check, run, inspect, correct, serve, export, rules, syphon, expand):
+    app.add_typer(module.commands)
+
+
+def main() -> None:
+    try:
+        app()
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Files of any usual format, read as documents."""

@@ -1,0 +1,1 @@
+"""The corpus, read once into tables of counts."""

@@ -1,0 +1,1 @@
+"""The knowledge base of a run: its store, its views and its exports."""

@@ -1,0 +1,60 @@
+"""What the loop hands to the knowledge base after each iteration."""
+
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from ontology.facts import BELIEFS, FACT_LIST, FACTS, PATTERNS
+
+NAMES = pl.Schema({"key": pl.String, "spelling": pl.String})
+SCORES = pl.Schema({**FACTS, "source": pl.String, "score": pl.Float64})
+SOURCE_PATTERNS = pl.Schema({**PATTERNS, "source": pl.String})
+QUOTED_EVIDENCE = pl.Schema(
+    {
+        **FACTS,
+        "source": pl.String,
+        "pattern": pl.String,
+        "weight": pl.Float64,
+        "quotation": pl.String,  # null, like url and title, where no passage shows it (a rule, a spelling)
+        "url": pl.String,
+        "title": pl.String,
+        "premises": FACT_LIST,
+    }
+)
+REFUSALS = pl.Schema({**FACTS, "confidence": pl.Float64, "reason": pl.String, "detail": pl.String})
+ALIASES = pl.Schema(
+    {"alias": pl.String, "key": pl.String, "pattern": pl.String, "quotation": pl.String, "url": pl.String}
+)
+
+
+@dataclass(frozen=True)
+class IterationRecord:
+    number: int
+    """0 holds the seeds."""
+
+    beliefs: pl.DataFrame = field(default_factory=BELIEFS.to_frame)
+    """All current beliefs. One that was current before and is missing here has been retracted."""
+
+    names: pl.DataFrame = field(default_factory=NAMES.to_frame)
+    """The usual spelling of every key in this record."""
+
+    scores: pl.DataFrame = field(default_factory=SCORES.to_frame)
+    """Each source's score for the beliefs and the refused candidates."""
+
+    evidence: pl.DataFrame = field(default_factory=QUOTED_EVIDENCE.to_frame)
+    """Replaces the earlier evidence of the facts that it names, from this iteration on."""
+
+    patterns: pl.DataFrame = field(default_factory=SOURCE_PATTERNS.to_frame)
+    """All current patterns, wrappers and rules."""
+
+    refusals: pl.DataFrame = field(default_factory=REFUSALS.to_frame)
+    """Why each retracted belief, and each of the best other candidates, is not believed.
+
+    `reason` is a short name to count by ("one source", "excluded", "inferred only"); `detail` is a sentence.
+    """
+
+    aliases: pl.DataFrame = field(default_factory=ALIASES.to_frame)
+    """All current aliases: the facts of `alias` are kept under `key`."""
+
+    stopped: dict[str, str] = field(default_factory=dict)
+    """Each predicate that promoted nothing, and why."""

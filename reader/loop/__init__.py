@@ -1,0 +1,1 @@
+"""The coupled loop: sources propose, the integrator promotes."""

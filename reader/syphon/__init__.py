@@ -1,0 +1,1 @@
+"""OntoSyphon: instances from the sentences that name their class."""

@@ -1,0 +1,1 @@
+"""English: tokens, tags, noun phrases and the keys of names."""

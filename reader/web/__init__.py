@@ -1,0 +1,1 @@
+"""The local web app and the one-file report."""

@@ -1,0 +1,1 @@
+"""Horn clauses: mining, scoring and inference."""

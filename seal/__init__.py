@@ -1,0 +1,1 @@
+"""Markup wrappers: what to note about a page, wrapper induction and the graph walk."""
