@@ -16,6 +16,9 @@ class Fact(NamedTuple):
     subject: str
     object: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.predicate}({', '.join(filter(None, self[1:]))})"
+
 
 FACT = list(Fact._fields)
 FACTS = pl.Schema(dict.fromkeys(FACT, pl.String))
