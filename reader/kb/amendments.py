@@ -1,0 +1,186 @@
+"""What the user's verdicts do to the last iteration's beliefs.
+
+The present is always worked out afresh from those two, so that undoing a verdict restores it exactly.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ontology.fact import Fact
+from reader.kb.database import NOW, Database
+from reader.kb.predicates import Predicates
+
+SOURCES_NEEDED = 2
+
+
+def amend(database: Database) -> None:
+    """Make the present the last iteration plus what was accepted, less what was rejected or rested on it."""
+    last = database.last_iteration or 0
+    amended = "fact IN (SELECT fact FROM amendments)"
+    database.execute(f"DELETE FROM beliefs WHERE iteration = {NOW} AND {amended}")
+    database.execute(
+        f"""INSERT INTO beliefs SELECT {NOW}, fact, confidence, promoted, sources FROM beliefs
+        WHERE iteration = ? AND {amended}""",
+        [last],
+    )
+    database.execute("DELETE FROM amendments")
+    database.execute("UPDATE patterns SET withdrawn = NULL WHERE withdrawn IS NOT NULL AND dropped IS NULL")
+
+    predicates = Predicates(database)
+    verdicts = database.fact_verdicts()
+    active = set(predicates.names())
+    accepted = [fact for fact, verdict in verdicts.items() if verdict and fact.predicate in active]
+    granted = {needed: fact for fact in accepted for needed in sorted(predicates.required(fact))}
+    granted |= {fact: fact for fact in accepted}
+    for fact, cause in granted.items():
+        _grant(database, fact, cause, last)
+    cascade = _Cascade(database, predicates, set(granted))
+    cascade.run([fact for fact, verdict in verdicts.items() if not verdict])
+
+
+def _grant(database: Database, fact: Fact, cause: Fact, last: int) -> None:
+    for each in (cause, fact):
+        database.execute("INSERT OR IGNORE INTO facts (predicate, subject, object) VALUES (?, ?, ?)", each)
+    fact_id = database.fact_id(fact)
+    held = database.rows(f"SELECT * FROM beliefs WHERE iteration = {NOW} AND fact = ?", [fact_id])
+    if held and (fact != cause or held[0]["sources"] == "seed"):
+        return
+    promoted = held[0]["promoted"] if held else max(last, 1)  # 0 is kept for seeds
+    database.execute(f"INSERT OR REPLACE INTO beliefs VALUES ({NOW}, ?, 1.0, ?, 'user')", [fact_id, promoted])
+    reason, cause_id = ("accepted", None) if fact == cause else ("entailed", database.fact_id(cause))
+    database.execute("INSERT INTO amendments VALUES (?, 1, ?, ?)", [fact_id, reason, cause_id])
+
+
+@dataclass(frozen=True)
+class _Belief:
+    id: int
+    fact: Fact
+    sources: str
+
+
+class _Cascade:
+    """Withdraws rejected beliefs and patterns, then whatever cannot stand without them."""
+
+    def __init__(self, database: Database, predicates: Predicates, granted: set[Fact]) -> None:
+        self.database, self.predicates, self.granted = database, predicates, granted
+        self.pattern_verdicts = database.pattern_verdicts()
+        self.lost_patterns = {pattern for pattern, accepted in self.pattern_verdicts.items() if not accepted}
+        self.lost: dict[int, _Belief] = {}
+
+    def run(self, rejected: list[Fact]) -> None:
+        for pattern in self.lost_patterns:
+            self._withdraw_pattern(pattern, "rejected")
+        for belief in self._believed(rejected):
+            self._withdraw(belief, "rejected")
+        for belief in self._believed(self._no_longer_accepted()):
+            if belief.sources == "user":
+                self._withdraw(belief, "acceptance undone")
+        # A rejected fact that is not believed may still be required by one that is.
+        facts = {*rejected, *(belief.fact for belief in self.lost.values())}
+        patterns = set(self.lost_patterns)
+        while facts or patterns:
+            before = set(self.lost)
+            self._follow(facts, patterns)
+            facts = {self.lost[number].fact for number in self.lost.keys() - before}
+            patterns = self._unsupported_patterns() if self.lost else set()
+
+    def _follow(self, facts: set[Fact], patterns: set[tuple[str, str]]) -> None:
+        for belief in self._about(fact.subject for fact in facts):
+            if missing := self.predicates.required(belief.fact) & facts:
+                self._withdraw(belief, "needs a lost belief", self.database.fact_id(min(missing)))
+        ids = {fact: self.database.fact_id(fact) for fact in sorted(facts)}
+        shaken: dict[_Belief, int | None] = {}
+        if patterns:
+            where = """f.id IN (SELECT fact FROM evidence WHERE until IS NULL
+                AND pattern IN (SELECT value FROM json_each(?)))"""
+            texts = json.dumps([text for _, text in patterns])
+            shaken |= dict.fromkeys(self._select(where, texts))
+        for fact, number in ids.items():
+            if number in self.lost:
+                where = """f.id IN (SELECT fact FROM premises JOIN evidence e ON e.id = evidence
+                    WHERE premise = ? AND until IS NULL)"""
+                resting = self._select(where, number) + self._believed(self.predicates.implied(fact))
+                shaken |= dict.fromkeys(resting, number)
+        for belief, cause in shaken.items():
+            if not self._stands(belief):
+                self._withdraw(belief, "lost its patterns" if cause is None else "lost its premise", cause)
+
+    def _stands(self, belief: _Belief) -> bool:
+        """Whether the belief, or one that implies it, still has enough evidence of its own."""
+        kin = self._select(
+            "f.subject IN (?1, ?2) AND f.object IN (?1, ?2)", belief.fact.subject, belief.fact.object
+        )
+        return any(
+            belief.fact in self.predicates.implied(other.fact) and self._stands_alone(other) for other in kin
+        )
+
+    def _stands_alone(self, belief: _Belief) -> bool:
+        if self._is_protected(belief):
+            return True
+        sql = """SELECT source, pattern,
+                (SELECT json_group_array(premise) FROM premises WHERE evidence = e.id)
+            FROM evidence e WHERE fact = ? AND until IS NULL"""
+        holds: dict[str, bool] = defaultdict(bool)
+        for source, pattern, premises in self.database.execute(sql, [belief.id]):
+            holds[source] |= (belief.fact.predicate, pattern) not in self.lost_patterns and not any(
+                premise in self.lost for premise in json.loads(premises)
+            )
+        # An entailed belief only borrows its sources; any other keeps each source that has lost nothing.
+        sources = belief.sources.split(",")
+        left = sum(holds.get(source, "ontology" not in holds) for source in sources)
+        return left >= min(SOURCES_NEEDED, len(sources))
+
+    def _is_protected(self, belief: _Belief) -> bool:
+        return belief.sources == "seed" or belief.fact in self.granted
+
+    def _withdraw(self, belief: _Belief, reason: str, cause: int | None = None) -> None:
+        if not self._is_protected(belief):
+            self.lost[belief.id] = belief
+            self.database.execute(f"DELETE FROM beliefs WHERE iteration = {NOW} AND fact = ?", [belief.id])
+            self.database.execute("INSERT INTO amendments VALUES (?, 0, ?, ?)", [belief.id, reason, cause])
+
+    def _withdraw_pattern(self, pattern: tuple[str, str], reason: str) -> None:
+        self.database.execute(
+            "UPDATE patterns SET withdrawn = ? WHERE predicate = ? AND pattern = ? AND dropped IS NULL",
+            [reason, *pattern],
+        )
+
+    def _unsupported_patterns(self) -> set[tuple[str, str]]:
+        """Withdraw the patterns whose every supporter is known and lost."""
+        rows = self.database.execute(
+            """SELECT predicate, pattern FROM patterns
+            WHERE dropped IS NULL AND withdrawn IS NULL AND support > 0
+                AND json_extract(supporters, '$[0]') IN (SELECT fact FROM amendments WHERE NOT believed)
+                AND support <= (SELECT count(*) FROM json_each(supporters)
+                    WHERE value IN (SELECT fact FROM amendments WHERE NOT believed))"""
+        )
+        patterns = set(rows) - set(self.pattern_verdicts)
+        for pattern in patterns:
+            self._withdraw_pattern(pattern, "every belief that taught it is gone")
+        self.lost_patterns |= patterns
+        return patterns
+
+    def _no_longer_accepted(self) -> set[Fact]:
+        sql = "SELECT predicate, subject, object FROM verdicts WHERE kind = 'fact' AND accepted"
+        once = {
+            needed for row in self.database.execute(sql) for needed in self.predicates.required(Fact(*row))
+        }
+        return once - self.granted
+
+    def _believed(self, facts: Iterable[Fact]) -> list[_Belief]:
+        where = "(f.predicate, f.subject, f.object) = (?, ?, ?)"
+        return [belief for fact in sorted(facts) for belief in self._select(where, *fact)]
+
+    def _about(self, names: Iterable[str]) -> list[_Belief]:
+        listed = "(SELECT value FROM json_each(?1))"
+        where = f"""f.id IN (SELECT id FROM facts WHERE subject IN {listed}
+            UNION SELECT id FROM facts WHERE object != '' AND object IN {listed})"""
+        return self._select(where, json.dumps(sorted(set(names))))
+
+    def _select(self, where: str, *parameters: object) -> list[_Belief]:
+        sql = f"""SELECT f.id, predicate, subject, object, sources
+            FROM facts f CROSS JOIN beliefs b ON b.iteration = {NOW} AND b.fact = f.id
+            WHERE {where} ORDER BY f.id"""
+        return [_Belief(row[0], Fact(*row[1:4]), row[4]) for row in self.database.execute(sql, parameters)]

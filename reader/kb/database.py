@@ -1,0 +1,162 @@
+"""The run's SQLite file: opening it, reading it and changing it in transactions."""
+
+import json
+import sqlite3
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self
+
+from ontology.errors import InputError
+from ontology.fact import Fact
+
+FILE_NAME = "kb.sqlite"
+LOCK_NAME = "kb.lock"
+FORMAT_VERSION = 1
+NOW = -1  # the iteration under which the current beliefs are kept
+
+_APPLICATION_ID = int.from_bytes(b"MRkb")
+_PATIENCE_SECONDS = 120
+
+Row = dict[str, Any]
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+
+def fold(text: str) -> str:
+    """The text without letter case and accents, for matching what people type."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return letters if letters.isascii() else "".join(c for c in letters if not unicodedata.combining(c))
+
+
+class Database:
+    """With SQLite's rollback journal a run is one file, readable on a read-only or network disk too."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.path = folder / FILE_NAME
+        with self._failures():
+            self.connection = sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+            # Changes wait in memory, so that readers are held up only for the moment of the commit.
+            self.connection.execute("PRAGMA cache_spill = OFF")
+            self.connection.execute("PRAGMA cache_size = -64000")
+
+    @classmethod
+    def create(cls, folder: str | Path) -> Self:
+        """Start a run in a new or empty folder, or open the run that is there."""
+        folder = Path(folder)
+        contents = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+        if folder.is_file() or (FILE_NAME not in contents and contents - {"index", LOCK_NAME}):
+            raise InputError(f"{folder} exists and is not a run. Choose a new or empty folder for the run.")
+        folder.mkdir(parents=True, exist_ok=True)
+        database = cls(folder)
+        with database.transaction():
+            if not database.value("SELECT count(*) FROM sqlite_master"):
+                for statement in files("reader.kb").joinpath("tables.sql").read_text("utf-8").split(";\n"):
+                    database.execute(statement)
+                database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        database._check_format()
+        return database
+
+    @classmethod
+    def open(cls, folder: str | Path) -> Self:
+        if not (Path(folder) / FILE_NAME).is_file():
+            raise InputError(
+                f"{folder} is not a run: it holds no {FILE_NAME}. "
+                "Give the folder that `macroreader run --out` wrote."
+            )
+        database = cls(Path(folder))
+        database._check_format()
+        return database
+
+    def _check_format(self) -> None:
+        if self.value("PRAGMA application_id") != _APPLICATION_ID:
+            raise InputError(f"{self.path} is not a macroreader knowledge base. Give another folder.")
+        if (version := self.value("PRAGMA user_version")) > FORMAT_VERSION:
+            raise InputError(
+                f"{self.folder} has run format {version}, and this macroreader reads "
+                f"format {FORMAT_VERSION}. Upgrade macroreader."
+            )
+
+    def close(self) -> None:
+        self.connection.close()
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+                raise InputError(
+                    f"{self.path} is damaged or is not a knowledge base ({error}). "
+                    "Restore a copy, or run again into a new folder."
+                ) from error
+            if name.startswith(
+                ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_BUSY")
+            ):
+                raise OSError(
+                    f"Could not use {self.path}: {error}. The run is as it was before; check the free space "
+                    "and the permissions, close other programs that hold the file, and repeat the command."
+                ) from error
+            raise
+
+    @contextmanager
+    def transaction(self, *, write: bool = True) -> Iterator[None]:
+        """All of the changes or none; for a reader, one consistent state. An inner one joins the outer."""
+        if self.connection.in_transaction:
+            yield
+            return
+        self.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        try:
+            yield
+            self.execute("COMMIT")
+        finally:
+            self.connection.rollback()
+
+    def execute(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        with self._failures():
+            return self.connection.execute(sql, parameters).fetchall()
+
+    def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
+        with self._failures():
+            self.connection.executemany(sql, rows)
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[Row]:
+        with self._failures():
+            cursor = self.connection.execute(sql, parameters)
+            columns = [column[0] for column in cursor.description]
+            return [dict(zip(columns, row, strict=True)) for row in cursor]
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.execute(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def get_meta(self, key: str) -> Any:
+        return json.loads(self.value("SELECT value FROM meta WHERE key = ?", [key]) or "null")
+
+    def set_meta(self, key: str, value: Any) -> None:
+        self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, json.dumps(value)])
+
+    @property
+    def last_iteration(self) -> int | None:
+        return self.value("SELECT max(number) FROM iterations")
+
+    def fact_id(self, fact: Fact) -> int | None:
+        return self.value("SELECT id FROM facts WHERE (predicate, subject, object) = (?, ?, ?)", fact)
+
+    def fact_verdicts(self) -> dict[Fact, bool]:
+        return {Fact(*about): accepted for about, accepted in self._verdicts("fact")}
+
+    def pattern_verdicts(self) -> dict[tuple[str, str], bool]:
+        return {(about[0], about[1]): accepted for about, accepted in self._verdicts("pattern")}
+
+    def alias_verdicts(self) -> dict[str, bool]:
+        return {about[1]: accepted for about, accepted in self._verdicts("alias")}
+
+    def _verdicts(self, kind: str) -> list[tuple[list[str], bool]]:
+        sql = "SELECT predicate, subject, object, accepted FROM standing_verdicts WHERE kind = ? ORDER BY id"
+        return [(about, bool(accepted)) for *about, accepted in self.execute(sql, [kind])]

@@ -1,0 +1,91 @@
+"""The run's ontology, digested so that a command can consult it without parsing it."""
+
+import json
+from dataclasses import asdict, dataclass, field, fields
+
+from ontology.fact import Fact
+from reader.kb.database import Database
+
+
+@dataclass(frozen=True)
+class Predicate:
+    name: str
+    labels: list[str] = field(default_factory=list)
+    parents: list[str] = field(default_factory=list)
+    ancestors: list[str] = field(default_factory=list)
+    rivals: list[str] = field(default_factory=list)
+    negatives: list[list[str]] = field(default_factory=list)
+    iri: str | None = None
+    domain: str | None = None
+    range: str | None = None
+    inverse: str | None = None
+    functional: bool = False
+    inverse_functional: bool = False
+    symmetric: bool = False
+    antisymmetric: bool = False
+
+    @property
+    def is_relation(self) -> bool:
+        return self.domain is not None
+
+
+def digest_ontology(database: Database) -> None:
+    """Bring the table of predicates up to date with the stored ontology."""
+    text = database.get_meta("ontology")
+    if text == database.get_meta("digested ontology"):
+        return
+    from ontology.yaml_format import from_yaml
+
+    ontology = from_yaml(text)
+    wanted = {column.name for column in fields(Predicate)}
+    inverses = {other.inverse: name for name, other in ontology.relations.items()}
+    database.execute("UPDATE predicates SET active = 0")
+    for name, predicate in {**ontology.categories, **ontology.relations}.items():
+        definition = {key: value for key, value in asdict(predicate).items() if key in wanted}
+        definition["ancestors"] = sorted(ontology.ancestors(name))
+        definition["rivals"] = sorted(ontology.rivals(name))
+        definition["inverse"] = definition.get("inverse") or inverses.get(name)
+        definition["negatives"] = [[n] if isinstance(n, str) else n for n in definition["negatives"]]
+        database.execute("INSERT OR REPLACE INTO predicates VALUES (?, 1, ?)", [name, json.dumps(definition)])
+    database.set_meta("digested ontology", text)
+
+
+class Predicates(dict[str, Predicate]):
+    """Reads each predicate when it is first asked for."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def __missing__(self, name: str) -> Predicate:
+        definition = self._database.value("SELECT definition FROM predicates WHERE name = ?", [name])
+        self[name] = Predicate(**json.loads(definition)) if definition else Predicate(name)
+        return self[name]
+
+    def names(self) -> list[str]:
+        """The predicates of the present ontology, in its order."""
+        rows = self._database.execute("SELECT name FROM predicates WHERE active ORDER BY rowid")
+        return [name for (name,) in rows]
+
+    def implied(self, fact: Fact) -> set[Fact]:
+        """The fact, with what the hierarchy, inverses and symmetry make of it."""
+        found, waiting = set(), [fact]
+        while waiting:
+            if (fact := waiting.pop()) not in found:
+                found.add(fact)
+                predicate = self[fact.predicate]
+                waiting += [fact._replace(predicate=parent) for parent in predicate.parents]
+                if predicate.inverse:
+                    waiting.append(Fact(predicate.inverse, fact.object, fact.subject))
+                if predicate.symmetric:
+                    waiting.append(Fact(fact.predicate, fact.object, fact.subject))
+        return found
+
+    def required(self, fact: Fact) -> set[Fact]:
+        """All that must hold if the fact does: what it implies, and its arguments' categories."""
+        found = self.implied(fact)
+        for name, subject, object_ in list(found):
+            predicate = self[name]
+            if predicate.domain and predicate.range:
+                found |= self.implied(Fact(predicate.domain, subject))
+                found |= self.implied(Fact(predicate.range, object_))
+        return found

@@ -1,0 +1,80 @@
+"""The knowledge base as the loop sees it: iterations go in, the corrected present comes out."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import polars as pl
+from filelock import FileLock, Timeout
+
+from ontology.errors import InputError
+from ontology.fact import Fact
+from ontology.facts import BELIEFS, FACT, FACT_LIST
+from reader.kb.database import LOCK_NAME, NOW, Database
+from reader.kb.record import ALIASES, SOURCE_PATTERNS, IterationRecord
+from reader.kb.recording import read_facts, read_frame, write_iteration
+
+
+class Store(Database):
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Keep other runs out. Readers and corrections need no lock, and a killed run leaves none held."""
+        lock = FileLock(self.folder / LOCK_NAME)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise InputError(
+                f"Another run is writing to {self.folder}. Wait for it to end, or choose another folder."
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def record(self, record: IterationRecord) -> None:
+        """Store an iteration whole or not at all. Verdicts given while it ran still take effect."""
+        write_iteration(self, record)
+
+    def current_beliefs(self) -> pl.DataFrame:
+        """BELIEFS after the user's corrections, sorted by fact."""
+        sql = f"""SELECT predicate, subject, object, confidence, promoted, sources
+            FROM beliefs JOIN facts ON id = fact WHERE iteration = {NOW}"""
+        beliefs = read_frame(self, sql, {**BELIEFS, "sources": pl.String})
+        return beliefs.with_columns(pl.col("sources").str.extract_all("[^,]+")).sort(FACT)
+
+    def current_patterns(self) -> pl.DataFrame:
+        """SOURCE_PATTERNS after the user's corrections, sorted by predicate, pattern and source."""
+        sql = f"""SELECT {", ".join(SOURCE_PATTERNS)} FROM patterns
+            WHERE dropped IS NULL AND withdrawn IS NULL ORDER BY predicate, pattern, source"""
+        patterns = read_frame(self, sql, {**SOURCE_PATTERNS, "supporters": pl.String}).with_row_index("row")
+        supporters = (
+            patterns.select("row", fact=pl.col("supporters").str.json_decode(pl.List(pl.Int64)))
+            .explode("fact")
+            .join(read_facts(self), on="fact", maintain_order="left")
+            .group_by("row")
+            .agg(supporters=pl.struct(FACT))
+        )
+        return (
+            patterns.drop("supporters")
+            .join(supporters, on="row", how="left", maintain_order="left")
+            .with_columns(pl.col("supporters").fill_null(pl.lit([], FACT_LIST)))
+            .select(*SOURCE_PATTERNS)
+        )
+
+    def current_aliases(self) -> pl.DataFrame:
+        """ALIASES as the last iteration recorded them."""
+        return read_frame(self, f"SELECT {', '.join(ALIASES)} FROM aliases ORDER BY alias", ALIASES)
+
+    def premises(self) -> dict[Fact, set[Fact]]:
+        """For each current belief that rests on others, those beliefs."""
+        rows = self.execute(
+            f"""SELECT f.predicate, f.subject, f.object, p.predicate, p.subject, p.object FROM (
+                SELECT fact, premise FROM premises JOIN evidence e ON e.id = evidence WHERE until IS NULL
+                UNION SELECT fact, cause FROM amendments WHERE believed
+            ) JOIN beliefs USING (fact) JOIN facts f ON f.id = fact JOIN facts p ON p.id = premise
+            WHERE iteration = {NOW}"""
+        )
+        premises = defaultdict(set)
+        for row in rows:
+            premises[Fact(*row[:3])].add(Fact(*row[3:]))
+        return dict(premises)
