@@ -1,0 +1,71 @@
+"""What is noted about HTML pages at index time: their running text, and what wrappers need."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from seal.fields import note_fields
+from seal.layout import Layout
+from seal.markup import Markup, PastLimit, Tag
+from seal.outline import Lines
+from seal.pieces import Cuts
+
+
+@dataclass(frozen=True)
+class Pages:
+    """`page`, `record` and `slot` are row numbers within this batch."""
+
+    titles: pl.Series
+    """One a page: its <title>, else its first <h1>, else empty."""
+
+    refused: pl.Series
+    """One a page: null if it was read, else the limit that it passed."""
+
+    paragraphs: pl.DataFrame
+    """page, text: running text in reading order, without menus and footers."""
+
+    records: pl.DataFrame
+    """page, text: a list item, table row or line, as a reader sees it."""
+
+    fields: pl.DataFrame
+    """record, slot, text, target: a possible name within a record, and its link's title if that differs."""
+
+    slots: pl.DataFrame
+    """page, block (a hash of the list's or table's text), kind, left, right, header, heading."""
+
+
+def read_pages(html: pl.Series) -> Pages:
+    # The blank page at the end ensures that there is a line of text.
+    pages = [*html.fill_null("").to_list(), "<title>-</title>"]
+    refused = pl.repeat(None, len(html), dtype=pl.String, eager=True).alias("refused")
+    while True:
+        try:
+            return _read(pages, refused)
+        except PastLimit as past:
+            refused.scatter(past.pages, past.reason)
+            for page in past.pages:
+                pages[page] = ""
+
+
+def _read(pages: list[str], refused: pl.Series) -> Pages:
+    markup = Markup(pages)
+    lines = Lines(markup)
+    cuts = Cuts(markup, lines)
+    layout = Layout(markup, lines, cuts)
+    running = np.flatnonzero(lines.prose & ~lines.in_menu)
+    paragraphs = {"page": lines.page[running], "text": markup.read(lines.start[running], lines.end[running])}
+    titles = _titles(markup, lines, len(pages))[:-1]
+    return Pages(titles, refused, pl.DataFrame(paragraphs), *note_fields(markup, lines, cuts, layout))
+
+
+def _titles(markup: Markup, lines: Lines, pages: int) -> pl.Series:
+    headings = np.flatnonzero(lines.kind == Tag.HEADING)
+    start, end = np.zeros((2, pages), np.int64)
+    for found in (
+        headings[markup.is_h1(lines.blocks.tag[lines.block[headings]])],
+        np.flatnonzero(lines.kind == Tag.TITLE),
+    ):
+        page, first = np.unique(lines.page[found], return_index=True)
+        start[page], end[page] = lines.start[found[first]], lines.end[found[first]]
+    return markup.read(start, end).alias("title")
