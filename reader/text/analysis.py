@@ -1,0 +1,107 @@
+"""From paragraphs to tagged tokens, sentences, mentions and names."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reader.text.arrays import Mask, Rows, encode, ranges
+from reader.text.chunks import POSSESSIVES, ROLES, classify, find_spans
+from reader.text.forms import LONGEST_NAME, MOST_WORDS, forms_table
+from reader.text.names import tidy
+from reader.text.tagger import Tagger
+from reader.text.tags import TAG_TYPE, TAGS, tagged
+from reader.text.tokens import Tokens, tokenise
+
+ROLE_TYPE = pl.Enum(ROLES)
+
+
+@dataclass(frozen=True)
+class TaggedText:
+    """Plain tables that refer to each other by row number. docs/language.md describes the columns."""
+
+    vocabulary: pl.Series
+    tokens: pl.DataFrame  # word, tag, sentence
+    sentences: pl.DataFrame  # paragraph, text
+    mentions: pl.DataFrame  # start, end, sentence, name, plural, proper, role
+    names: pl.DataFrame  # key, spelling, case_known, common_key
+
+
+def analyse(paragraphs: pl.Series, tagger: Tagger) -> TaggedText:
+    """Tag and chunk the paragraphs. Batches of a million words or two are quickest."""
+    tokens, sentences = tokenise(paragraphs)
+    tags = tagger.tag(tokens)
+    classes = classify(tokens, tags)
+    start, end, role = find_spans(tokens, tags, classes)
+    order = np.flatnonzero(end - start <= MOST_WORDS)
+    order = order[np.argsort((start * 16 + end - start)[order], kind="stable")]
+    start, end, role = start[order], end[order], role[order]
+
+    # A second capital shows a name ("New York"), unless it is a letter's ("Vitamin C").
+    lone_capital = (end - start == 1) | ~classes.name[end - 1]
+    case_known = ~(classes.headline[start] | (classes.placed[start] & lone_capital))
+    name, names = _name_spans(tokens, start, end, case_known)
+
+    sentence = np.cumsum(tokens.opens, dtype=np.uint32) - np.uint32(1)
+    capitalised = (names["key"] != names["key"].str.to_lowercase()).to_numpy()
+    mentions = pl.DataFrame(
+        {
+            "start": start.astype(np.uint32),
+            "end": end.astype(np.uint32),
+            "sentence": sentence[start],
+            "name": name.astype(np.uint32),
+            "plural": tagged(tags[end - 1], "NNS NNPS"),
+            "proper": capitalised[name] & classes.name[start],
+            "role": pl.Series(ROLES, dtype=ROLE_TYPE).gather(role),
+        }
+    ).filter(name >= 0)
+    token_table = pl.DataFrame(
+        {
+            "word": tokens.word.astype(np.uint32),
+            "tag": pl.Series(TAGS, dtype=TAG_TYPE).gather(tags),
+            "sentence": sentence,
+        }
+    )
+    return TaggedText(tokens.vocabulary, token_table, sentences, mentions, names)
+
+
+def _name_spans(tokens: Tokens, start: Rows, end: Rows, case_known: Mask) -> tuple[Rows, pl.DataFrame]:
+    """Each span's row among the distinct forms (-1 if it is too long for a name), and those forms."""
+    wording, distinct = encode(pa.array(_fingerprints(tokens.word, start, end) << 1 | case_known))
+    example = np.empty(len(distinct), np.int64)
+    example[wording] = np.arange(len(wording))
+    spellings = _spell(tokens, start[example], end[example])
+    forms = forms_table(spellings, pl.Series(case_known[example]))
+
+    fits = (spellings.str.len_chars() <= LONGEST_NAME).to_numpy()
+    forms = forms.filter(fits)
+    spelling, _ = encode(forms["spelling"].to_arrow())
+    form, distinct = encode(pa.array(spelling * 2 + forms["case_known"].to_numpy()))
+    example = np.empty(len(distinct), np.int64)
+    example[form] = np.arange(len(form))
+    row = np.full(len(fits), -1)
+    row[fits] = form
+    return row[wording], forms[example]
+
+
+def _fingerprints(word: Rows, start: Rows, end: Rows) -> Rows:
+    """A 64-bit hash of each span's words, so that only distinct spans are ever spelled out."""
+    hashes = np.zeros(len(start), np.uint64)
+    rows = np.arange(len(start))
+    for position in range(MOST_WORDS):
+        mixed = (hashes[rows] + word[start[rows] + position].astype(np.uint64) + 1) * 0x9E3779B97F4A7C15
+        hashes[rows] = mixed ^ (mixed >> 32)
+        rows = rows[start[rows] + position + 1 < end[rows]]
+    return hashes
+
+
+def _spell(tokens: Tokens, start: Rows, end: Rows) -> pl.Series:
+    word = pl.lit(tokens.vocabulary)
+    spaced = pl.select(pl.when(word.is_in([*POSSESSIVES, ","])).then(word).otherwise(" " + word)).to_series()
+    parts = spaced.to_arrow().take(tokens.word[ranges(start, end - start)])
+    lists = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(end - start)), parts)
+    spellings = pl.Series(pc.binary_join(lists, pa.scalar("", parts.type))).str.strip_chars_start(" ")
+    untidy = spellings.str.contains(r"[^ -~]|\.$|^(?i:the) ").arg_true()
+    return spellings.scatter(untidy, pl.Series(map(tidy, spellings[untidy]), dtype=pl.String))

@@ -1,0 +1,169 @@
+"""Find the noun phrases of tagged tokens, on whole columns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reader.text import words
+from reader.text.arrays import Mask, Rows, after, before
+from reader.text.tags import Tags, tagged
+from reader.text.tokens import Tokens
+
+ROLES = ("phrase", "joined", "modifier", "head")
+POSSESSIVES = {"'s", "’s", "'", "’"}
+
+
+@dataclass(frozen=True)
+class Classes:
+    """What each token can be in a noun phrase."""
+
+    name: Mask
+    noun: Mask
+    adjective: Mask
+    placed: Mask  # Its capital, if it has one, may be due to its position.
+    headline: Mask  # In a sentence where every word has a capital.
+
+
+def _cased(lower_case: frozenset[str]) -> frozenset[str]:
+    return lower_case | {word.capitalize() for word in lower_case}
+
+
+def classify(tokens: Tokens, tags: Tags) -> Classes:
+    inside = ~tokens.opens
+    wordlike = tokens.matching(r"\p{L}") & ~tokens.matching(r"[@\\_]|//|^www\.|^['’]|^.{41}")
+    capital = tokens.matching(r"\p{Lu}") & wordlike
+    placed = tokens.opens | before(tagged(tags, "`` :") | (tokens.opens & ~wordlike))
+    headline = _in_headline(tokens, tags, capital, wordlike)
+    nominal = tagged(tags, "NN NNS NNP NNPS FW") & wordlike & ~tokens.among(_cased(words.PRONOUNS))
+    proper_tag = tagged(tags, "NNP NNPS")
+    adjective = tagged(tags, "JJ") & wordlike & ~tokens.among(_cased(words.UNCLASSIFYING))
+
+    name = capital & (~(placed | headline) | proper_tag | (headline & (nominal | adjective)))
+    name |= capital & nominal & tokens.matching(r".\p{Lu}")
+    name &= ~(tokens.matching(r"-\p{Ll}+$") & ~nominal)  # "London-based"
+    # A function word has a capital within a name ("Doctor Who") or by accident, but opens none.
+    name &= ~tokens.among(words.SENTENCE_OPENERS) | proper_tag | (before(name) & inside & ~headline)
+    name &= ~tokens.among({"The", "THE"}) | (before(name) & after(name) & inside)
+    name &= ~tokens.among({"I"}) | (before(name) & inside & ~after(tagged(tags, "VBP MD")))
+
+    noun = (nominal | _gerunds(tokens, tags)) & ~name & ~tokens.matching(r"^[0-9.,]+(?:s|st|nd|rd|th)$")
+    letter = tokens.matching(r"^[A-HJ-Z](?:[0-9]{1,2}|\.)?$") & before(noun) & inside & ~after(name & inside)
+    letter &= ~before(tagged(tags, "NNS"))
+    noun |= letter  # "vitamin C"
+    name &= ~letter
+    name |= before(name) & inside & tokens.matching(r"^[0-9]+ers$")
+    name |= _inner_words(tokens, name)
+    return Classes(name, noun & ~name, adjective & ~name & ~tokens.matching(r"^[0-9]"), placed, headline)
+
+
+def _in_headline(tokens: Tokens, tags: Tags, capital: Mask, wordlike: Mask) -> Mask:
+    starts = np.flatnonzero(tokens.opens)
+    lower = wordlike & ~capital & ~tagged(tags, "DT IN CC TO") & ~tokens.among(words.PARTICLES)
+    return np.repeat(~np.logical_or.reduceat(lower, starts), np.diff(starts, append=len(tags)))
+
+
+def _gerunds(tokens: Tokens, tags: Tags) -> Mask:
+    """Forms in -ing with no object after them and no auxiliary before: "such as swimming and diving"."""
+    gerund = tagged(tags, "VBG") & ~tokens.among(_cased(words.NOT_GERUNDS))
+    ends = after(tagged(tags, ". , : -RRB- -LRB- CC VBZ VBD MD") | tokens.opens)
+    ends[-1:] = True
+    verbal = before(tokens.among(words.AUXILIARIES) | tagged(tags, "RB PRP WRB NNS NNP")) & ~tokens.opens
+    return gerund & ends & ~verbal
+
+
+def _inner_words(tokens: Tokens, name: Mask) -> Mask:
+    """The particles and commas that have the same name on both sides."""
+    inside = ~tokens.opens
+    particle = tokens.among(words.PARTICLES) & inside
+    goes_on = name & inside
+    single = before(name) & particle & after(goes_on)
+    double = before(name) & particle & after(particle) & after(goes_on, 2)
+    comma = before(name) & tokens.among({","}) & after(tokens.among(words.NAME_SUFFIXES) & goes_on)
+    return single | double | before(double) | (comma & inside)
+
+
+def find_spans(tokens: Tokens, tags: Tags, classes: Classes) -> tuple[Rows, Rows, Rows]:
+    """The start, end and role of every mention, in no order."""
+    name, noun, adjective = classes.name, classes.noun, classes.adjective
+    inside = ~tokens.opens
+    full_name = before(tokens.among(words.HONORIFICS)) & after(name & inside)
+    full_name &= ~tokens.among(words.HONORIFICS | words.PARTICLES | {"General"})
+    in_name = name & before(name) & inside & ~full_name
+    name_start, name_end = _runs(name, in_name)
+    # A plural or a letter closes its phrase: "in most cases people agree".
+    closes = tagged(tags, "NNS") & after(tagged(tags, "NNS"))
+    in_nouns = noun & before(noun & ~closes) & inside
+    noun_start, noun_end = _runs(noun, in_nouns)
+
+    # A common phrase grows leftwards over its adjectives, and then over one name.
+    start = _extend_left(noun_start, *_runs(adjective, adjective & before(adjective) & inside), inside)
+    can_modify = ~tokens.among(words.MONTHS)[name_end - 1]
+    common_start = _extend_left(start, name_start[can_modify], name_end[can_modify], inside)
+    modifies = np.zeros(len(tags), bool)
+    modifies[common_start] = True
+    modifies = modifies[name_start]
+    has_head = common_start < noun_start
+
+    joined_start, joined_end = _joined(tokens, tags, name_start, name_end, noun_start, noun_end)
+    groups = [
+        (common_start, noun_end, "phrase"),
+        (name_start[~modifies], name_end[~modifies], "phrase"),
+        (name_start[modifies], name_end[modifies], "modifier"),
+        (noun_start[has_head], noun_end[has_head], "head"),
+        (joined_start, joined_end, "joined"),
+    ]
+    starts, ends, roles = zip(*groups, strict=True)
+    role = np.repeat([ROLES.index(role) for role in roles], [len(start) for start in starts])
+    return np.concatenate(starts), np.concatenate(ends), role
+
+
+def _runs(member: Mask, continues: Mask) -> tuple[Rows, Rows]:
+    return np.flatnonzero(member & ~continues), np.flatnonzero(member & ~after(continues)) + 1
+
+
+def _extend_left(starts: Rows, run_start: Rows, run_end: Rows, inside: Mask) -> Rows:
+    """Move each start back over the run that ends there, within its sentence."""
+    length = np.zeros(len(inside) + 1, np.int16)
+    length[run_end] = run_end - run_start
+    return starts - length[starts] * inside[starts]
+
+
+def _joined(
+    tokens: Tokens, tags: Tags, start: Rows, end: Rows, noun_start: Rows, noun_end: Rows
+) -> tuple[Rows, Rows]:
+    """Names that may reach across a small word. The corpus's counts later tell which are one thing."""
+    inside = np.append(~tokens.opens, [False, False, False])
+
+    def next_is(mask: Mask, distance: int = 0) -> Mask:
+        return mask.take(end + distance, mode="clip") & inside[end + distance]
+
+    gap = np.append(start[1:], -1) - end
+    adjacent = (gap == 1) & inside[end + 1]
+    across_the = (gap == 2) & next_is(tokens.among({"the"}), 1) & inside[end + 2]
+    possessive = next_is(tokens.among(POSSESSIVES) & tagged(tags, "POS"))
+    of = next_is(tokens.among({"of", "for"})) & (adjacent | across_the)
+    conjunction = next_is(tokens.among({"and"})) & (adjacent | across_the)
+    comma = next_is(tokens.among({","})) & adjacent
+    at = next_is(tokens.among({"at"})) & adjacent
+    dated = tokens.among(words.MONTHS)
+    link = (of | conjunction | at | (possessive & adjacent)) & ~after(dated[start]) & ~dated[end - 1]
+
+    starts, ends = [], []
+    chain = link
+    for links in range(1, 4):
+        first = np.flatnonzero(chain)
+        starts.append(start[first])
+        ends.append(end[first + links])
+        chain = chain & after(link, links)
+
+    campus = np.flatnonzero(of & after(comma) & ~after(comma | link, 2))  # "University of Wales, Bangor"
+    numbered = next_is(tokens.matching(r"^[0-9]{1,3}$")) & ~dated[end - 1] & ~next_is(dated, 1)
+    numbered &= ~next_is(tagged(tags, "NNS CD SYM"), 1)  # "Apollo 11"
+    nouns = np.zeros(len(inside), np.int16)
+    nouns[noun_start] = noun_end - noun_start
+    eponym = possessive & (nouns[end + 1] == 1) & inside[end + 1]  # "Alzheimer's disease"
+    bare = possessive & ~next_is(tagged(tags, "NN NNS NNP NNPS JJ JJS JJR CD VBG VBN RB RBS ``"), 1)
+    return (
+        np.concatenate([*starts, start[campus], start[numbered | bare], start[eponym]]),
+        np.concatenate([*ends, end[campus + 2], end[numbered | bare] + 1, end[eponym] + 2]),
+    )

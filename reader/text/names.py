@@ -1,0 +1,68 @@
+"""The key of a name: what its spellings have in common. It depends on the words and their case alone."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from reader.text.plurals import plural, singular
+from reader.text.words import PARTICLES
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_PLAIN = str.maketrans("’‘ʼ‐‑–“”", "'''---\"\"", "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+_CITATION_MARK = re.compile(r"\[[0-9][0-9,]{0,11}\]|(?<=\S)\[[a-z0-9][^\[\]]{0,24}\]")
+_FINAL_INITIAL = re.compile(r"(?<= [A-Z])\.$")
+
+
+def name_key(text: str) -> str:
+    """The key of a typed name: "the Bears" gives "Bears", and "guinea pigs" gives "guinea pig"."""
+    spelling = tidy(text)
+    return common_key(spelling) if is_common(spelling) else spelling
+
+
+def plural_of(label: str) -> str:
+    """The plural of a common name: "port cities", "birds of prey"."""
+    return _inflect(label, plural)
+
+
+def forms_of(texts: "pl.Series") -> "pl.DataFrame":
+    """key, spelling, case_known and common_key for each untagged string; null where it is no name."""
+    from reader.text.forms import untagged_forms  # Polars is slow to import, and name_key needs none.
+
+    return untagged_forms(texts)
+
+
+def tidy(text: str) -> str:
+    """A name as it is shown: plain punctuation, single spaces, no citation marks and no leading "the"."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_PLAIN))
+    if "[" in text:
+        text = _CITATION_MARK.sub("", text)
+    words = text.split()
+    while len(words) > 1 and words[0].lower() == "the":
+        del words[0]
+    text = " ".join(words)
+    return _FINAL_INITIAL.sub("", text) if text.endswith(".") else text
+
+
+def is_common(spelling: str) -> bool:
+    """Whether the first or the last word is in lower case: "vitamin C", "French horn", not "de Gaulle"."""
+    if spelling.islower():
+        return True
+    first, last = spelling.partition(" ")[0], spelling.rpartition(" ")[2]
+    return (last.islower() and last[0].isalpha()) or (
+        first.islower() and first[0].isalpha() and first not in PARTICLES
+    )
+
+
+def common_key(spelling: str) -> str:
+    """The key of a spelling that is read as a common name."""
+    return _inflect(spelling.lower(), singular)
+
+
+def _inflect(name: str, change: Callable[[str], str]) -> str:
+    phrase, of, rest = name.partition(" of ")
+    front, space, head = phrase.rpartition(" ")
+    return f"{front}{space}{change(head)}{of}{rest}"

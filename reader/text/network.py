@@ -1,0 +1,128 @@
+"""The built-in tagger: a small neural network over a window of words.
+
+A word's vector is the sum of the vectors of its features, so it is computed once for each distinct word.
+All weights are small whole numbers, which float32 adds without rounding: the tags do not depend on the
+order in which a machine's matrix library sums.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from reader.text.arrays import Mask, Rows, utf8_of
+from reader.text.tags import Tags
+from reader.text.tokens import Tokens
+
+MODEL_FILE = Path(__file__).with_name("tagger.npz")
+REACH = 2  # Words seen on each side.
+AFFIX_BITS = 15
+SHAPES = (
+    r"^\p{Lu}",
+    r"^.+\p{Lu}",
+    r"\p{Ll}",
+    r"[0-9]",
+    r".-.",
+    r".[.@/]",
+)
+AMBIGUOUS = 255
+_BLOCK = 2048  # Tokens scored at a time, so that the layers stay in the processor's cache.
+
+
+def plain(vocabulary: pl.Series) -> pl.Series:
+    return vocabulary.str.replace_many(["’", "‘", "“", "”"], ["'", "'", '"', '"'])
+
+
+def rows_in(words: pl.Series, known: pl.Series) -> Rows:
+    """Each word's row among the known ones, counted from 1; 0 for any other."""
+    numbers = np.arange(1, len(known) + 1)
+    return words.replace_strict(known, numbers, default=0, return_dtype=pl.Int64).to_numpy()
+
+
+def feature_count(known_words: int) -> int:
+    return (1 << AFFIX_BITS) + (1 << len(SHAPES)) + 2 * (known_words + 1)
+
+
+def features_of(vocabulary: pl.Series, known: pl.Series) -> Rows:
+    """A row of feature numbers for each word: the word, the word with its case, its shape and its affixes."""
+    lower = plain(vocabulary).str.to_lowercase()
+    shape = sum(
+        vocabulary.str.contains(pattern).to_numpy().astype(np.int64) << bit
+        for bit, pattern in enumerate(SHAPES)
+    )
+    data, bounds = utf8_of(lower)
+    starts, ends = bounds[:-1], bounds[1:]
+    affixes = []
+    suffix, prefix = np.ones(len(lower), np.uint64), np.full(len(lower), 2, np.uint64)
+    for length in range(1, 5):
+        fits = ends - starts >= length
+        suffix = suffix << 8 | data.take(ends - length, mode="clip") * fits
+        prefix = prefix << 8 | data.take(starts + length - 1, mode="clip") * fits
+        affixes += [suffix, prefix] if length == 3 else [suffix]
+    hashed = [
+        (affix * np.uint64(0x9E3779B97F4A7C15) >> 64 - AFFIX_BITS).astype(np.int64) for affix in affixes
+    ]
+    first_shape = 1 << AFFIX_BITS
+    word = first_shape + (1 << len(SHAPES)) + 2 * rows_in(lower, known)
+    return np.column_stack([word, word + (shape & 1), first_shape + shape, *hashed])
+
+
+def pad_sentences(word: Rows, opens: Mask, edge: int) -> tuple[Rows, Rows]:
+    """The words with REACH edges around each sentence, and where each token's window starts among them."""
+    window = np.arange(len(word)) + REACH * (np.cumsum(opens) - 1)
+    padded = np.full(len(word) + REACH * (np.count_nonzero(opens) + 2) + 1, edge, np.int32)
+    padded[window + REACH] = word
+    return np.lib.stride_tricks.sliding_window_view(padded, 2 * REACH + 1), window
+
+
+@dataclass(frozen=True)
+class WindowTagger:
+    known: pl.Series  # Lower-case words with vectors of their own.
+    certain: pl.Series  # Words, as written, that always have one tag...
+    certain_tags: Tags  # ...and those tags.
+    vectors: NDArray[np.int8]
+    hidden: NDArray[np.float32]
+    hidden_bias: NDArray[np.float32]
+    output: NDArray[np.float32]
+    output_bias: NDArray[np.float32]
+
+    @classmethod
+    def load(cls, path: Path = MODEL_FILE) -> "WindowTagger":
+        with np.load(path) as stored:
+            fields = dict(stored)
+        for name in ("known", "certain"):
+            fields[name] = pl.Series(fields[name].tobytes().decode().split("\n"))
+        return cls(**fields)
+
+    def save(self, path: Path) -> None:
+        fields = dict(vars(self))
+        for name in ("known", "certain"):
+            fields[name] = np.frombuffer("\n".join(fields[name]).encode(), np.uint8)
+        np.savez_compressed(path, **fields)
+
+    def tag(self, tokens: Tokens) -> Tags:
+        certain_tags = np.append(np.uint8(AMBIGUOUS), self.certain_tags)
+        tags = certain_tags.take(rows_in(tokens.vocabulary, self.certain)).take(tokens.word)
+        vectors = self._word_vectors(tokens.vocabulary)
+        windows, window = pad_sentences(tokens.word, tokens.opens, edge=len(tokens.vocabulary))
+        doubtful = np.flatnonzero(tags == AMBIGUOUS)
+        for start in range(0, len(doubtful), _BLOCK):
+            rows = doubtful[start : start + _BLOCK]
+            inputs = vectors.take(windows[window[rows]], axis=0).reshape(len(rows), -1)
+            hidden = inputs.astype(np.float32) @ self.hidden
+            hidden += self.hidden_bias
+            np.maximum(hidden, 0, out=hidden)
+            hidden *= 1 / 256
+            scores = np.rint(hidden, out=hidden) @ self.output
+            scores += self.output_bias
+            tags[rows] = scores.argmax(axis=1)
+        return tags
+
+    def _word_vectors(self, vocabulary: pl.Series) -> NDArray[np.int16]:
+        """A vector for each word, and then zeros for the edge of a sentence."""
+        vectors = np.zeros((len(vocabulary) + 1, self.vectors.shape[1]), np.int16)
+        for feature in features_of(vocabulary, self.known).T:
+            vectors[:-1] += self.vectors.take(feature, axis=0)
+        return vectors
