@@ -1,0 +1,56 @@
+"""What an ontology means where it is silent."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from ontology.model import Nouns, Ontology
+from ontology.validation import find_warnings
+
+_WORD_BREAK = re.compile(r"[_\s]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CLEAR_MAJORITY = 0.85
+
+
+def words_of(identifier: str) -> str:
+    """ "SweetDessert" and "Sweet_Dessert" give "Sweet Dessert"."""
+    return _WORD_BREAK.sub(" ", identifier).strip()
+
+
+def label_of(identifier: str) -> str:
+    """ "SweetDessert" gives "sweet dessert", and "TVSeries" "TV series"."""
+    words = words_of(identifier).split()
+    return (
+        " ".join(word if len(word) > 1 and word[1].isupper() else word.lower() for word in words)
+        or identifier
+    )
+
+
+def judge_nouns(seeds: Collection[str]) -> Nouns:
+    proper = sum(seed != seed.lower() for seed in seeds)
+    if not seeds or max(proper, len(seeds) - proper) < _CLEAR_MAJORITY * len(seeds):
+        return "any"
+    return "proper" if 2 * proper > len(seeds) else "common"
+
+
+def complete(ontology: Ontology, nouns_stated: Collection[str] = ()) -> Ontology:
+    """A valid ontology with its labels, nouns, both sides of each inverse, and its warnings."""
+    categories = {
+        name: replace(
+            category,
+            labels=category.labels or (label_of(name),),
+            nouns=category.nouns if name in nouns_stated else judge_nouns(ontology.members(name)),
+        )
+        for name, category in ontology.categories.items()
+    }
+    inverses = {relation.inverse: name for name, relation in ontology.relations.items()}
+    relations = {
+        name: replace(
+            relation,
+            labels=relation.labels or (label_of(name),),
+            symmetric=relation.symmetric or relation.inverse == name,
+            inverse=None if relation.inverse == name else relation.inverse or inverses.get(name),
+        )
+        for name, relation in ontology.relations.items()
+    }
+    warnings = (*ontology.warnings, *find_warnings(ontology))
+    return replace(ontology, categories=categories, relations=relations, warnings=warnings)

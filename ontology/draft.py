@@ -1,0 +1,79 @@
+"""An ontology while it is being read: what was said, where, and what was wrong."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from ontology.defaults import complete
+from ontology.mistakes import raise_together, some
+from ontology.model import Category, Ontology, Relation
+from ontology.validation import Mistake, find_mistakes, without
+
+
+class Position(NamedTuple):
+    file: str
+    line: int
+
+
+@dataclass
+class Draft:
+    """Each reader fills one of these. Predicates are held as the keyword arguments of their classes."""
+
+    source: str
+    categories: dict[str, dict[str, Any]] = field(default_factory=dict)
+    relations: dict[str, dict[str, Any]] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    positions: dict[tuple[str, str, Any], Position] = field(default_factory=dict)
+    mistakes: list[tuple[Position, str]] = field(default_factory=list)
+
+    def add(self, predicate: str, key: str, values: Iterable[tuple[Any, Position]]) -> None:
+        """Lengthen one of a predicate's lists."""
+        entry = self.categories[predicate] if predicate in self.categories else self.relations[predicate]
+        placed = dict(values)
+        entry[key] = tuple(dict.fromkeys((*entry.get(key, ()), *placed)))
+        self.positions.update({(predicate, key, value): position for value, position in placed.items()})
+
+    def build(self) -> Ontology:
+        """The ontology as stated: unchecked and without defaults."""
+        return Ontology(
+            {name: Category(name, **entry) for name, entry in self.categories.items()},
+            {name: Relation(name, **entry) for name, entry in self.relations.items()},
+            **self.settings,
+        )
+
+    def finish(self) -> Ontology:
+        """The checked ontology.
+
+        A mistake in a line that the user wrote is an error. One in another's ontology, which has no
+        position, is left out with a warning.
+        """
+        ontology = self.build()
+        left_out: list[Mistake] = []
+        while found := find_mistakes(ontology):
+            for mistake in found:
+                if position := self.positions.get(mistake[:3]):
+                    self.mistakes.append((position, f"{mistake.predicate}, {mistake.key}: {mistake.message}"))
+                else:
+                    left_out.append(mistake)
+            ontology = without(ontology, found)
+        self.raise_mistakes()
+        warnings = (*self.warnings, *_describe(left_out))
+        stated = {name for name, entry in self.categories.items() if "nouns" in entry}
+        return complete(replace(ontology, warnings=warnings), stated)
+
+    def raise_mistakes(self) -> None:
+        ordered = sorted(set(self.mistakes), key=lambda pair: (pair[0].file != self.source, pair))
+        lines = [
+            f"line {line}{'' if file == self.source else f' of {file}'}: {message}"
+            for (file, line), message in ordered
+        ]
+        raise_together(self.source, lines)
+
+
+def _describe(left_out: list[Mistake]) -> Iterable[str]:
+    for key in dict.fromkeys(mistake.key for mistake in left_out):
+        alike = [mistake for mistake in left_out if mistake.key == key]
+        names = some(dict.fromkeys(mistake.predicate for mistake in alike))
+        reason = alike[0].message.rsplit(". ", 1)[0]
+        yield f"Left out {len(alike)} unusable '{key}' of {names}. In {alike[0].predicate}: {reason}."

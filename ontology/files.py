@@ -1,0 +1,44 @@
+"""Reading the files that users write: ontologies, seeds, feedback, triples."""
+
+import gzip
+import unicodedata
+import zlib
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+from ontology.errors import InputError
+
+MAX_BYTES = 512 * 2**20
+
+
+def suffix_of(path: Path) -> str:
+    """The suffix that names the format: ".ttl" for "Schema.TTL.gz"."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_bytes(path: Path) -> bytes:
+    """The file's content, unpacked if its name ends in .gz."""
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is not a whole gzip file ({error}). Compress or copy it again.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path} holds more than the limit of {MAX_BYTES >> 20} MB. Give a smaller file.")
+    return content
+
+
+def read_text(path: Path) -> str:
+    content = read_bytes(path)
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup if content else ""
+    if text is None or "\0" in text:
+        raise InputError(f"{path} is not a text file. Save it as UTF-8 text (a spreadsheet as CSV).")
+    return text
+
+
+def tidy(text: str) -> str:
+    """The text without the differences that nobody sees: odd spaces and decomposed accents."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))

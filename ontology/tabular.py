@@ -1,0 +1,122 @@
+"""The one reader of users' CSV and TSV files."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+import polars as pl
+
+from ontology.errors import InputError
+from ontology.files import read_text
+from ontology.mistakes import raise_together
+
+PREDICATE = "predicate|category|relation|class"
+SUBJECT = "subject|instance|name|entity|seed"
+OBJECT = "object|value"
+
+_SEPARATORS = "\t,;|"
+_SAMPLE_LINES = 50  # the header, if any, is among these
+
+_Rows = list[tuple[int, tuple[str, ...]]]
+
+
+def read_table(path: str | Path, required: Sequence[str], optional: Sequence[str] = ()) -> pl.DataFrame:
+    """The named columns as strings, and `line`, the row's line in the file.
+
+    A column is given as "name|synonym|..." and comes back under its first name. A header may hold the
+    columns in any order and case, among others, below a title. Without one, the columns stand in the
+    order given. Required cells are never empty; a missing optional cell is "".
+    """
+    path = Path(path)
+    text = read_text(path)
+    columns = [column.split("|") for column in (*required, *optional)]
+    names = [column[0] for column in columns]
+    synonyms = {_header_key(synonym): column[0] for column in reversed(columns) for synonym in column}
+    needed = names[: len(required)]
+    separator, header_line, header = _find_layout(text, synonyms, needed)
+    if twice := [name for name in names if header.count(name) > 1]:
+        raise InputError(f"{path}, line {header_line}: two columns are the {twice[0]}. Rename or remove one.")
+    layout = header or names
+    rows = _split(text, separator, path)
+    header_cells = dict(rows[:_SAMPLE_LINES]).get(header_line)
+    rows = [(line, cells) for line, cells in rows if line > header_line and cells != header_cells]
+
+    hint = "" if header else f" With no header, the columns are: {', '.join(names)}."
+    width = len(layout)
+    places = {name: layout.index(name) for name in names if name in layout}
+    table = pl.DataFrame(
+        {
+            name: [cells[place] if place < len(cells) else "" for _, cells in rows]
+            for name, place in places.items()
+        },
+        schema=dict.fromkeys(places, pl.String),
+    ).select(
+        *(_tidied(pl.col(name)) if name in places else pl.lit("").alias(name) for name in names),
+        line=pl.Series([line for line, _ in rows], dtype=pl.Int64),
+    )
+    mistakes = {
+        line: f"no {name}. Fill it in or remove the row."
+        for name in reversed(needed)
+        for line in table.filter(pl.col(name) == "")["line"]
+    } | {
+        line: f"{len(cells)} cells, not {width}. Put quotes around a name that holds {separator!r}."
+        for line, cells in rows
+        if any(cells[width:])
+    }
+    raise_together(str(path), [f"line {line}: {mistakes[line]}{hint}" for line in sorted(mistakes)])
+    return table
+
+
+def _tidied(cells: pl.Expr) -> pl.Expr:
+    return cells.str.replace_all(r"\s+", " ").str.normalize("NFC")
+
+
+def _header_key(cell: str) -> str:
+    return re.sub(r"[\W_]+", "", cell.casefold()).removesuffix("s")
+
+
+def _find_layout(text: str, synonyms: dict[str, str], needed: list[str]) -> tuple[str, int, list[str]]:
+    """The separator, and the header's line and columns (0 and none if there is no header)."""
+    lines = [line[:10_000] for line in islice(io.StringIO(text[:100_000], newline=None), _SAMPLE_LINES)]
+    samples = {
+        separator: [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
+        for separator in _SEPARATORS
+    }
+    for number in range(len(lines)):
+        for separator, rows in samples.items():
+            header = [synonyms.get(_header_key(cell), "") for cell in rows[number]]
+            if set(needed) <= set(header):
+                return separator, number + 1, header
+    filled = sum(bool(line.strip()) for line in lines)
+    split = {separator: sum(len(row) > 1 for row in rows) for separator, rows in samples.items()}
+    best = max(split, key=split.__getitem__)
+    # In a list of single names, a few commas are part of the names.
+    return (best if len(needed) > 1 or 2 * split[best] > filled else "\t"), 0, []
+
+
+def _split(text: str, separator: str, path: Path, quoted: bool = True) -> _Rows:
+    """The rows that hold something, each with its first line."""
+    reader = csv.reader(
+        (line.rstrip(" \n") + "\n" for line in io.StringIO(text, newline=None)),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=True,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+    )
+    rows: _Rows = []
+    line = 1
+    try:
+        for row in reader:
+            if any(cells := tuple(map(str.strip, row))):
+                rows.append((line, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if quoted and separator == "\t":  # most programs write TSV without quoting
+            return _split(text, separator, path, quoted=False)
+        raise InputError(
+            f"{path}, line {line}: {error}. Close each quoted cell, and double any quote inside it."
+        ) from error
+    return rows
