@@ -1,0 +1,279 @@
+"""SEAL as a source: wrappers induced from the beliefs, coupled by the ontology and ranked by a random walk."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+import polars as pl
+
+from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Knowledge
+from ontology.model import Category, Ontology, Relation
+from seal.arrays import Flags, Ints, marked, number
+from seal.pairs import LabelWrappers, RecordWrappers, halves
+from seal.walk import Floats, walk
+from seal.wrappers import FEWEST_KNOWN, Extractions, Wrappers
+
+KNOWN_PER_RIVAL = 3  # coupling: a wrapper needs this many known instances for each of a rival's
+MOST_PROPOSALS = 10_000  # new ones, for each predicate
+MOST_PATTERNS = 50  # reported for each predicate
+MOST_SUPPORTERS = 5
+MOST_EVIDENCE = 5
+
+
+class Inducer(Protocol):
+    def induce(self, known: Ints) -> Ints: ...
+    def extract(self, wrappers: Ints) -> Extractions: ...
+    def document(self, wrappers: Ints) -> Ints: ...
+    def describe(self, wrappers: Ints) -> pl.Series: ...
+    def named_in(self, patterns: list[str]) -> Ints: ...
+
+
+@dataclass(frozen=True)
+class _Ranking:
+    """One predicate's result. Its wrappers are numbered from 0, inducer after inducer."""
+
+    inducers: list[tuple[Inducer, Ints]]
+    instances: Ints
+    scores: Floats
+    found: Extractions
+    weights: Floats
+
+    def describe(self, wrappers: Ints) -> pl.Series:
+        wanted, again = np.unique(wrappers, return_inverse=True)
+        texts, base = [], 0
+        for inducer, own in self.inducers:
+            texts.append(inducer.describe(own[wanted[(wanted >= base) & (wanted < base + len(own))] - base]))
+            base += len(own)
+        return pl.concat(texts).gather(again)
+
+
+class _Beliefs:
+    """The beliefs and negatives whose names the index has, as instances. The earliest come first."""
+
+    def __init__(self, knowledge: Knowledge, seal: "Seal") -> None:
+        beliefs = knowledge.beliefs.sort("iteration", *FACT).select(*FACT, true=True)
+        facts = seal.with_instances(pl.concat([beliefs, knowledge.negatives.select(*FACT, true=False)]))
+        parts = facts.partition_by("predicate", "true", as_dict=True)
+        self._instances = {key: part["instance"].to_numpy() for key, part in parts.items()}
+        self._ontology, self._names = seal.ontology, seal.keys.len()
+
+    def of(self, predicates: Iterable[str], true: bool = True) -> Ints:
+        found = (self._instances.get((predicate, true)) for predicate in predicates)
+        return np.concatenate([np.zeros(0, np.int64), *(some for some in found if some is not None)])
+
+    def against(self, predicate: str) -> Ints:
+        negatives = self.of(self._ontology.above([predicate]), true=False)
+        return np.concatenate([self.of(self._ontology.rivals(predicate)), negatives])
+
+    def standing(self, category: str) -> np.ndarray:
+        """For each name: 1 if it is believed in the category, else -1 if it is excluded from it, else 0."""
+        standing = np.zeros(self._names, np.int8)
+        standing[self.against(category)] = -1
+        standing[self.of([category])] = 1
+        return standing
+
+
+class Seal:
+    """The tables are the index's: `names` (key, proper, whole), `fields`, `slots` and `documents`."""
+
+    name = "seal"
+
+    def __init__(
+        self,
+        ontology: Ontology,
+        names: pl.LazyFrame | pl.DataFrame,
+        fields: pl.LazyFrame | pl.DataFrame,
+        slots: pl.LazyFrame | pl.DataFrame,
+        documents: pl.LazyFrame | pl.DataFrame,
+    ) -> None:
+        self.ontology = ontology
+        table = names.lazy().select("key", "proper", "whole").collect()
+        self.keys, self._proper, self._whole = (
+            table["key"],
+            table["proper"].to_numpy(),
+            table["whole"].to_numpy(),
+        )
+        self._documents = documents.lazy().select("document", "url", "subject").collect()
+        self._wrappers = Wrappers(
+            fields.lazy().collect(), slots.lazy().collect(), self._documents, table.height
+        )
+
+    @cached_property
+    def _pair_inducers(self) -> tuple[RecordWrappers, LabelWrappers]:
+        names = self.keys.len()
+        return RecordWrappers(self._wrappers, names), LabelWrappers(self._wrappers, self._documents, names)
+
+    def propose(self, knowledge: Knowledge) -> Findings:
+        beliefs = _Beliefs(knowledge, self)
+        rankings: dict[str, _Ranking] = {}
+        proposals, patterns = [PROPOSALS.to_frame()], [PATTERNS.to_frame()]
+        for name, predicate in self.ontology.predicates.items():
+            known = beliefs.of([name])
+            only_groups = not predicate.seeds and self.ontology.descendants(name)
+            if only_groups or not len(known):
+                continue
+            verdicts = {pattern: right for (own, pattern), right in knowledge.verdicts.items() if own == name}
+            if isinstance(predicate, Category):
+                ranking = self._rank_names(predicate, beliefs, verdicts)
+            else:
+                ranking = self._rank_pairs(predicate, beliefs, verdicts)
+            if ranking:
+                rankings[name] = ranking
+                proposals.append(self._facts(name, ranking.instances).with_columns(score=ranking.scores))
+                patterns.append(self._patterns(name, ranking, known))
+        return Findings(
+            pl.concat(proposals), lambda facts: self._explain(rankings, facts), pl.concat(patterns)
+        )
+
+    def with_instances(self, facts: pl.DataFrame) -> pl.DataFrame:
+        """Those facts whose names are in the index, each with its `instance` number."""
+        used = pl.concat([facts["subject"], facts["object"]]).unique()
+        rows = self.keys.is_in(used.implode()).arg_true()
+        subject, value = (
+            pl.col(side).replace_strict(self.keys.gather(rows), rows, default=None, return_dtype=pl.Int64)
+            for side in ("subject", "object")
+        )
+        instance = pl.when(pl.col("object") == "").then(subject).otherwise(subject * 2**32 + value)
+        return facts.with_columns(instance=instance).drop_nulls("instance")
+
+    def _rank_names(
+        self, category: Category, beliefs: _Beliefs, verdicts: dict[str, bool]
+    ) -> _Ranking | None:
+        known = beliefs.of([category.name])
+        found, accepted = _extract(self._wrappers, known, verdicts)
+        standing = beliefs.standing(category.name)[found.instance]
+        coupled = found.count(standing > 0) >= KNOWN_PER_RIVAL * found.count(standing < 0)
+        kept = found[accepted | coupled]
+        return _rank([(self._wrappers, kept)], known, lambda names: self._may_be(category.name, names))
+
+    def _rank_pairs(
+        self, relation: Relation, beliefs: _Beliefs, verdicts: dict[str, bool]
+    ) -> _Ranking | None:
+        known, excluded = beliefs.of([relation.name]), beliefs.against(relation.name)
+        types = beliefs.standing(relation.domain), beliefs.standing(relation.range)
+        kept: list[tuple[Inducer, Extractions]] = []
+        for inducer in self._pair_inducers:
+            found, accepted = _extract(inducer, known, verdicts)
+            typed = [standing[names] for standing, names in zip(types, halves(found.instance), strict=True)]
+            if isinstance(inducer, LabelWrappers):
+                # "Country" labels a row on pages about albums too: only the pages about the right type count.
+                about = np.where(found.wrapper % 2, typed[1], typed[0]) > 0
+                found, accepted, typed = found[about], accepted[about], [side[about] for side in typed]
+            right = np.isin(found.instance, known)
+            wrong = np.isin(found.instance, excluded)
+            single = relation.functional, relation.inverse_functional
+            for only_one, names, taken in zip(single, halves(found.instance), halves(known), strict=True):
+                wrong |= only_one & np.isin(names, taken) & ~right
+            coupled = found.count(right) >= KNOWN_PER_RIVAL * found.count(wrong)
+            for side in typed:
+                coupled &= found.count(side > 0) >= KNOWN_PER_RIVAL * found.count(side < 0)
+            kept.append((inducer, found[(accepted | coupled) & (typed[0] >= 0) & (typed[1] >= 0)]))
+
+        def allowed(pairs: Ints) -> Flags:
+            subjects, objects = halves(pairs)
+            return self._may_be(relation.domain, subjects) & self._may_be(relation.range, objects)
+
+        return _rank(kept, known, allowed)
+
+    def _may_be(self, category: str, names: Ints) -> Flags:
+        nouns = self.ontology.categories[category].nouns
+        return self._whole[names] & ((nouns == "any") | (self._proper[names] == (nouns == "proper")))
+
+    def _facts(self, predicate: str, instances: Ints) -> pl.DataFrame:
+        first, second = (self.keys.gather(names) for names in halves(instances))
+        if predicate in self.ontology.categories:
+            return second.to_frame("subject").select(
+                pl.lit(predicate).alias("predicate"), "subject", object=pl.lit("")
+            )
+        return pl.DataFrame({"subject": first, "object": second}).select(
+            pl.lit(predicate).alias("predicate"), pl.all()
+        )
+
+    def _patterns(self, predicate: str, ranking: _Ranking, known: Ints) -> pl.DataFrame:
+        """The wrappers that bracket the most known instances, scored by the share that those are."""
+        found = ranking.found
+        believed = np.isin(found.instance, known)
+        support, size = np.bincount(found.wrapper, believed), np.bincount(found.wrapper)
+        best = np.argsort(-support, kind="stable")[:MOST_PATTERNS]
+        best = best[support[best] > 0]
+        found = found[believed & marked(len(size), best)[found.wrapper]]
+        order = np.argsort(known)
+        age = order[known.searchsorted(found.instance, sorter=order)]
+        found = found[np.argsort(age, kind="stable")]
+        supporters = self._facts(predicate, found.instance).group_by(pl.Series("wrapper", found.wrapper))
+        table = pl.DataFrame({"wrapper": best, "pattern": ranking.describe(best)}).join(
+            supporters.agg(supporters=pl.struct(FACT).head(MOST_SUPPORTERS)),
+            on="wrapper",
+            maintain_order="left",
+        )
+        table = table.with_columns(
+            predicate=pl.lit(predicate), score=support[best] / size[best], support=support[best]
+        )
+        return (
+            table.select(PATTERNS.names()).cast(PATTERNS).unique("pattern", keep="first", maintain_order=True)
+        )
+
+    def _explain(self, rankings: dict[str, _Ranking], facts: pl.DataFrame) -> pl.DataFrame:
+        evidence = [EVIDENCE.to_frame()]
+        asked = self.with_instances(facts.select(FACT).filter(pl.col("predicate").is_in(list(rankings))))
+        for part in asked.partition_by("predicate"):
+            predicate = part["predicate"][0]
+            ranking = rankings[predicate]
+            rows = np.flatnonzero(np.isin(ranking.found.instance, part["instance"].to_numpy()))
+            rows = rows[ranking.weights[rows] > 0]
+            table = pl.DataFrame({**vars(ranking.found[rows]), "weight": ranking.weights[rows]})
+            table = table.sort("weight", descending=True, maintain_order=True)
+            table = table.filter(pl.struct("instance", "place").is_first_distinct())
+            table = table.filter(pl.int_range(pl.len()).over("instance") < MOST_EVIDENCE)
+            evidence.append(
+                self._facts(predicate, table["instance"].to_numpy()).with_columns(
+                    pattern=ranking.describe(table["wrapper"].to_numpy()),
+                    weight=table["weight"],
+                    place=table["place"].cast(pl.UInt64),
+                    premises=pl.lit([], EVIDENCE["premises"]),
+                )
+            )
+        return pl.concat(evidence)
+
+
+def _extract(inducer: Inducer, known: Ints, verdicts: dict[str, bool]) -> tuple[Extractions, Flags]:
+    """What the induced and the accepted wrappers extract, but not the rejected; and which were accepted."""
+    wrappers, accepted = inducer.induce(known), np.zeros(0, np.int64)
+    if verdicts:
+        named = inducer.named_in(list(verdicts))
+        verdict = (
+            inducer.describe(named).replace_strict(verdicts, default=None, return_dtype=pl.Int8).to_numpy()
+        )
+        accepted = named[verdict == 1]
+        wrappers = np.union1d(np.setdiff1d(wrappers, named[verdict == 0]), accepted)
+    found = inducer.extract(wrappers)
+    return found, np.isin(found.wrapper, accepted)
+
+
+def _rank(
+    kept: list[tuple[Inducer, Extractions]], known: Ints, allowed: Callable[[Ints], Flags]
+) -> _Ranking | None:
+    inducers, numbered, base = [], [], 0
+    for inducer, found in kept:
+        own, wrapper = np.unique(found.wrapper, return_inverse=True)
+        inducers.append((inducer, own))
+        numbered.append((wrapper + base, found.instance, found.place))
+        base += len(own)
+    if not base:
+        return None
+    found = Extractions(*map(np.concatenate, zip(*numbered, strict=True)))
+    instance, first = number(found.instance)
+    instances = found.instance[first]
+    believed = np.isin(instances, known)
+    document, _ = number(np.concatenate([inducer.document(own) for inducer, own in inducers]))
+    scores, handed = walk(found.wrapper, instance, document, believed)
+
+    # A belief is not evidence for itself: its wrapper must stand on the other known instances.
+    stands = ~believed[instance] | (found.count(believed[instance]) > FEWEST_KNOWN)
+    offered = marked(len(instances), instance[stands]) & (believed | allowed(instances))
+    ranked = np.argsort(-scores, kind="stable")
+    ranked = ranked[offered[ranked]]
+    ranked = ranked[believed[ranked] | (np.cumsum(~believed[ranked]) <= MOST_PROPOSALS)]
+    return _Ranking(inducers, instances[ranked], scores[ranked], found, handed[found.wrapper] * stands)

@@ -1,0 +1,178 @@
+"""Every wrapper that a page could give, and the induction of those that known instances support.
+
+A slot is the longest markup that brackets its fields. Instances in several slots of a page share less:
+the markup that those slots have in common, which brackets the page's other like slots too.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from seal.arrays import Flags, Ints, changes, number, spread
+
+FEWEST_KNOWN = 2  # instances that a wrapper must bracket
+SLOTS_PER_KNOWN_SLOT = 2  # a widened wrapper spans at most this many slots for each that has a known instance
+
+
+@dataclass(frozen=True)
+class Extractions:
+    """What some wrappers extract: each distinct (`wrapper`, `instance`) with a `place` that shows it.
+
+    Rows are sorted by wrapper. An instance is a name, or subject << 32 | object.
+    """
+
+    wrapper: Ints
+    instance: Ints
+    place: Ints
+
+    def __getitem__(self, rows: np.ndarray) -> "Extractions":
+        return Extractions(self.wrapper[rows], self.instance[rows], self.place[rows])
+
+    def count(self, flags: Flags) -> Ints:
+        """For each row, how many rows of its wrapper are flagged."""
+        starts = np.flatnonzero(changes(self.wrapper))
+        return np.repeat(np.add.reduceat(flags, starts, dtype=np.int32), np.diff(starts, append=len(flags)))
+
+
+class Groups:
+    """Finds the rows that have any of some small integer keys."""
+
+    def __init__(self, keys: Ints, size: int) -> None:
+        rows = csr_array((np.ones(len(keys), bool), (keys, np.arange(len(keys)))), shape=(size, len(keys)))
+        self._bounds, self._rows = rows.indptr, rows.indices
+
+    def __getitem__(self, keys: Ints) -> tuple[Ints, Ints]:
+        """Each such row, after the position of its key in `keys`."""
+        starts = self._bounds[keys]
+        counts = self._bounds[keys + 1] - starts
+        return np.repeat(np.arange(len(keys)), counts), self._rows[spread(starts, counts)]
+
+
+class Wrappers:
+    """Wrappers are numbered: first the slots, then the families of like slots.
+
+    `fields` has slot (a row of `slots`), name and place; `slots` has document, kind, left, right, header
+    and heading; `documents` has document and url.
+    """
+
+    def __init__(
+        self, fields: pl.DataFrame, slots: pl.DataFrame, documents: pl.DataFrame, names: int
+    ) -> None:
+        self.slots, self._documents = slots, documents.select("document", "url")
+        self.slot, self.name, self.place = (
+            fields[column].to_numpy().astype(np.int64) for column in ("slot", "name", "place")
+        )
+        family, first = number(slots.select(_family()).hash_rows().to_numpy())
+        self.family = family + slots.height
+        self.example = np.concatenate([np.arange(slots.height), first])  # a slot of each wrapper
+        self._document = slots["document"].to_numpy()[self.example]
+        self.breadth = np.bincount(np.append(np.arange(slots.height), self.family))
+        self._slots_of = Groups(np.append(np.arange(slots.height), self.family), len(self.example))
+        self._by_slot, self._by_name = Groups(self.slot, slots.height), Groups(self.name, names)
+
+    def fields_of(self, wrappers: Ints) -> tuple[Ints, Ints]:
+        """Each field of these wrappers, after its wrapper's position in `wrappers`."""
+        which, slots = self._slots_of[wrappers]
+        within, fields = self._by_slot[slots % max(self.slots.height, 1)]
+        return which[within], fields
+
+    def induce(self, known: Ints) -> Ints:
+        """The wrappers that bracket enough of these names."""
+        _, fields = self._by_name[known]
+        slot = self.slot[fields]
+        return supported(slot, self.family[slot], self.name[fields], lambda family: self.breadth[family])
+
+    def extract(self, wrappers: Ints) -> Extractions:
+        which, fields = self.fields_of(wrappers)
+        return distinct(Extractions(wrappers[which], self.name[fields], self.place[fields]))
+
+    def document(self, wrappers: Ints) -> Ints:
+        return self._document[wrappers]
+
+    def brackets(self, wrappers: Ints, blank: str = "_") -> pl.Series:
+        """Each wrapper's markup around a blank, with its column's header or its row's label."""
+        narrow = pl.Series(wrappers < self.slots.height)
+        left, right = (pl.when(narrow).then(side).otherwise(_unlinked(side)) for side in ("left", "right"))
+        markup = pl.when(left + right == "").then(pl.lit(f"…, {blank}, …")).otherwise(left + blank + right)
+        named = (pl.col("header") != "") & (narrow | (pl.col("kind") == "column"))
+        header = pl.when(named).then(pl.format(' for "{}"', "header")).otherwise(pl.lit(""))
+        return self.slots[self.example[wrappers]].select(markup.str.strip_chars() + header).to_series()
+
+    def whereabouts(self, wrappers: Ints) -> pl.Series:
+        slots = self.slots[self.example[wrappers]].join(
+            self._documents, on="document", how="left", maintain_order="left"
+        )
+        narrow = pl.Series(wrappers < self.slots.height)
+        under = (
+            pl.when(pl.col("heading") != "").then(pl.format(' under "{}"', "heading")).otherwise(pl.lit(""))
+        )
+        scope = pl.when(narrow).then(under).otherwise(pl.lit(" anywhere"))
+        return slots.select(scope + " in " + pl.col("url").fill_null("")).to_series()
+
+    def describe(self, wrappers: Ints) -> pl.Series:
+        return self.brackets(wrappers) + self.whereabouts(wrappers)
+
+    def named_in(self, patterns: list[str]) -> Ints:
+        """The wrappers of the documents that these descriptions end with."""
+        urls = {
+            " in ".join(parts[cut:])
+            for parts in (p.split(" in ") for p in patterns)
+            for cut in range(len(parts))
+        }
+        documents = self._documents.filter(pl.col("url").is_in(list(urls)))["document"].to_numpy()
+        return np.flatnonzero(np.isin(self._document, documents))
+
+
+def supported(narrow: Ints, wide: Ints, instance: Ints, breadth: Callable[[Ints], Ints]) -> Ints:
+    """From where known instances were seen, by narrow and by widened wrapper, the wrappers that they induce."""
+    slots, known = _count_distinct(narrow, instance)
+    families, known_in_family = _count_distinct(wide, instance)
+    _, known_slots = _count_distinct(wide, narrow)
+    widened = (known_in_family >= FEWEST_KNOWN) & (known_slots > 1)
+    widened &= known_slots * SLOTS_PER_KNOWN_SLOT >= breadth(families)
+    return np.concatenate([slots[known >= FEWEST_KNOWN], families[widened]])
+
+
+def distinct(found: Extractions) -> Extractions:
+    table = pl.DataFrame({"wrapper": found.wrapper, "instance": found.instance})
+    return found[table.select(pl.struct(pl.all()).is_first_distinct()).to_series().to_numpy()]
+
+
+def _count_distinct(keys: Ints, values: Ints) -> tuple[Ints, Ints]:
+    counts = (
+        pl.DataFrame({"key": keys, "value": values})
+        .group_by("key")
+        .agg(pl.col("value").n_unique())
+        .sort("key")
+    )
+    return counts["key"].to_numpy(), counts["value"].to_numpy()
+
+
+def _unlinked(side: str) -> pl.Expr:
+    """Markup without what differs between like slots: a link around the whole field, and what follows it."""
+    if side == "left":
+        return (
+            pl.when(pl.col("right").str.ends_with("…</a>"))
+            .then("left")
+            .otherwise(pl.col("left").str.strip_suffix("<a>"))
+        )
+    return pl.when(pl.col("right").str.ends_with("…</a>")).then(pl.lit("…</a>")).otherwise(pl.lit(""))
+
+
+def _family() -> list[pl.Expr]:
+    """Like slots agree in these. Labelled rows are alike only within a table, and sentences never."""
+    kind = pl.col("kind")
+    return [
+        pl.col("document"),
+        kind,
+        _unlinked("left").alias("left"),
+        _unlinked("right").alias("right"),
+        pl.when(kind == "column").then("header").alias("header"),
+        pl.when((kind == "row") | (kind == "run") | ((kind == "column") & (pl.col("header") == "")))
+        .then("block")
+        .alias("block"),
+        pl.when((kind == "column") & (pl.col("header") == "")).then(pl.row_index()).alias("slot"),
+    ]
