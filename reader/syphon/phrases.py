@@ -1,0 +1,130 @@
+"""Just enough grammar for Hearst patterns: which phrase is the label, the subject, the rest of a list."""
+
+import numpy as np
+
+from reader.syphon.chunks import Chunks, latest, soonest, spread
+from reader.text.analysis import TaggedText
+from reader.text.arrays import Mask, Rows
+
+FINITE_VERBS = "VBZ VBP VBD MD"
+_KIND_NOUNS = (
+    *("species", "subspecies", "genus", "genera", "family", "families", "variety", "varieties", "class"),
+    *(f"{noun}{s}" for noun in ("kind", "type", "sort", "form", "breed", "example") for s in ("", "s")),
+    *("classes", "subfamily", "order", "group", "name"),
+)
+_POINTING_WORDS = ("this", "that", "these", "those", "each", "every", "no", "another", "such", "one", "both")
+
+
+class Phrases(Chunks):
+    """Where no phrase fits, a method answers with row -1."""
+
+    def __init__(self, text: TaggedText) -> None:
+        super().__init__(text)
+        self.rows = np.flatnonzero(self.is_phrase)
+        self._number = np.cumsum(self.is_phrase) - 1
+        self.sentence_start = latest(self.opens_sentence)
+        commas = self.find(",")
+        first_comma = np.ones(len(commas), bool)
+        first_comma[1:] = self.sentence[commas[1:]] != self.sentence[commas[:-1]]
+        opening = self.sentence_start[commas]
+        introductory = self.is_tagged(opening, "IN TO VBG VBN WRB")
+        self.ends_introduction = np.zeros(len(self.word), bool)
+        self.ends_introduction[commas[first_comma & introductory]] = True
+        self._link_lists()
+
+    def _link_lists(self) -> None:
+        rows = self.rows
+        gap = np.diff(rows, append=0)
+        comma = self.says(rows + 1, ",")
+        conjoined = ((gap == 2) | ((gap == 3) & comma)) & self.says(rows + gap - 1, "and", "or", "&")
+        linked = conjoined | ((gap == 2) & comma)
+        linked &= (self.sentence[rows] == np.roll(self.sentence[rows], -1)) & ~np.roll(
+            self.says_other[rows], -1
+        )
+        # A list ends with the phrase after its "and", except in "A, Trinidad and Tobago, B and C".
+        may_be_one_name = self.joined_name[rows] != self.name[rows]
+        self._closes_list = np.roll(conjoined & linked, 1)
+        goes_on = np.roll(linked, -1) & may_be_one_name
+        linked &= ~self._closes_list | goes_on | conjoined
+        self._first, self._last = latest(~np.roll(linked, 1)), soonest(~linked)
+
+    def list_from(self, rows: Rows) -> tuple[Rows, Rows]:
+        """The phrases of the list that each row opens, each with the position of that row."""
+        first = self._number[rows]
+        last = self._last[first]
+        end = self.rows[last]
+        new_clause = self.is_tagged(end + 1, FINITE_VERBS) & (
+            ~self._closes_list[last] | (self.says(end - 2, ",") & (last - first == 1))
+        )
+        numbers, owner = spread(first, np.where(new_clause & (last > first), last - 1, last))
+        return self.rows[numbers], owner
+
+    def list_until(self, rows: Rows) -> tuple[Rows, Rows]:
+        """The phrases of the list that each row closes, each with the position of that row."""
+        last = self._number[rows]
+        first = self._first[last]
+        introduction = self.ends_introduction.take(self.rows[first] + 1, mode="clip") & (last - first == 1)
+        numbers, owner = spread(first + introduction, last)
+        return self.rows[numbers], owner
+
+    def list_goes_on(self, rows: Rows) -> Mask:
+        return self._last[self._number[rows]] > self._number[rows]
+
+    def is_whole(self, rows: Rows) -> Mask:
+        """Whether a phrase names a thing alone: not "the destruction of X", "its cats" or "physicist X"."""
+        incomplete = (
+            self.says(rows + 1, "of") | self.possessed[rows] | self.opens_with(rows, *_POINTING_WORDS)
+        )
+        return self.proper[rows] | ~(incomplete | self.holds(self.is_phrase, rows + 1))
+
+    def before_comma(self, rows: Rows) -> Rows:
+        """The chunk before each row, stepping over a comma, dash or bracket."""
+        return rows - 1 - self.says(rows - 1, ",", "(", "—", "–")
+
+    def governor(self, rows: Rows) -> Rows:
+        """ "Cities" for "France" in "cities in France" or "cities found in France"; else the row itself."""
+        above = rows - 2 - self.is_tagged(rows - 2, "VBN VBG JJ")
+        hangs = self.is_tagged(rows - 1, "IN TO") & self.holds(self.is_phrase, above)
+        return np.where(hangs, above, rows)
+
+    def label_ending_at(self, rows: Rows) -> Rows:
+        """The class of the examples that follow: "cities" in "cities of the old world such as"."""
+        plural = self.common & self.plural
+        mass = self.common & ~self.determined & ~self.possessed
+        kind_of = self.says(rows - 1, "of") & self.ends_with(rows - 2, *_KIND_NOUNS)
+        above = self.governor(rows)
+        higher = self.governor(above)
+        choices = [
+            self.holds(plural, rows) | (self.holds(self.common, rows) & kind_of),
+            self.holds(plural, above) & self.holds(self.is_phrase, rows),
+            self.holds(plural, higher) & self.holds(self.is_phrase, rows),
+            self.holds(mass, rows) & ~(self.is_tagged(rows - 1, "IN TO") & self.says(rows + 1, ",")),
+        ]
+        return np.select(choices, [rows, above, higher, rows], -1)
+
+    def label_starting_at(self, rows: Rows) -> Rows:
+        """ "Bird" in "a bird", "a genus of birds", "one of the birds" and "any of several species of bird"."""
+        for _ in range(2):
+            partitive = self.says(rows, "one", "any") | self.ends_with(rows, *_KIND_NOUNS)
+            of = self.says(rows + 1, "of") | (self.says(rows + 1, "for") & self.ends_with(rows, "name"))
+            rows = np.where(partitive & of & self.holds(self.common, rows + 2), rows + 2, rows)
+        return np.where(self.holds(self.common, rows), rows, -1)
+
+    def subject_of(self, verbs: Rows) -> Rows:
+        """ "Y" in "Y is", "Y, which is" and "Y, also called Z, is"; nothing in "the economy of Y is"."""
+        start = self.sentence_start[verbs]
+        relative = self.says(verbs - 1, "which", "who") & self.says(verbs - 2, ",")
+        interrupted = self.says(verbs - 1, ",") & self.says(start + 1, ",")
+        qualified = (verbs == start + 4) & self.says(start + 1, ",") & self.proper[start]
+        rows = np.select([relative, interrupted | qualified], [verbs - 3, start], verbs - 1).clip(0)
+        in_series = (
+            self.says(rows - 1, ",") & self.holds(self.proper, rows - 2) & self.says(verbs, "is", "was")
+        )
+        in_series &= ~self.holds(self.ends_introduction, rows - 1)
+        opens_clause = ~in_series & (
+            self.opens_sentence[rows]
+            | self.is_tagged(rows - 1, ", : CC WRB")
+            | self.says(rows - 1, "that", "because", "although", "though", "while", "whereas", "since")
+        )
+        fits = self.is_phrase[rows] & np.where(relative, self.proper[rows], opens_clause)
+        return np.where(fits, rows, -1)
