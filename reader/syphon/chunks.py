@@ -164,11 +164,12 @@ def _leads_up_to_phrase(tag: Tags, sentence: Rows, is_phrase: Mask, common: Mask
     determiner = tagged(tag, "DT PDT PRP$ POS") & ~is_phrase
     leads = adjective | determiner | (tagged(tag, "CD") & ~is_phrase)
     leads |= tagged(tag, "VBN VBG") & ~is_phrase & before(determiner | adjective)
-    leads |= tagged(tag, ", CC") & before(adjective) & after(tagged(tag, "JJ JJR JJS"))
+    # "a Canadian former player", "a small and rare bird", "a wrist wearable computer"
+    compound = after(common) | (after(adjective) & after(common, 2))
+    leads |= singular & compound & (common | before(leads))
+    parallel = after(tagged(tag, "JJ JJR JJS")) | (before(leads | tagged(tag, ","), 2) & after(common))
+    leads |= tagged(tag, ", CC") & before(adjective) & parallel
     leads |= is_phrase & after(tagged(tag, "POS"))
-    leads |= (
-        common & singular & (after(common) | (after(adjective) & after(common, 2)))
-    )  # "a wrist wearable computer"
     rows = np.flatnonzero(leads)
     stop = (rows[soonest(np.diff(rows, append=-1) != 1)] + 1).clip(max=len(leads) - 1)
     return marked(len(leads), rows[is_phrase[stop] & ~leads[stop] & (sentence[stop] == sentence[rows])])

@@ -72,20 +72,17 @@ def _definitions(phrases: Phrases, text: TaggedText, subjects: pl.DataFrame) -> 
     verbs = verbs[first & (subjects["position"].to_numpy()[sentences] < _OPENING_SENTENCES)]
     sentences = phrases.sentence[verbs]
     lead = pl.col("text").str.extract(rf"^(.*?)\b(?:{'|'.join(COPULAS)})\b").str.to_lowercase()
-    stem = (
-        pl.col("title")
-        .str.to_lowercase()
-        .str.extract_all(r"\w+")
-        .list.eval(pl.element().str.head(_STEM_LENGTH))
-    )
+    # "Basque language" may be defined as plain "Basque", but "Economy of Spain" not as "Spain".
+    words = pl.col("title").str.replace(r"^([^ ]+) \p{Ll}+$", "$1").str.to_lowercase().str.extract_all(r"\w+")
+    found = pl.col("lead").str.contains(pl.col("word").str.head(_STEM_LENGTH), literal=True)
     defining = (
         subjects[sentences]
         .with_columns(verb=verbs, text=text.sentences["text"].gather(sentences))
         .drop_nulls(["subject", "title"])
-        .select("verb", "subject", lead=lead, stem=stem)
-        .explode("stem")
+        .select("verb", "subject", lead=lead, word=words)
+        .explode("word")
         .group_by("verb", "subject", maintain_order=True)
-        .agg(found=pl.col("lead").str.contains(pl.col("stem"), literal=True))
+        .agg(found=found)
         .filter(pl.col("found").list.last() & (pl.col("found").list.mean() >= 0.5))
         .unique("subject", keep="first", maintain_order=True)
     )

@@ -32,7 +32,7 @@ def predicates_after(text: Phrases, verbs: Rows) -> tuple[Rows, Rows]:
     owners = np.flatnonzero((labels >= 0) & ~text.opens_with(verbs + 1, "no"))
     listed, owner = text.list_from(labels[owners])
     first = labels[owners][owner]
-    parallel = text.common[listed] & (text.plural[listed] == text.plural[first])
+    parallel = (listed == first) | (text.common[listed] & (text.plural[listed] == text.plural[first]))
     return listed[parallel], owners[owner[parallel]]
 
 
@@ -82,7 +82,7 @@ def _statements(text: Phrases) -> Iterator[Hits]:
     stated, subjects = verbs[subjects >= 0], subjects[subjects >= 0]
     labels, owner = predicates_after(text, stated)
     stated, subjects = stated[owner], subjects[owner]
-    partitive = text.says(stated + 1, "one", "any")
+    partitive = text.says(stated + 1, "one", "any", "among", "the")
     indefinite = text.opens_with(stated + 1, "a", "an")
     definite = text.opens_with(stated + 1, "the") | text.possessed[stated + 1]
     bare = text.says(stated, "are", "were") & text.plural[labels] & ~text.determined[stated + 1] & ~definite

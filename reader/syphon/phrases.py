@@ -10,7 +10,7 @@ FINITE_VERBS = "VBZ VBP VBD MD"
 _KIND_NOUNS = (
     *("species", "subspecies", "genus", "genera", "family", "families", "variety", "varieties", "class"),
     *(f"{noun}{s}" for noun in ("kind", "type", "sort", "form", "breed", "example") for s in ("", "s")),
-    *("classes", "subfamily", "order", "group", "name"),
+    *("classes", "subfamily", "order", "group", "name", "number"),
 )
 _POINTING_WORDS = ("this", "that", "these", "those", "each", "every", "no", "another", "such", "one", "both")
 
@@ -90,7 +90,7 @@ class Phrases(Chunks):
     def label_ending_at(self, rows: Rows) -> Rows:
         """The class of the examples that follow: "cities" in "cities of the old world such as"."""
         plural = self.common & self.plural
-        mass = self.common & ~self.determined & ~self.possessed
+        indefinite = self.holds(self.common, rows) & ~self.opens_with(rows, "the")
         kind_of = self.says(rows - 1, "of") & self.ends_with(rows - 2, *_KIND_NOUNS)
         above = self.governor(rows)
         higher = self.governor(above)
@@ -98,17 +98,20 @@ class Phrases(Chunks):
             self.holds(plural, rows) | (self.holds(self.common, rows) & kind_of),
             self.holds(plural, above) & self.holds(self.is_phrase, rows),
             self.holds(plural, higher) & self.holds(self.is_phrase, rows),
-            self.holds(mass, rows) & ~(self.is_tagged(rows - 1, "IN TO") & self.says(rows + 1, ",")),
+            indefinite & ~(self.is_tagged(rows - 1, "IN TO") & self.says(rows + 1, ",")),
         ]
         return np.select(choices, [rows, above, higher, rows], -1)
 
     def label_starting_at(self, rows: Rows) -> Rows:
-        """ "Bird" in "a bird", "a genus of birds", "one of the birds" and "any of several species of bird"."""
+        """The "bird" of "a bird", "a genus of birds", "one of the birds" or "any of two kinds of bird"."""
+        rows = rows + self.says(rows, "among") + (self.says(rows, "the") & self.is_tagged(rows + 1, "JJS"))
         for _ in range(2):
-            partitive = self.says(rows, "one", "any") | self.ends_with(rows, *_KIND_NOUNS)
+            partitive = self.says(rows, "one", "any") | self.is_tagged(rows, "JJS")
+            partitive |= self.ends_with(rows, *_KIND_NOUNS)
             of = self.says(rows + 1, "of") | (self.says(rows + 1, "for") & self.ends_with(rows, "name"))
             rows = np.where(partitive & of & self.holds(self.common, rows + 2), rows + 2, rows)
-        return np.where(self.holds(self.common, rows), rows, -1)
+        capitalised = self.holds(self.proper, rows) & self.opens_with(rows, "a", "an")  # "a Rear Admiral"
+        return np.where(self.holds(self.common, rows) | capitalised, rows, -1)
 
     def subject_of(self, verbs: Rows) -> Rows:
         """ "Y" in "Y is", "Y, which is" and "Y, also called Z, is"; nothing in "the economy of Y is"."""
