@@ -6,19 +6,11 @@ Facts travel in Polars tables. `subject` and `object` hold the keys of names ("g
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import polars as pl
 
-
-class Fact(NamedTuple):
-    predicate: str
-    subject: str
-    object: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.predicate}({', '.join(filter(None, self[1:]))})"
-
+from ontology.fact import Fact as Fact
 
 FACT = list(Fact._fields)
 FACTS = pl.Schema(dict.fromkeys(FACT, pl.String))
