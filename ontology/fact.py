@@ -7,3 +7,6 @@ class Fact(NamedTuple):
     predicate: str
     subject: str
     object: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.predicate}({', '.join(filter(None, self[1:]))})"
