@@ -1,3 +1,81 @@
+"""`macroreader index`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from reader.cli.output import AsJson, print_json, say, tell
+
+if TYPE_CHECKING:
+    from reader.index.store import Index
+
 commands = typer.Typer()
+
+
+@commands.command()
+def index(
+    corpus: Annotated[list[str], typer.Argument(help="Files, folders, quoted globs or URLs such as s3://.")],
+    out: Annotated[
+        str, typer.Option(help="The index's folder: new, empty, or an index to bring up to date.")
+    ],
+    workers: Annotated[int | None, typer.Option(help="Local processes.", show_default="one a core")] = None,
+    tagger: Annotated[str, typer.Option(help="builtin, or spacy:MODEL.")] = "builtin",
+    scheduler: Annotated[str | None, typer.Option(help="Address of a Dask scheduler to work on.")] = None,
+    text_field: Annotated[
+        str | None, typer.Option(help="The field or column that holds the text, in JSON, CSV or Parquet.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Read a corpus into an index. Run it again to carry on, or to take in new, changed and removed files."""
+    from reader.index.build import build_index
+
+    with progress_bar() as progress:
+        built = build_index(
+            corpus,
+            out,
+            workers=workers,
+            tagger=tagger,
+            scheduler=scheduler,
+            text_field=text_field,
+            progress=progress,
+        )
+    if as_json:
+        print_json(built.summary)
+    else:
+        say(report(built))
+
+
+def report(built: "Index") -> str:
+    from reader.index.layout import SKIPPED
+
+    summary = built.summary
+    lines = [
+        f"{built.path}: {summary['documents']:,} documents and {summary['words']:,} words, "
+        f"from {summary['files']:,} files ({summary['files_read']:,} read now)."
+    ]
+    if summary["skipped"]:
+        lines.append(f"Skipped, and listed in {built.path}/{SKIPPED}:")
+        lines += [f"{count:>10,}  {reason}" for reason, count in summary["skipped"].items()]
+    return "\n".join(lines)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar on a terminal; elsewhere, a line at each tenth of a stage."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def show(stage: str, done: int, total: int) -> None:
+            if done == 0:
+                bar.reset(task, description=stage, total=total)
+            bar.update(task, completed=done)
+            if not console.is_terminal and total >= 10 and 10 * done // total > 10 * (done - 1) // total:
+                tell(f"{stage}: {done} of {total}")
+
+        yield show

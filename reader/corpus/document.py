@@ -1,0 +1,32 @@
+"""What every format's reader yields, and the limits that they share."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+MAX_DOCUMENT_BYTES = 16 * 2**20
+# A file may unpack to this many times its size, or to the floor if that is more.
+MAX_EXPANSION = 500
+EXPANSION_FLOOR_BYTES = 256 * 2**20
+MAX_ARCHIVE_DEPTH = 3
+
+
+class Document(NamedTuple):
+    url: str
+    title: str
+    body: str
+    is_html: bool
+
+
+class Skip(NamedTuple):
+    """Something in the corpus that was not indexed. Skips are counted by `reason`."""
+
+    location: str
+    reason: str
+    detail: str = ""
+
+
+Reading = Iterator[Document | Skip]
+
+
+def too_large(location: str) -> Skip:
+    return Skip(location, "too large", f"a document may have up to {MAX_DOCUMENT_BYTES // 2**20} MB")

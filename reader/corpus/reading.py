@@ -1,0 +1,147 @@
+"""Reads a corpus file of any known format. What cannot be read is yielded as a Skip, never raised."""
+
+import io
+import re
+import shutil
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from ontology.errors import InputError
+from reader.corpus import pages, records
+from reader.corpus.document import (
+    EXPANSION_FLOOR_BYTES,
+    MAX_ARCHIVE_DEPTH,
+    MAX_EXPANSION,
+    Reading,
+    Skip,
+)
+from reader.corpus.files import CorpusFile, is_hidden
+from reader.corpus.streams import (
+    HEAD_BYTES,
+    Allowance,
+    Stream,
+    UnpacksTooLarge,
+    decode,
+    decompressed,
+    metered,
+)
+from reader.corpus.warc import read_warc
+from reader.corpus.zim import read_zim
+
+BROKEN_FILE = "broken or truncated file"
+
+_COMPRESSED = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$")
+_SUFFIXES = {
+    "html": ".html .htm .xhtml .shtml",
+    "markdown": ".md .markdown",
+    "text": ".txt .text",
+    "json": ".jsonl .ndjson .json",
+    "csv": ".csv .tsv",
+    "parquet": ".parquet .pq",
+    "warc": ".warc .wet",
+    "zip": ".zip",
+    "tar": ".tar .tgz .tbz2 .txz",
+    "zim": ".zim",
+}
+_FORMAT_OF_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+# For names that say nothing: WikiExtractor's wiki_00, or a mirrored site's index.php?page=2.
+_OPENINGS = {
+    "wikiextractor": re.compile(r"\s*<doc id="),
+    "warc": re.compile(r"WARC/\d"),
+    "json": re.compile(r'\s*\{\s*"'),
+    "html": re.compile(r"\s*<(?:[!?].*?<)?(?:!doctype html|html|head|body)\b", re.IGNORECASE | re.DOTALL),
+}
+_DOCUMENT_READERS = {
+    "html": pages.read_html,
+    "markdown": pages.read_markdown,
+    "text": pages.read_text,
+    "wikiextractor": pages.read_wikiextractor,
+    "warc": read_warc,
+}
+
+
+def read_file(file: CorpusFile, text_field: str | None = None) -> Reading:
+    allowance = Allowance(max(file.size * MAX_EXPANSION, EXPANSION_FLOOR_BYTES))
+    try:
+        with file.fs.open(file.path) as opened:
+            yield from _Reader(text_field, allowance).read(
+                io.BufferedReader(opened, HEAD_BYTES), file.location
+            )
+    except UnpacksTooLarge:
+        yield Skip(file.location, "too large", f"it unpacks to over {MAX_EXPANSION} times its size")
+    except OSError as error:
+        yield Skip(file.location, BROKEN_FILE, str(error))
+
+
+@dataclass(frozen=True)
+class _Reader:
+    text_field: str | None
+    allowance: Allowance
+    depth: int = 0
+
+    def read(self, stream: Stream, location: str) -> Reading:
+        try:
+            yield from self._read_unpacked(decompressed(stream, self.allowance), location)
+        except (UnpacksTooLarge, InputError, MemoryError):
+            raise
+        except Exception as error:  # Each format's library has errors of its own.
+            yield Skip(location, BROKEN_FILE, str(error) or type(error).__name__)
+
+    def _read_unpacked(self, stream: Stream, location: str) -> Reading:
+        match _format_of(location, stream.peek(HEAD_BYTES)):
+            case None:
+                yield Skip(location, "unknown format")
+            case "json":
+                yield from records.read_json(stream, location, self.text_field)
+            case "csv":
+                yield from records.read_csv(stream, location, self.text_field)
+            case "parquet":
+                with _seekable(stream) as file:
+                    yield from records.read_parquet(file, location, self.text_field)
+            case "zim":
+                yield from read_zim(location)
+            case "zip" | "tar" if self.depth == MAX_ARCHIVE_DEPTH:
+                yield Skip(location, "too deep", f"archives may nest {MAX_ARCHIVE_DEPTH} deep")
+            case "zip":
+                with _seekable(stream) as file, zipfile.ZipFile(file) as archive:
+                    for entry in archive.infolist():
+                        if not entry.is_dir():
+                            yield from self._read_member(archive.open(entry), location, entry.filename)
+            case "tar":
+                with tarfile.open(fileobj=stream, mode="r|") as tar:
+                    for member in filter(tarfile.TarInfo.isfile, tar):
+                        yield from self._read_member(tar.extractfile(member), location, member.name)
+            case name:
+                yield from _DOCUMENT_READERS[name](stream, location)
+
+    def _read_member(self, member: object, archive: str, name: str) -> Reading:
+        if not is_hidden(name):
+            inner = replace(self, depth=self.depth + 1)
+            yield from inner.read(metered(member, self.allowance), f"{archive}/{name}")
+
+
+def _format_of(location: str, head: bytes) -> str | None:
+    suffix = PurePosixPath(_COMPRESSED.sub("", location.lower())).suffix
+    by_name = _FORMAT_OF_SUFFIX.get(suffix)
+    if by_name not in (None, "text"):
+        return by_name
+    opening = decode(head[:2048])
+    if "\0" in opening:
+        return None
+    by_content = next((name for name, pattern in _OPENINGS.items() if pattern.match(opening)), None)
+    return by_content or ("text" if by_name or not suffix else None)
+
+
+@contextmanager
+def _seekable(stream: Stream) -> Iterator[Stream]:
+    if stream.seekable():
+        yield stream
+    else:
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(stream, copy)
+            yield copy  # type: ignore[misc]

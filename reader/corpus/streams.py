@@ -1,0 +1,102 @@
+"""Unpacking and reading streams of bytes without ever holding more than one document."""
+
+import bz2
+import gzip
+import io
+import lzma
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+from bs4.dammit import EncodingDetector, UnicodeDammit
+
+from reader.corpus.document import MAX_DOCUMENT_BYTES
+
+Stream = io.BufferedReader
+HEAD_BYTES = 2**16
+
+_DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ": lzma.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
+    # Arrow's reader raises an error at a truncated frame, where zstandard's just ends.
+    b"\x28\xb5\x2f\xfd": lambda stream: pa.CompressedInputStream(stream, "zstd"),
+}
+
+
+class UnpacksTooLarge(Exception):
+    pass
+
+
+@dataclass
+class Allowance:
+    """How many more bytes one corpus file may unpack to."""
+
+    remaining: int
+
+
+class _Metered(io.RawIOBase):
+    def __init__(self, source: Any, allowance: Allowance) -> None:
+        self._source, self._allowance = source, allowance
+        self._position = 0
+
+    def tell(self) -> int:
+        return self._position
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        # One read at a time, so that what precedes a truncation is not lost with the error.
+        chunk = self._source.read1(len(buffer))
+        self._allowance.remaining -= len(chunk)
+        if self._allowance.remaining < 0:
+            raise UnpacksTooLarge
+        self._position += len(chunk)
+        buffer[: len(chunk)] = chunk
+        return len(chunk)
+
+
+def metered(source: Any, allowance: Allowance) -> Stream:
+    return io.BufferedReader(_Metered(source, allowance), HEAD_BYTES)
+
+
+def decompressed(stream: Stream, allowance: Allowance) -> Stream:
+    head = stream.peek(HEAD_BYTES)
+    for magic, decompressor in _DECOMPRESSORS.items():
+        if head.startswith(magic):
+            return metered(decompressor(stream), allowance)
+    return stream
+
+
+def read_whole(stream: Any) -> bytes | None:
+    """None if the stream is longer than a document may be."""
+    chunks, size = [], 0
+    while size <= MAX_DOCUMENT_BYTES and (chunk := stream.read(4 * HEAD_BYTES)):
+        chunks.append(chunk)
+        size += len(chunk)
+    return b"".join(chunks) if size <= MAX_DOCUMENT_BYTES else None
+
+
+def read_lines(stream: Stream) -> Iterator[str | None]:
+    """Each line with its ending, or None in place of one that is longer than a document may be."""
+    _, encoding = EncodingDetector.strip_byte_order_mark(stream.peek(HEAD_BYTES))
+    is_wide = encoding not in (None, "utf-8")
+    # Latin-1 passes bytes through unchanged, so that each line can be decoded by itself.
+    text = io.TextIOWrapper(stream, encoding if is_wide else "latin-1", errors="replace", newline="")
+    while line := text.readline(MAX_DOCUMENT_BYTES):
+        if len(line) < MAX_DOCUMENT_BYTES:
+            yield line.removeprefix("\ufeff") if is_wide else decode(line.encode("latin-1"))
+            continue
+        while line and not line.endswith(("\n", "\r")):
+            line = text.readline(MAX_DOCUMENT_BYTES)
+        yield None
+
+
+def decode(content: bytes, is_html: bool = False, declared: str | None = None) -> str:
+    if not content:
+        return ""
+    encodings = [declared] if declared else []
+    dammit = UnicodeDammit(content, user_encodings=[*encodings, "utf-8"], is_html=is_html)
+    return dammit.unicode_markup or ""

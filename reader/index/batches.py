@@ -1,0 +1,125 @@
+"""Cuts the corpus into batches named by their content, and turns each batch into a shard."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+from xxhash import xxh3_64, xxh3_128
+
+from ontology.errors import InputError
+from reader.corpus.document import Document, Skip
+from reader.corpus.files import CorpusFile
+from reader.corpus.reading import read_file
+from reader.index.folder import Folder
+from reader.index.layout import Layout
+
+# Raise this when a release reads or notes documents differently, and old shards are made again.
+NOTES_VERSION = 1
+# Bytes of text in a shard. They set a worker's memory.
+SHARD_BYTES = 12 * 2**20
+# HTML takes about this many times less work and memory than as much text.
+_HTML_DISCOUNT = 3
+_DOCUMENT_OVERHEAD_BYTES = 200
+_PASSAGES_PER_ROW_GROUP = 4096
+_BATCH_SCHEMA = pl.Schema(
+    {"url": pl.Binary, "title": pl.Binary, "body": pl.Binary, "is_html": pl.Boolean, "digest": pl.UInt64}
+)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything but the documents that decides what a shard holds."""
+
+    version: int
+    tagger: str
+    text_field: str | None
+    shard_bytes: int
+
+
+@dataclass
+class Receipt:
+    """Where one version of one file went: rows `start` to `stop` of some shards."""
+
+    parts: list[tuple[str, int, int]] = field(default_factory=list)
+    skips: list[Skip] = field(default_factory=list)
+
+
+def bundle(files: Sequence[CorpusFile], recipe: Recipe) -> Iterator[list[CorpusFile]]:
+    """Group small files so that they share shards."""
+    group: list[CorpusFile] = []
+    size = 0
+    for file in files:
+        if group and size + file.size > recipe.shard_bytes:
+            yield group
+            group, size = [], 0
+        group.append(file)
+        size += file.size + _DOCUMENT_OVERHEAD_BYTES
+    if group:
+        yield group
+
+
+def cut_batches(layout: Layout, recipe: Recipe, files: Sequence[CorpusFile]) -> list[Receipt]:
+    receipts = [Receipt() for _ in files]
+    batch = _Batch(layout, recipe)
+    for file, receipt in zip(files, receipts, strict=True):
+        for item in read_file(file, recipe.text_field):
+            if isinstance(item, Skip):
+                receipt.skips.append(item)
+                continue
+            if batch.size >= recipe.shard_bytes:
+                batch.save()
+                batch = _Batch(layout, recipe)
+            batch.add(item, receipt)
+    batch.save()
+    return receipts
+
+
+class _Batch:
+    def __init__(self, layout: Layout, recipe: Recipe) -> None:
+        self.size = 0
+        self._layout = layout
+        self._key = xxh3_128(f"{recipe.version} {recipe.tagger}".encode())
+        self._rows: list[tuple[bytes, bytes, bytes, bool, int]] = []
+        self._starts: list[tuple[Receipt, int]] = []
+
+    def add(self, document: Document, receipt: Receipt) -> None:
+        if not self._starts or self._starts[-1][0] is not receipt:
+            self._starts.append((receipt, len(self._rows)))
+        # JSON and file names can hold lone surrogates, which UTF-8 cannot.
+        texts = document.url, " ".join(document.title.split()), document.body
+        url, title, body = (text.encode(errors="replace") for text in texts)
+        digest = xxh3_64(title + b"\n", seed=document.is_html)
+        digest.update(body)
+        self._key.update(digest.digest() + url + b"\0")
+        self._rows.append((url, title, body, document.is_html, digest.intdigest()))
+        self.size += len(body) // (_HTML_DISCOUNT if document.is_html else 1) + _DOCUMENT_OVERHEAD_BYTES
+
+    def save(self) -> None:
+        if not self._rows:
+            return
+        key = self._key.hexdigest()
+        stops = [start for _, start in self._starts[1:]] + [len(self._rows)]
+        for (receipt, start), stop in zip(self._starts, stops, strict=True):
+            receipt.parts.append((key, start, stop))
+        if not self._layout.has_shard(key):
+            self._layout.batches.write_table(key, pl.DataFrame(self._rows, _BATCH_SCHEMA, orient="row"))
+
+
+def make_shard(layout: Layout, recipe: Recipe, key: str) -> None:
+    if not layout.has_shard(key):
+        batch = layout.batches.read_table(key).cast({pl.Binary: pl.String})
+        _save_shard(layout.shards / key, _noted(batch, recipe.tagger))
+    layout.batches.remove(f"{key}.parquet")
+
+
+def _save_shard(folder: Folder, tables: dict[str, pl.DataFrame]) -> None:
+    # `documents` goes last: a shard that has it is complete.
+    for name in sorted(tables, key=lambda name: name == "documents"):
+        folder.write_table(name, tables[name], _PASSAGES_PER_ROW_GROUP if name == "quotes" else None)
+
+
+def _noted(batch: pl.DataFrame, tagger_name: str) -> dict[str, pl.DataFrame]:
+    from reader.index.shard import note_shard
+    from reader.text.tagger import load_tagger
+
+    return note_shard(batch, load_tagger(tagger_name))

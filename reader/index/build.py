@@ -1,0 +1,140 @@
+"""Builds an index, or brings one up to date with its corpus."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from math import ceil
+
+import loky
+from xxhash import xxh3_64_hexdigest
+
+from ontology.errors import InputError
+from reader.corpus.document import Skip
+from reader.corpus.files import CorpusFile, Location, list_files
+from reader.index import batches
+from reader.index.batches import NOTES_VERSION, Receipt, Recipe, make_shard
+from reader.index.claim import claimed
+from reader.index.folder import Folder
+from reader.index.layout import SKIPPED, Layout
+from reader.index.merge import merge_shards
+from reader.index.plan import Merge
+from reader.index.receipts import keep_only, read_corpus
+from reader.index.selection import Selection, select_documents
+from reader.index.store import Index
+from reader.index.workers import Progress, Workers, start_workers
+from reader.text.tagger import load_tagger
+
+# Below this many bytes of files, starting processes takes longer than the work.
+_SMALL_CORPUS_BYTES = 2**20
+_SHARDS_PER_PARTITION = 2
+
+
+def build_index(
+    corpora: Sequence[Location],
+    out: Location,
+    *,
+    workers: int | None = None,
+    tagger: str = "builtin",
+    scheduler: str | None = None,
+    text_field: str | None = None,
+    progress: Progress | None = None,
+) -> Index:
+    """Make `out` the index of `corpora` (files, folders, globs or URLs), reading only what it does not hold.
+
+    `workers` local processes do the work (by default one a core), or the Dask cluster at `scheduler`.
+    `progress` is called with a stage's name, its finished tasks and its number of tasks.
+    """
+    if workers is not None and workers < 1:
+        raise InputError(f"--workers must be 1 or more, not {workers}.")
+    load_tagger(tagger)
+    layout = Layout(Folder.at(out))
+    files = _corpus_files([corpora] if isinstance(corpora, str | os.PathLike) else corpora, layout.root)
+    if workers is None:
+        workers = loky.cpu_count() if sum(file.size for file in files) > _SMALL_CORPUS_BYTES else 0
+    recipe = Recipe(NOTES_VERSION, tagger, text_field, batches.SHARD_BYTES)
+    with claimed(layout), start_workers(workers, scheduler, progress) as pool:
+        _update(layout, recipe, files, pool)
+        return Index.open(out)
+
+
+def _corpus_files(corpora: Sequence[Location], out: Folder) -> list[CorpusFile]:
+    files = [file for file in list_files(corpora) if not file.location.startswith(f"{out}/")]
+    if not files:
+        given = ", ".join(map(str, corpora))
+        raise InputError(f"There are no files to index in {given} (hidden files and --out are passed over).")
+    return files
+
+
+def _update(layout: Layout, recipe: Recipe, files: list[CorpusFile], workers: Workers) -> None:
+    receipts, files_read = read_corpus(layout, recipe, files, workers)
+    skips = [skip for receipt in receipts.values() for skip in receipt.skips]
+    shards = _make_shards(layout, recipe, list(receipts.values()), workers)
+    if not shards:
+        raise _nothing_readable(skips)
+    selection = select_documents(layout, shards, receipts.values())
+    skips = sorted(skips + selection.skips)
+    if selection.kept.is_empty():
+        raise _nothing_readable(skips)
+    fingerprint = _digest(str(recipe.version), recipe.tagger, selection.kept.write_csv())
+    tables = _digest(fingerprint, *shards, selection.numbers.write_csv())
+    partitions = ceil(len(shards) / _SHARDS_PER_PARTITION)
+    if (layout.read_manifest() or {}).get("tables") != tables:
+        _merge(layout, shards, partitions, selection, tables, workers)
+    layout.root.write(SKIPPED, "".join(json.dumps(skip._asdict()) + "\n" for skip in skips).encode())
+    summary = {
+        "files": len(files),
+        "files_read": files_read,
+        "documents": selection.kept.height,
+        "words": selection.kept["words"].sum(),
+        "skipped": dict(Counter(skip.reason for skip in skips).most_common()),
+    }
+    layout.write_manifest(
+        fingerprint=fingerprint,
+        tagger=recipe.tagger,
+        summary=summary,
+        tables=tables,
+        partitions=partitions,
+        shards=shards,
+    )
+    keep_only(layout, receipts)
+    layout.tables.keep_only([tables])
+    layout.shards.keep_only(shards)
+    layout.batches.clear()
+
+
+def _make_shards(layout: Layout, recipe: Recipe, receipts: list[Receipt], workers: Workers) -> list[str]:
+    shards = sorted({key for receipt in receipts for key, _, _ in receipt.parts})
+    missing = [key for key in shards if not layout.has_shard(key)]
+    # Large batches first, so that no worker is left alone with one at the end.
+    missing.sort(key=lambda key: -layout.batches.fs.size(layout.batches.file(f"{key}.parquet")))
+    workers.map("Tagging", partial(make_shard, layout, recipe), missing)
+    return shards
+
+
+def _merge(
+    layout: Layout, shards: list[str], partitions: int, selection: Selection, tables: str, workers: Workers
+) -> None:
+    layout.scratch.clear()
+    folders = [layout.shards / key for key in shards]
+    merge = Merge(folders, partitions, selection.kept.height, layout.scratch / tables, layout.tables / tables)
+    merge.numbering.send("documents", 0, selection.numbers, selection.numbers["shard"])
+    merge_shards(merge, workers)
+    layout.scratch.clear()
+
+
+def _digest(*parts: str) -> str:
+    return xxh3_64_hexdigest("\n".join(parts).encode())
+
+
+def _nothing_readable(skips: list[Skip]) -> InputError:
+    examples = {skip.reason: skip for skip in reversed(skips)}
+    lines = [
+        f"\n  {reason}: {count:,}, such as {examples[reason].location}"
+        + (f" ({examples[reason].detail})" if examples[reason].detail else "")
+        for reason, count in Counter(skip.reason for skip in skips).most_common()
+    ]
+    return InputError(
+        "Nothing in the corpus could be read." + ("".join(lines) or " Its files hold no records.")
+    )

@@ -1,0 +1,62 @@
+"""Exact and near copies of documents, found by one-permutation MinHash and banding."""
+
+import numpy as np
+import polars as pl
+
+BINS = 64
+SHINGLE_WORDS = 5
+NEAR_COPY_RESEMBLANCE = 0.8
+_EMPTY = np.iinfo(np.uint16).max
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def text_signatures(word_hashes: np.ndarray, documents: np.ndarray, count: int) -> np.ndarray:
+    """One signature a document, over its runs of five words. Tokens are in the order of their documents."""
+    size = max(len(word_hashes) - SHINGLE_WORDS + 1, 0)
+    shingles = np.zeros(size, np.uint64)
+    for offset in range(SHINGLE_WORDS):
+        shingles += word_hashes[offset : offset + size]
+        shingles *= _MIXER
+    within_one = documents[:size] == documents[SHINGLE_WORDS - 1 :]
+    return signatures(shingles[within_one], documents[:size][within_one], count)
+
+
+def signatures(hashes: np.ndarray, documents: np.ndarray, count: int) -> np.ndarray:
+    """The low 16 bits of the least hash in each of a document's bins."""
+    least = np.full(count * BINS, np.iinfo(np.uint64).max, np.uint64)
+    bins = (hashes >> np.uint64(58)).view(np.int64)
+    np.minimum.at(least, documents.astype(np.int64) * BINS + bins, hashes)
+    return least.astype(np.uint16).reshape(count, BINS)
+
+
+def find_copies(documents: pl.DataFrame) -> pl.DataFrame:
+    """Row for row, `original` (the row that this one copies, or null) and `exact`.
+
+    Takes `digest`, `text_signature` and `markup_signature`, the documents to prefer first. A near copy
+    resembles its original in both, so an article that comes as text and as HTML keeps its markup, and
+    pages that share only their menus are all kept.
+    """
+    rows = np.arange(documents.height)
+    text, markup = documents["text_signature"].to_numpy(), documents["markup_signature"].to_numpy()
+    original = _first_alike(documents["digest"].to_numpy())
+    exact = original != rows
+    has_text = (text != _EMPTY).any(axis=1)
+    bands = np.ascontiguousarray(np.where(has_text[:, None], text, markup)).view(np.uint64)
+    for band in bands.T:
+        leader = _first_alike(band)
+        suspects = np.flatnonzero((leader != rows) & (original == rows) & (band != np.iinfo(np.uint64).max))
+        leaders = leader[suspects]
+        alike = _resemble(text[suspects], text[leaders]) & _resemble(markup[suspects], markup[leaders])
+        original[suspects[alike]] = leaders[alike]
+    copies = pl.DataFrame({"original": original, "exact": exact})
+    return copies.with_columns(pl.when(pl.Series(original != rows)).then("original"))
+
+
+def _first_alike(values: np.ndarray) -> np.ndarray:
+    _, first, inverse = np.unique(values, return_index=True, return_inverse=True)
+    return first[inverse]
+
+
+def _resemble(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    filled = (first != _EMPTY) | (second != _EMPTY)
+    return ((first == second) & filled).sum(axis=1) >= NEAR_COPY_RESEMBLANCE * filled.sum(axis=1)

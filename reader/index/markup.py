@@ -1,0 +1,43 @@
+"""A shard's lists, tables and comma runs, as slots and fields that hold names."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from reader.index.forms import Forms
+from reader.index.titles import split_titles
+from seal.page import Pages
+
+
+@dataclass(frozen=True)
+class Markup:
+    records: pl.DataFrame  # document, text
+    slots: pl.DataFrame  # document, block, kind, left, right, header, heading
+    fields: pl.DataFrame  # slot, name, passage
+    aliases: pl.DataFrame  # name, alias, pattern, passage
+
+
+def note_markup(pages: Pages, runs: pl.DataFrame, sentences: pl.DataFrame, forms: Forms) -> Markup:
+    """`pages` are numbered as the shard's documents. Records become the passages after `sentences`."""
+    fields = pages.fields.with_columns(
+        name=forms.add(pages.fields["text"]), passage=pl.col.record + sentences.height
+    ).drop_nulls("name")
+    links = fields.drop_nulls("target")
+    aliases = links.select(
+        "passage",
+        name=forms.add(split_titles(links["target"])["subject"]),
+        alias="name",
+        pattern=pl.lit("link"),
+    ).drop_nulls("name")
+    slots = pages.slots.rename({"page": "document"}).with_columns(pl.col.kind.cast(pl.String))
+    run_sentences = runs.filter(pl.col.run.is_first_distinct())["sentence"]
+    run_slots = sentences[run_sentences].select(
+        "document", block="hash", kind=pl.lit("run"), left=pl.lit(", "), right=pl.lit(", ")
+    )
+    run_fields = runs.select(slot=pl.col.run.rle_id() + slots.height, name="name", passage="sentence")
+    return Markup(
+        records=pages.records.select(document="page", text="text"),
+        slots=pl.concat([slots, run_slots], how="diagonal").with_columns(pl.col(pl.String).fill_null("")),
+        fields=pl.concat([fields.select("slot", "name", "passage"), run_fields]),
+        aliases=aliases,
+    )

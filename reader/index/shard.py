@@ -1,0 +1,97 @@
+"""The notes on one batch of documents, with row numbers that mean something only within the shard.
+
+Passages are numbered sentences first, then markup records, then one title a document. A `name` is a row of
+`forms`: a way of writing a name, which the merge resolves.
+"""
+
+import numpy as np
+import polars as pl
+
+from cbl.notes import note_patterns
+from reader.index.copies import signatures, text_signatures
+from reader.index.hashing import hash_texts
+from reader.index.markup import note_markup
+from reader.index.forms import Forms
+from reader.index.prose import read_prose
+from reader.index.titles import split_titles
+from reader.syphon.notes import note_aliases, note_hearst
+from reader.text.analysis import analyse
+from reader.text.tagger import Tagger
+from seal.runs import note_runs
+
+Tables = dict[str, pl.DataFrame]
+
+
+def note_shard(batch: pl.DataFrame, tagger: Tagger) -> Tables:
+    prose = read_prose(batch)
+    text = analyse(prose.paragraphs["text"], tagger)
+    forms = Forms(text.names)
+    titled = split_titles(prose.documents["title"])
+    documents = prose.documents.with_columns(
+        subject=forms.add(titled["subject"]), qualifier=forms.add(titled["qualifier"])
+    )
+    sentences = text.sentences.select(
+        "text",
+        document=prose.paragraphs["document"].gather(text.sentences["paragraph"]),
+        hash=hash_texts(text.sentences["text"]),
+    )
+    subjects = sentences.select(
+        subject=documents["subject"].gather(sentences["document"]),
+        title=titled["subject"].gather(sentences["document"]),
+        position=pl.int_range(pl.len(), dtype=pl.UInt32).over("document"),
+    )
+    runs = note_runs(text.vocabulary, text.tokens, text.mentions)
+    markup = note_markup(prose.pages, runs, sentences, forms)
+    patterns = note_patterns(text.vocabulary, text.tokens, text.mentions, subjects)
+    word_hashes = hash_texts(text.vocabulary)[text.tokens["word"].to_numpy()]
+    word_documents = sentences["document"].to_numpy()[text.tokens["sentence"].to_numpy()]
+    records = hash_texts(markup.records["text"]), markup.records["document"].to_numpy()
+    passages = _passages(sentences, markup.records, documents)
+    return {
+        "passages": passages.drop("text"),
+        "quotes": passages.select("text"),
+        "vocabulary": text.vocabulary.to_frame("word"),
+        "tokens": text.tokens.select("word", "tag", "sentence"),
+        "forms": forms.table(),
+        "mentions": text.mentions.select(
+            "name", "plural", "proper", passage="sentence", phrase=pl.col.role.is_in(["phrase", "joined"])
+        ),
+        "nestings": _nestings(text.mentions),
+        "contexts": _on_passages(patterns.contexts),
+        "context_texts": _hashed(patterns.context_texts),
+        "pairs": _on_passages(patterns.pairs),
+        "pair_texts": _hashed(patterns.pair_texts),
+        "hearst": _on_passages(note_hearst(text, subjects)),
+        "aliases": pl.concat([_on_passages(note_aliases(text)), markup.aliases], how="diagonal_relaxed"),
+        "slots": markup.slots,
+        "fields": markup.fields,
+        "documents": documents.with_columns(
+            words=np.bincount(word_documents, minlength=documents.height),
+            text_signature=text_signatures(word_hashes, word_documents, documents.height),
+            markup_signature=signatures(*records, documents.height),
+        ),
+    }
+
+
+def _on_passages(notes: pl.DataFrame) -> pl.DataFrame:
+    return notes.rename({"sentence": "passage"}).with_columns(pl.col("^pattern$").cast(pl.String))
+
+
+def _hashed(texts: pl.Series) -> pl.DataFrame:
+    return pl.DataFrame({"hash": hash_texts(texts), "text": texts})
+
+
+def _passages(sentences: pl.DataFrame, records: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
+    titles = documents.select(text="title").with_row_index("document")
+    passages = pl.concat([sentences, records, titles], how="diagonal")
+    is_title = pl.int_range(pl.len()) >= pl.len() - titles.height
+    number = pl.int_range(1, pl.len() + 1, dtype=pl.UInt32).over("document")
+    return passages.with_columns(number=pl.when(is_title).then(0).otherwise(number))
+
+
+def _nestings(mentions: pl.DataFrame) -> pl.DataFrame:
+    """Each phrase that opens or closes a joined name: "Tobago" in "Trinidad and Tobago"."""
+    joined = mentions.filter(pl.col.role == "joined").select("start", "end", outer="name")
+    phrases = mentions.filter(pl.col.role == "phrase", "proper")
+    nested = [phrases.join(joined, on=edge, maintain_order="left") for edge in ("start", "end")]
+    return pl.concat(part.select("name", "outer", passage="sentence") for part in nested)

@@ -1,0 +1,132 @@
+"""Reads a finished index."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+import pyarrow.parquet as pq
+
+from ontology.errors import InputError
+from reader.corpus.files import Location
+from reader.index.folder import Folder
+from reader.index.layout import Layout
+from reader.index.plan import PLACES_PER_DOCUMENT
+from reader.text.names import name_key
+
+_MERGED_TABLES = (
+    *("names", "contexts", "context_texts", "pairs", "pair_texts", "occurrences"),
+    *("hearst", "aliases", "fields", "slots", "documents"),
+)
+TABLES = (*_MERGED_TABLES, "passages", "tokens")
+
+Places = Iterable[int] | np.ndarray | pl.Series
+
+
+class Index:
+    """Counts and passages of a corpus. docs/index-format.md describes the tables."""
+
+    def __init__(self, layout: Layout, manifest: dict[str, Any]) -> None:
+        self.path = str(layout.root)
+        self.fingerprint: str = manifest["fingerprint"]
+        self.summary: dict[str, Any] = manifest["summary"]
+        self._tables = layout.tables / manifest["tables"]
+        self._shards = [layout.shards / key for key in manifest["shards"]]
+        self._partitions: int = manifest["partitions"]
+
+    @classmethod
+    def open(cls, path: Location) -> "Index":
+        layout = Layout(Folder.at(path))
+        manifest = layout.read_manifest()
+        if manifest is None:
+            raise InputError(
+                f"There is no index at {path}. Build one with: macroreader index CORPUS --out {path}"
+            )
+        if "tables" not in manifest:
+            raise InputError(
+                f"The index at {path} is unfinished. Run the same `macroreader index` command again."
+            )
+        return cls(layout, manifest)
+
+    def table(self, name: str) -> pl.LazyFrame:
+        if name in _MERGED_TABLES:
+            return self._merged(name)
+        if name not in TABLES:
+            raise InputError(f"An index has no table '{name}'. It has: {', '.join(TABLES)}.")
+        of_shard = self._passages if name == "passages" else self._tokens
+        return pl.concat(of_shard(shard) for shard in range(len(self._shards)))
+
+    @staticmethod
+    def documents_of(places: np.ndarray | pl.Series) -> np.ndarray:
+        return (np.asarray(places, np.uint64) // np.uint64(PLACES_PER_DOCUMENT)).astype(np.uint32)
+
+    def quote(self, places: Places) -> pl.DataFrame:
+        """The `place`, `text`, `url` and `title` of each distinct place, in the order given."""
+        given = places if isinstance(places, np.ndarray | pl.Series) else list(places)
+        wanted = pl.Series("place", given, pl.UInt64).drop_nulls().unique(maintain_order=True).to_frame()
+        wanted = wanted.with_columns(document=self.documents_of(wanted["place"]))
+        homes = pl.concat([self._merged("documents"), self._merged("homes")], how="horizontal")
+        wanted = wanted.lazy().join(homes.drop("place"), on="document", maintain_order="left").collect()
+        texts = [self._texts(shard, rows["place"]) for (shard,), rows in wanted.group_by("shard")]
+        found = pl.concat([pl.DataFrame(schema={"place": pl.UInt64, "text": pl.String}), *texts])
+        return wanted.join(found, on="place", maintain_order="left").select("place", "text", "url", "title")
+
+    def find(self, spellings: Sequence[str]) -> list[str]:
+        """The key of each typed name: in its own case if the corpus has it so, or else in another."""
+        choices = [_readings(spelling) for spelling in spellings]
+        wanted = pl.Series([key for keys in choices for key in keys], dtype=pl.String).implode()
+        present = set(self.table("names").select("key").filter(pl.col.key.is_in(wanted)).collect()["key"])
+        return [next((key for key in keys if key in present), keys[0]) for keys in choices]
+
+    def _merged(self, name: str) -> pl.LazyFrame:
+        return (self._tables / name).scan_table(*map(str, range(self._partitions)))
+
+    def _places(self, shard: int) -> pl.LazyFrame:
+        return (self._tables / "places").scan_table(str(shard))
+
+    def _passages(self, shard: int) -> pl.LazyFrame:
+        passages = pl.concat(
+            [self._places(shard), self._shards[shard].scan_table("quotes")], how="horizontal"
+        )
+        document = (pl.col.place // PLACES_PER_DOCUMENT).cast(pl.UInt32)
+        return passages.drop_nulls("place").select("place", document.alias("document"), "text")
+
+    def _tokens(self, shard: int) -> pl.LazyFrame:
+        folder = self._shards[shard]
+        places = self._places(shard).with_row_index("sentence").drop_nulls()
+        words = folder.scan_table("vocabulary").with_row_index("number")
+        return (
+            folder.scan_table("tokens")
+            .rename({"word": "number"})
+            .join(places, on="sentence", maintain_order="left")
+            .join(words, on="number", maintain_order="left")
+            .select("place", "word", "tag")
+        )
+
+    def _texts(self, shard: int, places: pl.Series) -> pl.DataFrame:
+        """Reads only the row groups that hold the places."""
+        rows = (
+            self._places(shard).collect().with_row_index("row").filter(pl.col.place.is_in(places.implode()))
+        )
+        folder: Folder = self._shards[shard]
+        with folder.fs.open(folder.file("quotes.parquet")) as opened:
+            file = pq.ParquetFile(opened)
+            sizes = np.array(
+                [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
+            )
+            groups = np.searchsorted(sizes.cumsum(), rows["row"].to_numpy(), side="right")
+            is_read = np.bincount(groups, minlength=len(sizes)) > 0
+            texts = file.read_row_groups(np.flatnonzero(is_read).tolist())["text"]
+        passed_over = (sizes * ~is_read).cumsum()[groups]
+        return rows.select("place", text=pl.Series(texts.take(rows["row"].to_numpy() - passed_over)))
+
+
+def _readings(spelling: str) -> list[str]:
+    variants = (
+        spelling,
+        spelling.lower(),
+        spelling[:1].upper() + spelling[1:],
+        spelling.title(),
+        spelling.upper(),
+    )
+    return [name_key(variant) for variant in variants]

@@ -1,0 +1,119 @@
+"""Where tasks run: in this process, in local processes, or on a Dask cluster. Tasks may safely run twice."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, as_completed
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import loky
+
+from ontology.errors import InputError, missing_extra
+
+Progress = Callable[[str, int, int], None]
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+ATTEMPTS = 3
+_WORKER_ENVIRONMENT = {
+    **dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"),
+    # Reuse freed memory: getting it anew from the kernel for each array costs a fifth of the time.
+    "MALLOC_MMAP_THRESHOLD_": str(2**30),
+    "MALLOC_TRIM_THRESHOLD_": str(2**30),
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:10000",
+    # Otherwise loky takes that for a leak, and restarts the worker.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
+}
+
+
+class Workers:
+    """Without `executor`, tasks run in this process. It is called again when a worker has died."""
+
+    def __init__(self, progress: Progress | None, executor: Callable[[], Executor] | None = None) -> None:
+        self._progress = progress or (lambda stage, done, total: None)
+        self._start = executor
+        self._executor: Executor | None = None
+
+    def map(self, stage: str, task: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        waiting = dict(enumerate(items))
+        total, results = len(waiting), {}
+        for _ in range(ATTEMPTS):
+            try:
+                for number, result in self._run(task, dict(waiting), stage, total):
+                    results[number] = result
+                    del waiting[number]
+                    self._progress(stage, len(results), total)
+                return [results[number] for number in range(total)]
+            except BrokenExecutor:
+                self._executor = None
+        raise OSError(
+            f"A worker died {ATTEMPTS} times while {stage.lower()}, most likely for want of memory. "
+            "Run the same command with fewer --workers; it carries on where this stopped."
+        )
+
+    def _run(
+        self, task: Callable[[Item], Result], items: dict[int, Item], stage: str, total: int
+    ) -> Iterator[tuple[int, Result]]:
+        if not items:
+            return
+        self._progress(stage, total - len(items), total)
+        if self._start is None:
+            yield from ((number, task(item)) for number, item in items.items())
+            return
+        self._executor = self._executor or self._start()
+        futures = {self._executor.submit(task, item): number for number, item in items.items()}
+        yield from ((futures[future], future.result()) for future in as_completed(futures))
+
+    def close(self) -> None:
+        if isinstance(self._executor, loky.ProcessPoolExecutor):
+            self._executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def start_workers(processes: int, scheduler: str | None, progress: Progress | None) -> Iterator[Workers]:
+    """With no processes and no scheduler, tasks run in this process."""
+    if scheduler:
+        with _connect(scheduler) as client:
+            yield Workers(progress, lambda: client.get_executor(pure=False))
+        return
+    workers = Workers(progress, (lambda: _local_pool(processes)) if processes else None)
+    try:
+        yield workers
+    finally:
+        workers.close()
+
+
+def _local_pool(processes: int) -> Executor:
+    # Unlike multiprocessing's, loky's processes do not run the user's script again.
+    return loky.ProcessPoolExecutor(
+        processes, initializer=_follow, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
+    )
+
+
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it was killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _connect(scheduler: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise missing_extra("cluster", "--scheduler") from error
+    try:
+        return Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at {scheduler} ({error}). Start one with `dask scheduler`, "
+            "and give the address that it prints."
+        ) from error
