@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from seal.arrays import Flags, Ints, changes, latest, marked, mix, number, spread
-from seal.markup import Markup, Tag
+from seal.markup import SPACE, Markup, Tag
 from seal.outline import Lines
 from seal.pieces import Cuts
 from seal.tables import LONGEST_LABEL, Grid
@@ -23,12 +23,14 @@ class Layout:
     that is its list or table, and the `group` of lines that stand in the same place in other records.
 
     `label` and `heading` are lines, or -1. `own_label` is where a label within the line ends, or 0.
+    `content` has a hash of the text of each container.
     """
 
-    def __init__(self, markup: Markup, lines: Lines, cuts: Cuts) -> None:
-        self._markup, self._lines, self._grid = markup, lines, Grid(markup, lines)
+    def __init__(self, markup: Markup, lines: Lines) -> None:
+        self.markup, self.lines = markup, lines
+        self.cuts, self._grid = Cuts(markup, lines), Grid(markup, lines)
         blocks, grid = lines.blocks, self._grid
-        self._colon, set_off = cuts.label_ends()
+        self._colon, set_off = self.cuts.label_ends()
         size = blocks.end - blocks.start
         is_table = blocks.kind == Tag.TABLE
 
@@ -45,6 +47,7 @@ class Layout:
         self.label = np.where(in_column, grid.header[cell], label)
         self.kind = np.select([in_column, label >= 0, in_item], [COLUMN, ROW, LIST], LINES)
         self.own_label = self._colon * np.where(in_column | (label >= 0), set_off, set_off | ~lines.prose)
+        self.own_label_length = (self.own_label + 2 - lines.start) * (self.own_label > 0)
         is_heading = blocks.are(Tag.HEADING, Tag.CAPTION)[lines.block] | grid.is_title[cell]
         self.heading = self._headings(is_heading)
 
@@ -68,20 +71,27 @@ class Layout:
         self.group = mix(self.container, self.kind, place, look * ~in_column)
 
         names_others = grid.names_others[cell] | (lines.kind == Tag.TITLE) | grid.is_title[cell]
-        running = lines.prose & ((self.kind == LINES) | (lines.kind == Tag.PARAGRAPH)) & (self.own_label == 0)
-        self.has_fields = ~names_others & ~running
+        running = lines.prose & ~in_item & (self.label < 0) & (self.own_label == 0)
+        self.content = np.zeros(blocks.size, np.uint64)
+        np.add.at(self.content, self.container, markup.read(lines.start, lines.end).hash().to_numpy())
+        self.has_fields = ~names_others & ~running & ~self._repeated()[self.container]
 
-    def label_text(self, lines: Ints) -> pl.Series:
-        """What these lines say before any colon; empty for -1."""
-        start, colon = self._lines.start[lines], self._colon[lines]
-        end = np.where(colon > 0, colon, self._lines.end[lines])
-        return self._markup.read(start, np.where(lines < 0, start, end)).str.strip_chars_end()
+    def label_text(self, lines: Ints, whole: bool = False) -> pl.Series:
+        """What these lines say before any colon, unless they are wanted whole; empty for -1."""
+        start, colon = self.lines.start[lines], self._colon[lines] * (not whole)
+        end = np.where(colon > 0, colon, self.lines.end[lines])
+        end -= self.markup.text[end - 1] == SPACE
+        return self.markup.read(start, np.where(lines < 0, start, end))
 
     def unit_text(self, units: Ints) -> pl.Series:
-        blocks = self._lines.blocks
-        start = self._lines.start.take(blocks.first[units], mode="clip")
-        end = np.where(blocks.lines[units] > 0, self._lines.end[blocks.last[units]], start)
-        return self._markup.read(start, end).str.replace_all("\n", "; ", literal=True)
+        blocks = self.lines.blocks
+        start = self.lines.start.take(blocks.first[units], mode="clip")
+        end = np.where(blocks.lines[units] > 0, self.lines.end[blocks.last[units]], start)
+        text, several = self.markup.read(start, end), np.flatnonzero(blocks.lines[units] > 1)
+        return text.scatter(
+            several,
+            text.gather(several).str.replace_many({";\n": "; ", ",\n": ", ", ":\n": ": ", "\n": "; "}),
+        )
 
     def rows_of(self, cells: Ints) -> tuple[Ints, Ints]:
         """The table rows that these cells span: (position in `cells`, row)."""
@@ -90,7 +100,7 @@ class Layout:
 
     def row_text(self, rows: Ints) -> pl.Series:
         """Each of these distinct table rows, with the cells that reach into it from above."""
-        cells = np.flatnonzero(self._is_data & (self._lines.blocks.lines > 0))
+        cells = np.flatnonzero(self._is_data & (self.lines.blocks.lines > 0))
         which, row = self.rows_of(cells)
         wanted = np.isin(row, rows, kind="table")
         cells, row = cells[which[wanted]], row[wanted]
@@ -101,7 +111,7 @@ class Layout:
 
     def _labels_by_elder(self, set_off: Flags) -> Ints:
         """For each block, the line of the <dt> or the label-like box before it, or -1."""
-        lines, blocks = self._lines, self._lines.blocks
+        lines, blocks = self.lines, self.lines.blocks
         label = np.full(blocks.size, -1)
         boxes = np.flatnonzero(blocks.are(Tag.BOX, Tag.PARAGRAPH) & (blocks.lines > 0))
         elder = blocks.elder[boxes]
@@ -121,9 +131,16 @@ class Layout:
         label[listed[defined]] = blocks.first[term[defined]]
         return label
 
+    def _repeated(self) -> Flags:
+        """The lists that their page has already shown, as pages do with a menu for small screens."""
+        blocks = self.lines.blocks
+        lists = np.flatnonzero(blocks.are(Tag.LIST, Tag.TABLE))
+        _, first = number(mix(blocks.page[lists], self.content[lists]))
+        return marked(blocks.size, np.delete(lists, first))
+
     def _cards(self, size: Ints) -> Flags:
         """Boxes of a few lines that look like the box beside them."""
-        blocks = self._lines.blocks
+        blocks = self.lines.blocks
         fits = (blocks.kind == Tag.BOX) & (blocks.lines > 1) & (blocks.lines <= MOST_CARD_LINES)
         boxes = np.flatnonzero(fits & (size <= LONGEST_RECORD))
         family, _ = number(mix(blocks.parent[boxes], blocks.look[boxes]))
@@ -131,7 +148,7 @@ class Layout:
 
     def _headings(self, is_heading: Flags) -> Ints:
         """The last heading before each line. A table's title, or a line that ends in a colon, comes first."""
-        lines, blocks = self._lines, self._lines.blocks
+        lines, blocks = self.lines, self.lines.blocks
         rows = np.arange(lines.size)
 
         def last(flags: Flags) -> Ints:

@@ -11,9 +11,9 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from seal.arrays import Flags, Ints, changes, slices, spread
+from seal.arrays import Flags, Ints, changes, slices, spread, words_of
 
 MAX_DEPTH = 1_000
 TOO_DEEP = f"nested more than {MAX_DEPTH:,} elements deep"
@@ -107,10 +107,11 @@ class Tags:
 
     def __init__(self, html: bytes) -> None:
         self.data = np.frombuffer(html, np.uint8)
-        self._words = np.ndarray(len(html) - 7, "<u8", html, strides=(1,))
+        self._words = words_of(self.data)
         angles = np.flatnonzero((self.data | 2) == ord(">"))
-        angles = angles[~self._in_comment(html, angles)]
-        angles = angles[changes(self.data[angles])]
+        signs = self.data[angles]
+        self._blank_comments(html, angles, signs)
+        angles = angles[changes(signs)]
         self.start, self.end = angles[:-1:2].copy(), angles[1::2] + 1
         closing = self.data[self.start + 1] == ord("/")
         words = self._words[self.start + 1 + closing]
@@ -123,15 +124,12 @@ class Tags:
         alone = (self.kind == Tag.VOID) | (self.kind == Tag.BREAK) | (words == 0)
         self.step = (1 - 2 * closing.view(np.int8)) * ~alone
 
-    def _in_comment(self, html: bytes, angles: Ints) -> Flags:
-        inside = np.zeros(len(angles), bool)
+    def _blank_comments(self, html: bytes, angles: Ints, signs: NDArray[np.uint8]) -> None:
         after = 0
-        for row in np.flatnonzero(self.data[angles + 1] == ord("!")).tolist():
-            start = angles[row]
-            if row >= after and html.startswith(b"<!--", start) and html[angles[row - 1]] == ord(">"):
-                after = int(angles.searchsorted(html.find(b"-->", start + 4) % len(html)))
-                inside[row + 1 : after] = True
-        return inside
+        for row in np.flatnonzero(self.data[1:][angles] == ord("!")).tolist():
+            if row >= after and html.startswith(b"<!--", angles[row]) and signs[row - 1] == ord(">"):
+                after = int(angles.searchsorted(html.find(b"-->", angles[row] + 4) % len(html)))
+                signs[row:after] = ord("<")
 
     def attributes(self, *names: str) -> dict[str, "Attribute"]:
         quotes = np.flatnonzero(self.data == ord('"'))
@@ -162,12 +160,11 @@ class Markup:
     In `text`, words are parted by one space and lines by one newline.
     """
 
-    def __init__(self, pages: list[str]) -> None:
+    def __init__(self, pages: list[bytes]) -> None:
         _refuse_unparsable(pages)
         written = [_repair(page) for page in pages]
         html = b"".join([_PADDING, *written, _PADDING])
         tags = Tags(html)
-        self._html = pl.Series([html], dtype=pl.Binary)
         self._attributes = tags.attributes("class", "colspan", "hidden", "role", "rowspan", "style", "title")
         self.opens = tags.step > 0
         self._tags = tags
@@ -182,25 +179,24 @@ class Markup:
         self.kind *= shown
         self.kind[(self.kind == Tag.PAGE) & (self.level > 1)] = Tag.BOX
         self.text, self.offset = _visible_text(tags, shown)
-        self._text = pl.Series([self.text.tobytes()], dtype=pl.Binary)
 
     def read(self, starts: Ints, ends: Ints) -> pl.Series:
-        return slices(self._text, starts, ends)
+        return slices(self.text, starts, ends)
 
     def is_h1(self, headings: Ints) -> Flags:
         return self._tags.data[self._tags.start[headings] + 2] == ord("1")
 
     def attribute(self, name: str, tags: Ints) -> pl.Series:
-        """Its value in each of these tags, as written; empty if it has none."""
+        """Its value in each of these tags, as written; empty if it has none, and for -1."""
         found = self._attributes[name]
         start, end = np.zeros((2, len(self.kind)), np.int64)
         start[found.tag], end[found.tag] = found.start, found.end
-        return slices(self._html, start[tags], end[tags])
+        return slices(self._tags.data, start[tags], end[tags])
 
     def having(self, name: str, pattern: str) -> Ints:
         """The tags in which this attribute matches a regular expression."""
         found = self._attributes[name]
-        return found.tag[slices(self._html, found.start, found.end).str.contains(pattern).to_numpy()]
+        return found.tag[slices(self._tags.data, found.start, found.end).str.contains(pattern).to_numpy()]
 
     def within(self, elements: Ints) -> Flags:
         """The tags from each of these opening tags up to, but without, its closing tag."""
@@ -223,16 +219,16 @@ class Markup:
         return hidden
 
 
-def _refuse_unparsable(pages: list[str]) -> None:
+def _refuse_unparsable(pages: list[bytes]) -> None:
     for row, page in enumerate(pages):
-        if len(page) > 3 * QUICKLY_PARSED_TAGS and page.count("<") > QUICKLY_PARSED_TAGS:
-            tags = Tags(b"<>" + page.encode() + _PADDING)
+        if len(page) > 10 * QUICKLY_PARSED_TAGS and page.count(b"<") > QUICKLY_PARSED_TAGS:
+            tags = Tags(b"<>" + page + _PADDING)
             if np.cumsum(tags.step * ~np.isin(tags.kind, _SELF_ENDING)).max() > QUICKLY_PARSED_TAGS:
                 raise PastLimit(np.array([row]), TOO_DEEP)
 
 
-def _repair(page: str) -> bytes:
-    tree = LexborHTMLParser(page)
+def _repair(page: bytes) -> bytes:
+    tree = LexborHTMLParser(page, options=LexborDocumentOptions.WO_EVENTS)
     for element in reversed(tree.css(",".join(_UNESCAPED))):
         element.decompose()
     return (tree.root and tree.root.html or "<html></html>").encode()
@@ -249,8 +245,9 @@ def _partners(level: Ints, step: Ints) -> Ints:
 
 def _visible_text(tags: Tags, shown: Flags) -> tuple[NDArray[np.uint8], Ints]:
     # A tag that ends a line leaves its last byte behind, to become the newline.
-    breaks = tags.kind >= Tag.BREAK
-    starts, ends = tags.end - breaks, np.append(tags.start[1:], len(tags.data))
+    ends_line = tags.kind >= Tag.BREAK
+    breaks = np.flatnonzero(ends_line)
+    starts, ends = tags.end - ends_line, np.append(tags.start[1:], len(tags.data))
     lengths = (ends - starts) * shown
     filled = np.flatnonzero(lengths)
     bounds = np.column_stack([starts[filled], ends[filled]]).ravel()
@@ -261,18 +258,20 @@ def _visible_text(tags: Tags, shown: Flags) -> tuple[NDArray[np.uint8], Ints]:
     text = np.maximum(np.frombuffer(joined, np.uint8, lengths.sum()), SPACE)
     offset = np.cumsum(lengths) - lengths
     text[offset[breaks]] = NEWLINE
-    text, offset = _without(text, offset, _unescape(text))
-    text, offset = _without(text, offset, _bracketed_marks(text, offset))
-    newlines = np.flatnonzero(text == NEWLINE)
+    unwanted = np.sort(np.append(_unescape(text), _bracketed_marks(text, offset)))
+    unwanted = unwanted[changes(unwanted)]
+    text = np.delete(text, unwanted)
+    offset -= np.cumsum(np.bincount(offset.searchsorted(unwanted, "right"), minlength=len(offset) + 1))[:-1]
+
+    # Of each stretch of white space the first byte stays, as a newline if the stretch has one.
     blank = text <= SPACE
-    repeated = np.flatnonzero(blank[1:] & blank[:-1]) + 1
-    text, offset = _without(text, offset, repeated)
-    text[newlines - repeated.searchsorted(newlines, "right")] = NEWLINE
-    return np.append(text, np.frombuffer(_PADDING, np.uint8)), offset
-
-
-def _without(text: NDArray[np.uint8], offset: Ints, dropped: Ints) -> tuple[NDArray[np.uint8], Ints]:
-    return np.delete(text, dropped), offset - dropped.searchsorted(offset)
+    kept = np.append(True, ~(blank[1:] & blank[:-1]))
+    kept_before = np.zeros(len(text) + 1, np.int32)
+    np.cumsum(kept, out=kept_before[1:])
+    newlines = kept_before[offset[breaks] + 1] - 1
+    text = np.append(text[kept], np.frombuffer(_PADDING, np.uint8))
+    text[newlines] = NEWLINE
+    return text, kept_before[offset].astype(np.int64)
 
 
 def _unescape(text: NDArray[np.uint8]) -> Ints:
@@ -291,4 +290,4 @@ def _bracketed_marks(text: NDArray[np.uint8], offset: Ints) -> Ints:
     numbered = (ahead[:, 1] - np.uint8(ord("0")) < 10) & (length <= 4)
     linked = offset.take(offset.searchsorted(opening + 1), mode="clip") == opening + 1
     mark = (text[opening + length] == ord("]")) & (numbered | linked)
-    return np.unique(spread(opening[mark], length[mark] + 1))
+    return spread(opening[mark], length[mark] + 1)

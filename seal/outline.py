@@ -8,6 +8,7 @@ from seal.markup import NEWLINE, SPACE, Markup, Tag
 _MENU_ROLES = r"(?i)\b(navigation|contentinfo|complementary|banner|menu|menubar|search|dialog)\b"
 SHORTEST_SENTENCE = 30  # bytes; outside <p>, anything shorter is a name or a caption
 SHORTEST_UNPUNCTUATED = 200
+FEWEST_LOWER_CASE = 3  # words
 
 
 class Blocks:
@@ -69,14 +70,15 @@ class Lines:
         self.links = Spans(markup, self, Tag.LINK)
         self.bold = Spans(markup, self, Tag.BOLD).share > 0.9
         self.ending = text[self.end - 1]
-        self.prose = self._read_as_sentences(text)
+        self.prose = self._read_as_sentences(markup)
 
         menus = np.append(np.flatnonzero(markup.kind == Tag.MENU), markup.having("role", _MENU_ROLES))
         self.in_menu = markup.within(menus)[self.blocks.tag[self.block]]
 
-    def _read_as_sentences(self, text: np.ndarray) -> Flags:
+    def _read_as_sentences(self, markup: Markup) -> Flags:
+        text = markup.text
         stops = np.frombuffer(b".!?", np.uint8)
-        quoted = np.isin(self.ending, np.frombuffer(b"\"')", np.uint8))
+        quoted = np.isin(self.ending, np.frombuffer(b"\"'", np.uint8))
         before_quote = np.where(self.ending > 127, text[self.end - 4], text[self.end - 2] * quoted)
         stopped = np.isin(self.ending, stops) | np.isin(before_quote, stops)
         long = self.length >= SHORTEST_SENTENCE
@@ -85,7 +87,15 @@ class Lines:
         sentence = (stopped & long) | (self.length >= SHORTEST_UNPUNCTUATED)
         prose = np.where(alone, stopped | leads_on | (self.length >= SHORTEST_UNPUNCTUATED / 2), sentence)
         unlinked = self.links.share < np.where(alone & stopped, 0.8, 0.5)
-        return prose & unlinked & (self.kind != Tag.HEADING) & (self.kind != Tag.TITLE)
+        prose &= unlinked & (self.kind != Tag.HEADING) & (self.kind != Tag.TITLE)
+
+        # Citations, addresses and runs of names also end in stops, but few of their words are lower case.
+        doubtful = np.flatnonzero(prose & ~(alone & stopped))
+        spaces = np.flatnonzero(text == SPACE)
+        first, last = spaces.searchsorted(self.start[doubtful]), spaces.searchsorted(self.end[doubtful])
+        lower = np.append(0, np.cumsum(text[1:][spaces[:-1]] - np.uint8(ord("a")) < 26))
+        prose[doubtful] = lower[last] - lower[first] >= np.maximum(FEWEST_LOWER_CASE, (last - first) / 3)
+        return prose
 
 
 class Spans:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from seal.fields import note_fields
+from seal.fields import find_fields
 from seal.layout import Layout
 from seal.markup import Markup, PastLimit, Tag
 from seal.outline import Lines
-from seal.pieces import Cuts
+from seal.slots import tabulate
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Pages:
 
 def read_pages(html: pl.Series) -> Pages:
     # The blank page at the end ensures that there is a line of text.
-    pages = [*html.fill_null("").to_list(), "<title>-</title>"]
+    pages = [*html.fill_null("").cast(pl.Binary).to_list(), b"<title>-</title>"]
     refused = pl.repeat(None, len(html), dtype=pl.String, eager=True).alias("refused")
     while True:
         try:
@@ -45,18 +45,19 @@ def read_pages(html: pl.Series) -> Pages:
         except PastLimit as past:
             refused.scatter(past.pages, past.reason)
             for page in past.pages:
-                pages[page] = ""
+                pages[page] = b""
 
 
-def _read(pages: list[str], refused: pl.Series) -> Pages:
+def _read(pages: list[bytes], refused: pl.Series) -> Pages:
     markup = Markup(pages)
     lines = Lines(markup)
-    cuts = Cuts(markup, lines)
-    layout = Layout(markup, lines, cuts)
+    layout = Layout(markup, lines)
     running = np.flatnonzero(lines.prose & ~lines.in_menu)
     paragraphs = {"page": lines.page[running], "text": markup.read(lines.start[running], lines.end[running])}
-    titles = _titles(markup, lines, len(pages))[:-1]
-    return Pages(titles, refused, pl.DataFrame(paragraphs), *note_fields(markup, lines, cuts, layout))
+    titles = _titles(markup, lines, len(pages))
+    return Pages(
+        titles[:-1], refused, pl.DataFrame(paragraphs), *tabulate(layout, find_fields(layout), titles)
+    )
 
 
 def _titles(markup: Markup, lines: Lines, pages: int) -> pl.Series:

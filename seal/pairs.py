@@ -86,7 +86,7 @@ class LabelWrappers:
     """
 
     def __init__(self, wrappers: Wrappers, documents: pl.DataFrame, names: int) -> None:
-        slots = wrappers.slots.with_row_index("slot").filter(pl.col("kind") == "row")
+        slots = wrappers.slots.with_columns(slot=pl.row_index()).filter(pl.col("kind") == "row")
         slots = slots.join(
             documents.select("document", "subject").drop_nulls(), on="document", maintain_order="left"
         )

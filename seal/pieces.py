@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seal.arrays import Flags, Ints, changes, latest, marked
+from seal.arrays import Columns, Flags, Ints, changes, latest, marked, words_of
 from seal.markup import NEWLINE, SPACE, Markup, Tag
 from seal.outline import Lines, trim
 from seal.tables import LONGEST_LABEL
@@ -25,7 +25,7 @@ _FIRST_BYTES = bytes(any(sign.encode()[0] == byte for sign in _SEPARATORS) for b
 
 
 @dataclass(frozen=True)
-class Pieces:
+class Pieces(Columns):
     """Byte ranges of the text, in order, with the marks `before` and `after` them."""
 
     line: Ints
@@ -36,15 +36,15 @@ class Pieces:
     link: Ints  # the link's tag; 0 for plain text
     aside: Flags  # in brackets
 
-    def __getitem__(self, rows: np.ndarray) -> "Pieces":
-        return Pieces(*(column[rows] for column in vars(self).values()))
-
 
 class Cuts:
     """The separators in the lines: their `start`, `end`, `mark` and `line`, and the `link` around or -1."""
 
     def __init__(self, markup: Markup, lines: Lines) -> None:
         self._markup, self._lines = markup, lines
+        text = markup.text
+        letters = ((text | 32) - np.uint8(ord("a")) < 26) | ((text >= 0xC3) & (text != 0xE2))  # not signs
+        self._letters = np.cumsum(letters, dtype=np.int32)
         self.start, self.end, self.mark = _separators(markup.text)
         self.line = lines.start.searchsorted(self.start, "right") - 1
         link = lines.links.start.searchsorted(self.start, "right") - 1
@@ -97,12 +97,13 @@ class Cuts:
         begin, stop = trim(text, end, np.where(last, group_end, np.roll(start, -1)))
         bounded = (link > 0) | ((mark != LINK) & (after != LINK))
         fits = (begin < stop) & (stop - begin <= np.where(link > 0, LONGEST_LINK, LONGEST_UNLINKED))
+        worded = self._letters[stop - 1] > self._letters[begin - 1]
         aside = mark[latest((mark == OPEN) | (mark == CLOSE) | (mark == EDGE))] == OPEN
         # A link takes the separators that stand beside it.
         solid = (mark != LINK) & (mark != MARKUP)
         before = mark[latest(solid)]
         after = np.where(last, EDGE, np.roll(mark[::-1][latest(solid[::-1])][::-1], -1))
-        return Pieces(line, begin, stop, before, after, link, aside)[np.flatnonzero(bounded & fits)]
+        return Pieces(line, begin, stop, before, after, link, aside)[bounded & fits & worded]
 
     def _changes_of_markup(self, wanted: Flags) -> tuple[Ints, Ints]:
         """Where bold or italic text starts or stops between words, or one <span> follows another."""
@@ -132,7 +133,7 @@ def _in_order(*tables: tuple[Ints | int, ...]) -> list[Ints]:
 
 def _separators(text: np.ndarray) -> tuple[Ints, Ints, Ints]:
     start = np.flatnonzero(np.frombuffer(text.tobytes().translate(_FIRST_BYTES), bool))
-    ahead = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))[start]
+    ahead = words_of(text)[start]
     mark, length = np.zeros((2, len(start)), np.int8)
     for sign, kind in _SEPARATORS.items():
         code = sign.encode()

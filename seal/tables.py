@@ -22,10 +22,13 @@ class Grid:
         self.table = blocks.nearest(blocks.kind == Tag.TABLE)
         is_row = blocks.kind == Tag.ROW
         cells = np.flatnonzero(blocks.are(Tag.CELL, Tag.HEADER) & is_row[blocks.parent])
-        cells = cells[np.lexsort((blocks.parent[cells], self.table[cells]))]
-        table, begins = self.table[cells], changes(blocks.parent[cells])
-        row = np.cumsum(begins) - 1
-        rows_left = row[table.searchsorted(table, "right") - 1] - row + 1
+        rows = np.flatnonzero(is_row)
+        rows = rows[np.argsort(self.table[rows], kind="stable")]
+        row_number = np.zeros(blocks.size, np.int64)
+        row_number[rows] = np.arange(len(rows))
+        cells = cells[np.argsort(row_number[blocks.parent[cells]], kind="stable")]
+        table, row = self.table[cells], row_number[blocks.parent[cells]]
+        begins, rows_left = changes(row), self.table[rows].searchsorted(table, "right") - row
         width = np.clip(_span(markup, "colspan", blocks.tag[cells]), 1, 1000)
         height = _span(markup, "rowspan", blocks.tag[cells])
         height = np.where(height == 0, rows_left, np.minimum(height, rows_left))
@@ -87,7 +90,7 @@ def _columns(row: Ints, width: Ints, height: Ints) -> Ints:
     column = counted(width, row)
     # Only rows that a cell from above reaches into need a walk.
     reached = np.maximum.accumulate(np.where(height > 1, row + height, 0))
-    walked = np.flatnonzero(row < reached)
+    walked = np.flatnonzero(row < reached[row.searchsorted(row, "right") - 1])
     taken_until: dict[int, int] = {}
     placed, last_row, at = [], -1, 0
     for own_row, across, down in zip(*(part[walked].tolist() for part in (row, width, height)), strict=True):

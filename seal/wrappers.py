@@ -11,14 +11,14 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from seal.arrays import Flags, Ints, changes, number, spread
+from seal.arrays import Columns, Flags, Ints, changes, number, spread
 
 FEWEST_KNOWN = 2  # instances that a wrapper must bracket
 SLOTS_PER_KNOWN_SLOT = 2  # a widened wrapper spans at most this many slots for each that has a known instance
 
 
 @dataclass(frozen=True)
-class Extractions:
+class Extractions(Columns):
     """What some wrappers extract: each distinct (`wrapper`, `instance`) with a `place` that shows it.
 
     Rows are sorted by wrapper. An instance is a name, or subject << 32 | object.
@@ -27,9 +27,6 @@ class Extractions:
     wrapper: Ints
     instance: Ints
     place: Ints
-
-    def __getitem__(self, rows: np.ndarray) -> "Extractions":
-        return Extractions(self.wrapper[rows], self.instance[rows], self.place[rows])
 
     def count(self, flags: Flags) -> Ints:
         """For each row, how many rows of its wrapper are flagged."""
