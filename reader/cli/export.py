@@ -1,3 +1,110 @@
+"""`export`, `query` and `report`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from ontology.errors import InputError
+from reader.cli.inspect import Iteration, OnePredicate, RunFolder
+from reader.cli.output import AsJson, print_json, print_table, say, tell
+
 commands = typer.Typer()
+
+MinConfidence = Annotated[float, typer.Option(help="Only beliefs at least this sure, from 0 to 1.")]
+Base = Annotated[
+    str | None, typer.Option(help="RDF: how IRIs start. Default: http://example.org/macroreader/")
+]
+
+
+@commands.command()
+def export(
+    run: RunFolder,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            help="tsv, csv, jsonl, parquet, ttl, nt, jsonld or spacy. Default: the suffix of --out."
+        ),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="The file to write. Default: standard output.")] = None,
+    iteration: Iteration = None,
+    min_confidence: MinConfidence = 0,
+    predicate: OnePredicate = None,
+    confidence: Annotated[
+        bool, typer.Option("--confidence", help="RDF: add each belief's confidence.")
+    ] = False,
+    provenance: Annotated[
+        bool, typer.Option("--provenance", help="RDF and jsonl: add the quotations and their sources.")
+    ] = False,
+    base: Base = None,
+) -> None:
+    """Write the beliefs as a table, as RDF or as a spaCy EntityRuler file."""
+    from reader.kb import export as exporting
+    from reader.kb.browse import Beliefs
+    from reader.kb.view import View
+
+    if not out and sys.stdout.isatty() and (format or "").lower() == "parquet":
+        raise InputError("Parquet is not text. Name a file with --out.")
+    view = View.open(run)
+    beliefs = Beliefs(view, iteration, predicate=predicate, min_confidence=min_confidence)
+    base = base or exporting.DEFAULT_BASE
+    content = exporting.export(beliefs, out, format, confidence=confidence, provenance=provenance, base=base)
+    if out:
+        tell(f"Wrote {beliefs.count():,} beliefs to {out}.")
+    elif sys.stdout.isatty():
+        say(content.decode("utf-8-sig").rstrip())
+    else:
+        sys.stdout.buffer.write(content)
+    if not beliefs.count():
+        tell("No belief passes --predicate and --min-confidence. `macroreader show RUN` has the counts.")
+    if iteration is not None and view.value("SELECT 1 FROM standing_verdicts WHERE after >= ?", [iteration]):
+        tell(f"This is iteration {iteration} as it ended: your later corrections are not applied.")
+
+
+@commands.command()
+def query(
+    run: RunFolder,
+    sparql: Annotated[str, typer.Argument(help="A SPARQL query, or a .rq or .sparql file that holds one.")],
+    iteration: Iteration = None,
+    min_confidence: MinConfidence = 0,
+    base: Base = None,
+    as_json: AsJson = False,
+) -> None:
+    """Answer a SPARQL query, such as: SELECT ?name WHERE { ?x a :city ; rdfs:label ?name }"""
+    from ontology.files import read_text
+    from reader.kb.browse import Beliefs
+    from reader.kb.export import DEFAULT_BASE
+    from reader.kb.rdf import serialise
+    from reader.kb.sparql import answer
+    from reader.kb.view import View
+
+    if sparql.lower().endswith((".rq", ".sparql")):
+        sparql = read_text(Path(sparql))
+    beliefs = Beliefs(View.open(run), iteration, min_confidence=min_confidence)
+    found = answer(beliefs, sparql, base or DEFAULT_BASE)
+    if isinstance(found, bool):
+        print_json(found)
+    elif isinstance(found, dict):
+        rows = [dict(zip(found, values, strict=True)) for values in zip(*found.values(), strict=True)]
+        print_table(rows, as_json)
+        if not rows:
+            tell(
+                "Nothing matches. Predicates are written like :city, and names are the values of rdfs:label."
+            )
+    else:
+        say(serialise(found, "jsonld" if as_json else "ttl").decode().rstrip())
+
+
+@commands.command()
+def report(
+    run: RunFolder,
+    out: Annotated[Path | None, typer.Option(help="The file to write. Default: RUN/report.html.")] = None,
+) -> None:
+    """Write a summary of the run as one HTML file."""
+    from reader.kb.view import View
+    from reader.web.report import write_report
+
+    out = out or run / "report.html"
+    write_report(View.open(run), out)
+    tell(f"Wrote {out}.")

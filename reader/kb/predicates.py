@@ -1,6 +1,7 @@
 """The run's ontology, digested so that a command can consult it without parsing it."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields
 
 from ontology.fact import Fact
@@ -15,6 +16,7 @@ class Predicate:
     ancestors: list[str] = field(default_factory=list)
     rivals: list[str] = field(default_factory=list)
     negatives: list[list[str]] = field(default_factory=list)
+    nouns: str = "any"
     iri: str | None = None
     domain: str | None = None
     range: str | None = None
@@ -38,15 +40,14 @@ def digest_ontology(database: Database) -> None:
 
     ontology = from_yaml(text)
     wanted = {column.name for column in fields(Predicate)}
-    inverses = {other.inverse: name for name, other in ontology.relations.items()}
     database.execute("UPDATE predicates SET active = 0")
-    for name, predicate in {**ontology.categories, **ontology.relations}.items():
+    for name, predicate in ontology.predicates.items():
         definition = {key: value for key, value in asdict(predicate).items() if key in wanted}
         definition["ancestors"] = sorted(ontology.ancestors(name))
         definition["rivals"] = sorted(ontology.rivals(name))
-        definition["inverse"] = definition.get("inverse") or inverses.get(name)
         definition["negatives"] = [[n] if isinstance(n, str) else n for n in definition["negatives"]]
         database.execute("INSERT OR REPLACE INTO predicates VALUES (?, 1, ?)", [name, json.dumps(definition)])
+    database.set_meta("seed iris", ontology.iris)
     database.set_meta("digested ontology", text)
 
 
@@ -89,3 +90,16 @@ class Predicates(dict[str, Predicate]):
                 found |= self.implied(Fact(predicate.domain, subject))
                 found |= self.implied(Fact(predicate.range, object_))
         return found
+
+    def senses(self, categories: Iterable[str]) -> list[list[str]]:
+        """The most specific of one name's categories, grouped into the things that the name stands for."""
+        categories = sorted(categories)
+        general = {ancestor for name in categories for ancestor in self[name].ancestors}
+        senses: list[list[str]] = []
+        for name in categories:
+            if name not in general:
+                fitting = next((sense for sense in senses if not set(sense) & set(self[name].rivals)), None)
+                if fitting is None:
+                    senses.append(fitting := [])
+                fitting.append(name)
+        return senses

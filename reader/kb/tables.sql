@@ -43,6 +43,7 @@ CREATE TABLE patterns (
     supporters TEXT, learned INTEGER, last_seen INTEGER, dropped INTEGER, withdrawn TEXT
 );
 CREATE UNIQUE INDEX patterns_in_use ON patterns (predicate, pattern, source) WHERE dropped IS NULL;
+CREATE INDEX patterns_by_text ON patterns (predicate, pattern);
 
 -- These three hold the last iteration only.
 CREATE TABLE scores (

@@ -1,0 +1,166 @@
+"""How `show`, `why` and `diff` lay out their answers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+from ontology.mistakes import some
+from reader.cli.output import print_json, print_table, say, tell
+from reader.kb import browse
+from reader.kb.cards import entity_card
+from reader.kb.database import Row
+from reader.kb.feedback import corrections
+from reader.kb.quotations import excerpt
+from reader.kb.review import review_queue
+from reader.kb.view import View, written
+
+_ROWS, _NAMES_A_LINE = 50, 8
+
+
+def _names(row: Row) -> str:
+    return f"{row['subject']} -> {row['object']}" if row["object"] else row["subject"]
+
+
+def _grouped(rows: Iterable[Row], text: Callable[[Row], str]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row["predicate"]].append(text(row))
+    return groups
+
+
+@dataclass(frozen=True)
+class Listing:
+    view: View
+    iteration: int | None
+    predicate: str | None
+    limit: int | None
+    as_json: bool
+
+    def summary(self) -> None:
+        number = self.view.last_iteration or 0 if self.iteration is None else self.iteration
+        iterations = browse.iterations(self.view)[: number + 1]
+        predicates = browse.predicates(self.view, self.iteration)
+        changes = browse.changes(self.view, number)
+        if self.as_json:
+            print_json({"iterations": iterations, "predicates": predicates, "changes": changes})
+            return
+        verdicts = len(corrections(self.view)) if self.iteration is None else 0
+        corrected = f" and {verdicts:,} correction{'s' * (verdicts > 1)}" if verdicts else ""
+        say(f"{sum(row['beliefs'] for row in predicates):,} beliefs after iteration {number}{corrected}\n")
+        print_table(iterations)
+        say()
+        print_table(predicates)
+        self._changes(changes)
+
+    def beliefs(self) -> None:
+        rows = browse.Beliefs(self.view, self.iteration, predicate=self.predicate).rows()
+        self._table(rows, f"{self.predicate} has no beliefs.")
+        if not self.as_json:
+            for row in browse.predicates(self.view, self.iteration):
+                if row["predicate"] == self.predicate and row["stopped"]:
+                    tell(f"The iteration promoted nothing for {self.predicate}: {row['stopped']}")
+            if self.iteration:
+                self._changes(browse.changes(self.view, self.iteration, self.predicate))
+
+    def patterns(self) -> None:
+        rows = browse.patterns(self.view, self.iteration, predicate=self.predicate)
+        # Last, because a long wrapper would push the other columns apart.
+        rows = [row | {"pattern": text} for row in rows for text in [row.pop("pattern")]]
+        self._table(rows, "No pattern is in use. `macroreader check --index` shows whether the seeds occur.")
+
+    def review(self) -> None:
+        rows = review_queue(self.view, _ROWS if self.limit is None else self.limit or None, self.predicate)
+        self._table(rows, "Nothing to review: every belief is a seed or has your verdict.")
+
+    def corrections(self) -> None:
+        rows = [row for row in corrections(self.view) if self.predicate in (None, row["predicate"])]
+        self._table(rows, "You have accepted and rejected nothing.")
+
+    def entity(self, name: str) -> None:
+        card = entity_card(self.view, name, self.iteration)
+        for part in ("categories", "relations", "incoming", "refused"):
+            card[part] = [row for row in card[part] if self.predicate in (None, row["predicate"])]
+        if self.as_json:
+            print_json(card)
+            return
+        lines = {
+            "also called": [alias["spelling"] for alias in card["aliases"]],
+            "is a": [f"{row['predicate']} ({row['confidence']:.2f})" for row in card["categories"]],
+            "senses": [" and ".join(sense) for sense in card["senses"]] if len(card["senses"]) > 1 else [],
+            **_grouped(card["relations"], lambda row: f"{row['object']} ({row['confidence']:.2f})"),
+            **{
+                f"{predicate} (as object)": names
+                for predicate, names in _grouped(card["incoming"], lambda row: row["subject"]).items()
+            },
+            "not believed": [f"{written(row)} [{row['reason']}]" for row in card["refused"]],
+            "see also": card["namesakes"],
+        }
+        say(card["name"])
+        self._lines(lines)
+        if not (card["categories"] or card["relations"] or card["incoming"]):
+            say("  Nothing is believed about it.")
+
+    def differences(self, rows: list[Row]) -> None:
+        self._table(rows, "The two hold the same beliefs.")
+        if rows and not self.as_json:
+            counts = Counter(row["change"] for row in rows)
+            say(f"\n{counts['added']:,} added, {counts['removed']:,} removed")
+
+    def _changes(self, changes: Row) -> None:
+        parts: list[tuple[str, str, Callable[[Row], str], int]] = [
+            ("Promoted", "promoted", _names, _NAMES_A_LINE),
+            ("Retracted", "retracted", lambda row: f"{_names(row)} [{row['reason']}]", 4),
+            ("Patterns and wrappers learned", "learned", lambda row: f'"{row["pattern"]}"', 3),
+        ]
+        for title, part, text, most in parts:
+            if lines := _grouped(
+                (row for change in changes["predicates"].values() for row in change[part]), text
+            ):
+                say(f"\n{title} in iteration {changes['iteration']}")
+                self._lines(lines, most)
+
+    def _lines(self, lines: dict[str, list[str]], most: int = _NAMES_A_LINE) -> None:
+        width = max((len(label) for label, items in lines.items() if items), default=0) + 1
+        for label, items in lines.items():
+            if items:
+                shown = most if self.limit is None else self.limit or len(items)
+                say(f"  {label + ':':{width}} {some(items, shown)}")
+
+    def _table(self, rows: list[Row], if_empty: str) -> None:
+        limit = self.limit if self.limit is not None or self.as_json else _ROWS
+        shown = browse.public(rows[: limit or None])
+        if not self.as_json and not any(row.get("object") for row in shown):
+            shown = [{column: value for column, value in row.items() if column != "object"} for row in shown]
+        print_table(shown, self.as_json)
+        if not rows:
+            tell(if_empty)
+        elif len(shown) < len(rows):
+            tell(f"{len(shown):,} of {len(rows):,} rows; --limit 0 shows all.")
+
+
+def print_explanation(answer: Row) -> None:
+    if answer["believed"]:
+        say(f"{written(answer)} is believed, with confidence {answer['confidence']:.3f}.")
+    else:
+        say(f"{written(answer)} is not believed.")
+    for reason in answer["reasons"]:
+        say(f"  {reason['detail']}")
+    evidence = {source: list(rows) for source, rows in groupby(answer["evidence"], lambda row: row["source"])}
+    for source in answer["scores"] | evidence:
+        score = answer["scores"].get(source)
+        say(f"\n{source}" + ("" if score is None else f" (score {score:.3f})"))
+        for row in evidence.get(source, ()):
+            say(f"  {row['pattern']}")
+            if row["quotation"] is not None:
+                say(f'    "{excerpt(row["quotation"], answer["forms"])}"')
+                say(f"    {' - '.join(filter(None, (row['title'], row['url'])))}")
+            for premise in row["premises"]:
+                say(f"    given {written(premise)}" + ("" if premise["believed"] else ", no longer believed"))
+    if answer["chain"]:
+        say("\nBack to the seeds")
+    for step in answer["chain"]:
+        origin = {"seed": "a seed", "user": "accepted by you"}.get(step["sources"][0])
+        say(f"  {written(step)}, {origin or 'iteration ' + str(step['iteration'])}")
+        if step["link"]:
+            say(f'    by {step["source"]} "{step["pattern"]}", {step["link"]}')

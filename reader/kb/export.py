@@ -1,0 +1,123 @@
+"""The beliefs as files for other programs."""
+
+import csv
+import io
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ontology.errors import InputError
+from reader.kb.browse import Beliefs, public
+from reader.kb.database import Row
+from reader.kb.files import check_out, write_out
+from reader.kb.view import View
+from reader.kb.why import evidence
+from reader.text.names import plural_of
+
+if TYPE_CHECKING:
+    import polars as pl
+
+RDF_FORMATS = ("ttl", "nt", "jsonld")
+FORMATS = ("tsv", "csv", "jsonl", "parquet", *RDF_FORMATS, "spacy")
+COLUMNS = ("predicate", "subject", "object", "confidence", "iteration", "sources")
+DEFAULT_BASE = "http://example.org/macroreader/"
+
+# A spreadsheet runs a cell that starts like this as a formula; a leading apostrophe makes it text.
+_FORMULA = r"'*\s*[=+\-@]"
+
+
+def guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and re.match(_FORMULA, cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    return re.sub(f"^'(?={_FORMULA})", "", cell)
+
+
+def export(
+    beliefs: Beliefs,
+    out: Path | None,
+    format: str | None = None,
+    *,
+    confidence: bool = False,
+    provenance: bool = False,
+    base: str = DEFAULT_BASE,
+) -> bytes:
+    """The file's content, which is also written to `out` if that is given."""
+    view = beliefs.view
+    if out:
+        check_out(out, view.index_paths)
+    format = (format or (out.suffix[1:] if out else "tsv")).lower()
+    if format not in FORMATS:
+        raise InputError(f"'{format}' is not a format. Give --format with one of: {', '.join(FORMATS)}.")
+    if provenance and format not in (*RDF_FORMATS, "jsonl"):
+        raise InputError(f"{format} has no room for provenance. Use jsonl, {', '.join(RDF_FORMATS)}.")
+    if format in RDF_FORMATS:
+        from reader.kb.rdf import build_graph, serialise
+
+        content = serialise(
+            build_graph(beliefs, confidence=confidence, provenance=provenance, base=base), format
+        )
+    elif format == "parquet":
+        buffer = io.BytesIO()
+        belief_frame(beliefs.rows()).write_parquet(buffer)
+        content = buffer.getvalue()
+    elif format == "spacy":
+        content = _json_lines(_entity_ruler(view, beliefs.rows()))
+    elif format == "jsonl":
+        content = _json_lines(_with_evidence(beliefs) if provenance else public(beliefs.rows()))
+    else:
+        content = _delimited(beliefs.rows(), spreadsheet=format == "csv")
+    if out:
+        write_out(out, content)
+    return content
+
+
+def belief_frame(rows: Iterable[Row]) -> "pl.DataFrame":
+    import polars as pl
+
+    from ontology.facts import BELIEFS
+
+    return pl.DataFrame([[row[column] for column in BELIEFS] for row in rows], schema=BELIEFS, orient="row")
+
+
+def _json_lines(rows: Iterable[Row]) -> bytes:
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+
+
+def _with_evidence(beliefs: Beliefs) -> Iterator[Row]:
+    for row in beliefs.rows():
+        found = evidence(beliefs.view, row.pop("keys"), beliefs.iteration)
+        yield row | {"evidence": [each | {"premises": public(each["premises"])} for each in found]}
+
+
+def _delimited(rows: list[Row], spreadsheet: bool) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text) if spreadsheet else csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for row in rows:
+        cells = [",".join(row[column]) if column == "sources" else row[column] for column in COLUMNS]
+        writer.writerow(map(guarded, cells) if spreadsheet else cells)
+    # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
+    return text.getvalue().encode("utf-8-sig" if spreadsheet else "utf-8")
+
+
+def _entity_ruler(view: View, rows: list[Row]) -> list[Row]:
+    """A ruler gives a phrase one label: here the surest of the name's most specific categories."""
+    categories: dict[str, dict[str, float]] = defaultdict(dict)
+    for row in rows:
+        if not row["object"]:
+            categories[row["keys"].subject][row["predicate"]] = row["confidence"]
+    own, derived = {}, {}
+    for key, held in sorted(categories.items()):
+        label = max((name for sense in view.predicates.senses(held) for name in sense), key=held.__getitem__)
+        entry = {"label": label.upper(), "id": view.spell(key)}
+        forms = {key, view.spell(key), *(alias["spelling"] for alias in view.aliases_of(key))}
+        own |= dict.fromkeys(forms, entry)
+        if key.islower():  # a common noun also occurs in the plural, and first in a sentence
+            forms.add(plural_of(key))
+            derived |= dict.fromkeys(forms | {form[0].upper() + form[1:] for form in forms}, entry)
+    return [entry | {"pattern": form} for form, entry in sorted((derived | own).items())]

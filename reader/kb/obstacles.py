@@ -1,0 +1,64 @@
+"""What stands in the way of a fact: the ontology's constraints, given the beliefs and the user's verdicts."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ontology.fact import Fact
+from reader.kb.database import NOW, fold
+from reader.kb.view import View
+from reader.text.names import name_key
+
+
+class Obstacle(NamedTuple):
+    detail: str
+    rival: Fact | None = None
+    """The belief that it clashes with."""
+    allows_senses: bool = False
+    """Whether both may hold if the name stands for two things."""
+
+
+def obstacles(view: View, facts: set[Fact]) -> list[Obstacle]:
+    """The obstacles to any of the facts, one for each belief that they clash with."""
+    verdicts = view.fact_verdicts()
+    specific_first = sorted(facts, key=lambda fact: (-len(view.predicates[fact.predicate].ancestors), fact))
+    found: dict[object, Obstacle] = {}
+    for fact in specific_first:
+        if verdicts.get(fact) is False:
+            found[fact] = Obstacle(f"You rejected {view.write(fact)}.")
+        for obstacle in _constraints(view, fact):
+            found.setdefault(obstacle.rival or obstacle.detail, obstacle)
+    # A clash with city(Paris) explains the clash with location(Paris) too.
+    rivals = {obstacle.rival for obstacle in found.values() if obstacle.rival}
+    general = {
+        implied for rival in rivals for implied in view.predicates.implied(rival)
+        if rival not in view.predicates.implied(implied)
+    }  # fmt: skip
+    return [obstacle for obstacle in found.values() if obstacle.rival not in general]
+
+
+def _constraints(view: View, fact: Fact) -> Iterator[Obstacle]:
+    predicate = view.predicates[fact.predicate]
+    names = [fold(name) for name in fact[1:] if name]
+    if any([fold(name_key(name)) for name in negative] == names for negative in predicate.negatives):
+        yield Obstacle(f"The ontology lists {view.write(fact)} among its negatives.")
+    neighbours = view.execute(
+        f"""SELECT predicate, subject, object FROM facts CROSS JOIN beliefs ON iteration = {NOW} AND fact = id
+        WHERE subject IN (?1, ?2) OR (object != '' AND object = ?2) ORDER BY id""",
+        fact[1:],
+    )
+    for other in map(Fact._make, neighbours):
+        shares = (other.subject == fact.subject, other.object == fact.object)
+        allows_senses = True
+        if all(shares) and other.predicate in predicate.rivals:
+            rule, allows_senses = f"{other.predicate} excludes {fact.predicate}", not predicate.is_relation
+        elif other.predicate != fact.predicate or all(shares):
+            continue
+        elif predicate.antisymmetric and other[1:] == (fact.object, fact.subject):
+            rule, allows_senses = f"{fact.predicate} is antisymmetric", False
+        elif predicate.functional and shares[0]:
+            rule = f"{fact.predicate} is functional (one object for a subject)"
+        elif predicate.inverse_functional and shares[1]:
+            rule = f"{fact.predicate} is inverse functional (one subject for an object)"
+        else:
+            continue
+        yield Obstacle(f"{view.write(other)} is believed, and {rule}.", other, allows_senses)

@@ -1,0 +1,206 @@
+"""The beliefs as an RDF graph."""
+
+import json
+import re
+from collections import defaultdict
+from decimal import Decimal
+from typing import Any
+from urllib.parse import quote
+
+import xxhash
+from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, SKOS, XSD, Graph, Literal, Namespace, URIRef
+from rdflib.term import Node
+
+from ontology.errors import InputError
+from ontology.fact import Fact
+from reader.kb.browse import Beliefs
+from reader.kb.database import Row
+from reader.kb.view import View
+from reader.kb.why import evidence
+from reader.text.names import name_key
+
+VOCABULARY = Namespace("urn:macroreader:")
+
+_URL = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*://[a-zA-Z0-9.-]*(?::[0-9]+)?)([/?][^#]*)?(?:#(.*))?")
+
+
+def prefixes(base: str) -> dict[str, str]:
+    standard = {
+        "rdf": RDF,
+        "rdfs": RDFS,
+        "owl": OWL,
+        "xsd": XSD,
+        "skos": SKOS,
+        "prov": PROV,
+        "dcterms": DCTERMS,
+    }
+    own = {"": f"{base}ontology/", "entity": f"{base}entity/", "mr": VOCABULARY}
+    return {prefix: str(namespace) for prefix, namespace in {**standard, **own}.items()}
+
+
+def build_graph(beliefs: Beliefs, *, confidence: bool, provenance: bool, base: str) -> Graph:
+    """Confidence and provenance are said of an rdf:Statement for each belief."""
+    view, iteration, rows = beliefs.view, beliefs.iteration, beliefs.rows()
+    if not re.fullmatch(r"[a-zA-Z][\w+.-]*:[^\s<>\"{}|\\^`#]*[/#:]", base):
+        raise InputError(f"'{base}' cannot start an IRI. Give a --base such as https://example.org/animals/")
+    builder = _Builder(view, iteration, base)
+    for name in sorted({*view.predicates.names(), *(row["predicate"] for row in rows)}):
+        builder.add_predicate(name)
+    for row in rows:
+        for triple in builder.triples(row["keys"]):
+            builder.graph.add(triple)
+            if confidence or provenance:
+                builder.add_statement(triple, row)
+            if provenance:
+                builder.add_provenance(triple, row["iteration"], evidence(view, row["keys"], iteration))
+    return builder.graph
+
+
+class _Builder:
+    def __init__(self, view: View, iteration: int | None, base: str) -> None:
+        self.view, self.base = view, base
+        self.graph = Graph(bind_namespaces="none")
+        for prefix, namespace in prefixes(base).items():
+            self.graph.bind(prefix, namespace)
+        self.own_iris = {name_key(seed): iri for seed, iri in (view.get_meta("seed iris") or {}).items()}
+        # Senses come from all beliefs, so that a filter on the export does not change an entity's IRI.
+        self.categories = defaultdict(list)
+        for category, key in Beliefs(view, iteration).memberships():
+            self.categories[key].append(category)
+        self.senses: dict[str, list[tuple[URIRef, set[str]]]] = {}
+        self.named: set[URIRef] = set()
+
+    def term(self, name: str) -> URIRef:
+        return URIRef(self.view.predicates[name].iri or f"{self.base}ontology/{quote(name, safe='')}")
+
+    def add_predicate(self, name: str) -> None:
+        predicate, term = self.view.predicates[name], self.term(name)
+        self.graph.add((term, RDF.type, OWL.ObjectProperty if predicate.is_relation else OWL.Class))
+        for number, label in enumerate(predicate.labels or [name]):
+            self.graph.add((term, SKOS.altLabel if number else RDFS.label, Literal(label)))
+        below = RDFS.subPropertyOf if predicate.is_relation else RDFS.subClassOf
+        links = [
+            (RDFS.domain, predicate.domain),
+            (RDFS.range, predicate.range),
+            (OWL.inverseOf, predicate.inverse),
+        ]
+        for link, other in links + [(below, parent) for parent in predicate.parents]:
+            if other:
+                self.graph.add((term, link, self.term(other)))
+        if predicate.symmetric:
+            self.graph.add((term, RDF.type, OWL.SymmetricProperty))
+
+    def triples(self, fact: Fact) -> list[tuple[URIRef, URIRef, URIRef]]:
+        predicate, term = self.view.predicates[fact.predicate], self.term(fact.predicate)
+        if predicate.domain and predicate.range:
+            subject = self.entities(fact.subject, predicate.domain, most=1)[0]
+            return [(subject, term, self.entities(fact.object, predicate.range, most=1)[0])]
+        return [(entity, RDF.type, term) for entity in self.entities(fact.subject, fact.predicate)]
+
+    def entities(self, key: str, category: str, most: int | None = None) -> list[URIRef]:
+        """The things of this name that are in the category; each is labelled when first used."""
+        if key not in self.senses:
+            self.senses[key] = self._find_senses(key)
+        senses = self.senses[key]
+        found = [entity for entity, categories in senses if category in categories][:most] or [senses[0][0]]
+        for entity in set(found) - self.named:
+            self.named.add(entity)
+            self.graph.add((entity, RDFS.label, Literal(self.view.spell(key))))
+            for alias in self.view.aliases_of(key):
+                self.graph.add((entity, SKOS.altLabel, Literal(alias["spelling"])))
+        return found
+
+    def _find_senses(self, key: str) -> list[tuple[URIRef, set[str]]]:
+        # Underscores stand for spaces, so a name's own underscores are escaped.
+        iri = f"{self.base}entity/" + quote(key, safe=" ").replace("_", "%5F").replace(" ", "_")
+        senses = self.view.predicates.senses(self.categories[key])
+        if len(senses) <= 1:
+            return [(URIRef(self.own_iris.get(key, iri)), set(self.categories[key]))]
+        return [
+            (
+                URIRef(f"{iri}/{quote(sense[0], safe='')}"),
+                set(sense).union(*(self.view.predicates[name].ancestors for name in sense)),
+            )
+            for sense in senses
+        ]
+
+    def node(self, kind: str, *content: object) -> URIRef:
+        return URIRef(f"{self.base}{kind}/{xxhash.xxh3_64_hexdigest(json.dumps(content).encode())}")
+
+    def describe(self, subject: URIRef, *pairs: tuple[URIRef, Any]) -> URIRef:
+        for link, value in pairs:
+            if value is not None:
+                self.graph.add((subject, link, value if isinstance(value, Node) else Literal(value)))
+        return subject
+
+    def add_statement(self, triple: tuple[URIRef, URIRef, URIRef], row: Row) -> None:
+        self.describe(
+            self.node("belief", *triple),
+            (RDF.type, RDF.Statement),
+            *zip((RDF.subject, RDF.predicate, RDF.object), triple, strict=True),
+            (VOCABULARY.confidence, Decimal(repr(row["confidence"]))),
+            (VOCABULARY.iteration, row["iteration"]),
+            *((VOCABULARY.source, source) for source in row["sources"]),
+        )
+
+    def add_provenance(self, triple: tuple[URIRef, URIRef, URIRef], iteration: int, found: list[Row]) -> None:
+        statement = self.node("belief", *triple)
+        activity = self.describe(URIRef(f"{self.base}iteration/{iteration}"), (RDF.type, PROV.Activity))
+        self.describe(statement, (RDF.type, PROV.Entity), (PROV.wasGeneratedBy, activity))
+        for row in found:
+            origins = [
+                self.node("belief", *premise)
+                for each in row["premises"]
+                for premise in self.triples(each["keys"])[:1]
+            ]
+            if row["quotation"] is not None:
+                origins.append(self._passage(row))
+            for origin in origins:
+                derivation = self.describe(
+                    self.node("derivation", statement, origin, row["source"], row["pattern"]),
+                    (RDF.type, PROV.Derivation),
+                    (PROV.entity, origin),
+                    (VOCABULARY.source, row["source"]),
+                    (VOCABULARY.pattern, row["pattern"]),
+                )
+                self.describe(
+                    statement, (PROV.wasDerivedFrom, origin), (PROV.qualifiedDerivation, derivation)
+                )
+
+    def _passage(self, row: Row) -> URIRef:
+        url = row["url"] or ""
+        document = self.describe(
+            _url_as_iri(url) or self.node("document", url, row["title"]),
+            (RDF.type, PROV.Entity),
+            (DCTERMS.title, row["title"] or None),
+            (DCTERMS.identifier, url or None),
+        )
+        return self.describe(
+            self.node("passage", row["quotation"], url),
+            (RDF.type, PROV.Entity),
+            (PROV.value, row["quotation"]),
+            (PROV.wasQuotedFrom, document),
+        )
+
+
+def _url_as_iri(url: str) -> URIRef | None:
+    """A corpus's URLs hold spaces, quotes and stray percent signs, which an IRI may not."""
+    if not (match := _URL.fullmatch(re.sub("%(?![0-9a-fA-F]{2})", "%25", url))):
+        return None
+    path, fragment = (quote(part or "", safe="%/?:@!$&'()*+,;=") for part in match.groups()[1:])
+    return URIRef(match[1] + path + (fragment and f"#{fragment}"))
+
+
+def serialise(graph: Graph, format: str) -> bytes:
+    """The same graph always gives the same bytes, which rdflib promises for Turtle only."""
+    if format == "ttl":
+        return graph.serialize(format="turtle", encoding="utf-8")
+    if format == "nt":
+        return b"".join(sorted(graph.serialize(format="nt", encoding="utf-8").splitlines(keepends=True)))
+    return json.dumps(_in_order(json.loads(graph.serialize(format="json-ld"))), ensure_ascii=False).encode()
+
+
+def _in_order(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _in_order(value[key]) for key in sorted(value)}
+    return sorted(map(_in_order, value), key=str) if isinstance(value, list) else value

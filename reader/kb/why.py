@@ -1,0 +1,182 @@
+"""Why a fact is believed, or why not."""
+
+import json
+
+from ontology.fact import Fact
+from reader.kb.database import NOW, Row
+from reader.kb.obstacles import obstacles
+from reader.kb.quotations import forms_of_fact
+from reader.kb.view import VERDICT_WORDS, View
+
+
+def explain(view: View, fact: Fact, iteration: int | None = None) -> Row:
+    """Scores and the reasons for refusals are kept for the last iteration only."""
+    snapshot = view.snapshot(iteration)
+    belief = view.belief(fact, snapshot)
+    latest = iteration in (None, view.last_iteration)
+    scores = "SELECT source, score FROM scores WHERE (predicate, subject, object) = (?, ?, ?) ORDER BY 2 DESC"
+    refusal = view.refusal(fact) if latest else None
+    return {
+        **view.spelled(fact),
+        "believed": belief is not None,
+        **(belief or {"confidence": refusal and refusal["confidence"], "iteration": None, "sources": []}),
+        "verdict": VERDICT_WORDS[view.fact_verdicts().get(fact)],
+        "reasons": _why(view, fact, belief, snapshot) if belief else _why_not(view, fact, iteration, refusal),
+        "scores": dict(view.execute(scores, fact)) if latest else {},
+        "forms": forms_of_fact(view, fact),
+        "evidence": evidence(view, fact, iteration),
+        "chain": _chain(view, fact, iteration) if belief else [],
+        "history": view.rows(
+            """SELECT iteration, confidence FROM iterations CROSS JOIN beliefs
+            ON iteration = number AND fact = ? ORDER BY number""",
+            [view.fact_id(fact)],
+        ),
+    }
+
+
+def evidence(view: View, fact: Fact, iteration: int | None = None) -> list[Row]:
+    """The stored evidence, source by source and strongest first."""
+    rows = view.rows(
+        """SELECT e.id, source, pattern, quotation, url, title FROM evidence e
+        LEFT JOIN passages p ON p.id = passage
+        WHERE fact = ?1 AND since <= ?2 AND (until IS NULL OR until > ?2)
+        ORDER BY source, weight DESC, e.id""",
+        [view.fact_id(fact), view.last_iteration if iteration is None else iteration],
+    )
+    for row in rows:
+        premises = view.execute("SELECT premise FROM premises WHERE evidence = ?", [row.pop("id")])
+        row["premises"] = [_standing(view, view.fact(premise), iteration) for (premise,) in premises]
+    return rows
+
+
+def amendment(view: View, fact: Fact) -> Row | None:
+    """What the user's verdicts have done to the fact since the last iteration."""
+    for row in view.rows(
+        "SELECT believed, reason, cause FROM amendments WHERE fact = ?", [view.fact_id(fact)]
+    ):
+        cause = view.fact(row["cause"]) if row["cause"] else None
+        named = view.write(cause) if cause else ""
+        details = {
+            "accepted": "You accepted it.",
+            "entailed": f"It follows from {named}, which you accepted.",
+            "rejected": "You rejected it.",
+            "acceptance undone": "You took back the acceptance that it rested on.",
+            "needs a lost belief": f"It cannot hold without {named}.",
+            "lost its premise": f"It rested on {named}.",
+            "lost its patterns": "Too few sources are left without the patterns that were withdrawn.",
+        }
+        return {"reason": row["reason"], "detail": details[row["reason"]], "cause": cause}
+    return None
+
+
+def _standing(view: View, fact: Fact, iteration: int | None) -> Row:
+    belief = view.belief(fact, view.snapshot(iteration))
+    return {**view.spelled(fact), "believed": belief is not None, **(belief or {})}
+
+
+def _reason(reason: str, detail: str) -> Row:
+    return {"reason": reason, "detail": detail}
+
+
+def _why(view: View, fact: Fact, belief: Row, snapshot: int) -> list[Row]:
+    if snapshot == NOW and (amended := amendment(view, fact)):
+        return [_reason(amended["reason"], amended["detail"])]
+    if belief["sources"] == ["seed"]:
+        return [_reason("seed", "It is a seed of the ontology, or follows from one.")]
+    if belief["sources"] == ["user"]:
+        return [_reason("accepted", "You accepted it, or something that it follows from.")]
+    detail = f"Promoted in iteration {belief['iteration']}, on the word of {', '.join(belief['sources'])}."
+    return [_reason("promoted", detail)]
+
+
+def _why_not(view: View, fact: Fact, iteration: int | None, refusal: Row | None) -> list[Row]:
+    if iteration is None and view.fact_verdicts().get(fact) is False:
+        return [_reason("rejected", "You rejected it, so it will not be promoted.")]
+    reasons = []
+    if iteration is None and (amended := amendment(view, fact)):
+        reasons.append(_reason(amended["reason"], amended["detail"]))
+    retracted = view.rows(
+        "SELECT * FROM retractions WHERE fact = ? AND iteration <= ? ORDER BY iteration DESC LIMIT 1",
+        [view.fact_id(fact), view.last_iteration if iteration is None else iteration],
+    )
+    for row in retracted:
+        detail = f"Retracted in iteration {row['iteration']} ({row['reason']}). {row['detail']}"
+        reasons.append(_reason("retracted", detail.strip()))
+    if refusal and not any(refusal["detail"] in reason["detail"] for reason in reasons):
+        reasons.append(_reason(refusal["reason"], refusal["detail"]))
+    if iteration is not None:
+        return reasons or [_reason("not promoted", f"It had not been promoted by iteration {iteration}.")]
+    if fact.predicate not in view.predicates.names():
+        return [*reasons, _reason("removed", f"The ontology no longer has {fact.predicate}.")]
+    if not reasons:
+        reasons = _never_seen(view, fact) or [
+            _reason("no evidence", "No source puts it among its candidates.")
+        ]
+    implied = view.predicates.implied(fact)
+    reasons += [_reason("blocked", obstacle.detail) for obstacle in obstacles(view, implied)]
+    predicate = view.predicates[fact.predicate]
+    if predicate.domain and predicate.range and not (refusal or amended):
+        for needed in (Fact(predicate.domain, fact.subject), Fact(predicate.range, fact.object)):
+            if not view.belief(needed):
+                reasons.append(
+                    _reason("argument type", f"It needs {view.write(needed)}, which is not believed.")
+                )
+    return reasons
+
+
+def _never_seen(view: View, fact: Fact) -> list[Row]:
+    reasons = []
+    for key in filter(None, fact[1:]):
+        if view.knows(key) or (count := view.occurrences(key)):
+            continue
+        where = (
+            "in the corpus" if count == 0 else "among the run's candidates (the index is gone or has changed)"
+        )
+        reasons.append(
+            _reason("never seen", f"'{key}' does not occur {where}. {view.near_name(key)}".strip())
+        )
+    return reasons
+
+
+def _chain(view: View, fact: Fact, iteration: int | None) -> list[Row]:
+    """One line of descent: each step goes to the earliest belief that taught a pattern or was a premise."""
+    step = _standing(view, fact, iteration)
+    chain: list[Row] = []
+    while step["sources"] not in (["seed"], ["user"]):
+        met = {step["keys"], *(earlier["keys"] for earlier in chain)}
+        links = [
+            (teacher, link)
+            for teacher, link in _teachers(view, step["keys"], iteration)
+            if teacher is None
+            or (
+                teacher["believed"]
+                and teacher["keys"] not in met
+                and teacher["iteration"] <= step["iteration"]
+            )
+        ]
+        if not links:
+            break
+        # A pattern that the ontology gave is as old as a seed, but a seed says more.
+        teacher, link = min(links, key=lambda pair: pair[0]["iteration"] if pair[0] else 0.5)
+        chain.append(step | link)
+        if teacher is None:
+            return chain
+        step = teacher
+    return [*chain, step | {"source": None, "pattern": None, "link": None}] if chain else []
+
+
+def _teachers(view: View, fact: Fact, iteration: int | None) -> list[tuple[Row | None, Row]]:
+    teachers: list[tuple[Row | None, Row]] = []
+    for row in evidence(view, fact, iteration):
+        link = {"source": row["source"], "pattern": row["pattern"]}
+        teachers += [(premise, link | {"link": "from"}) for premise in row["premises"]]
+        sql = """SELECT support, supporters FROM patterns WHERE predicate = ? AND pattern = ? AND source = ?
+            ORDER BY id DESC LIMIT 1"""
+        for support, supporters in view.execute(sql, [fact.predicate, row["pattern"], row["source"]]):
+            if not support and not row["premises"]:
+                teachers.append((None, link | {"link": "given by the ontology"}))
+            for supporter in json.loads(supporters):
+                teachers.append(
+                    (_standing(view, view.fact(supporter), iteration), link | {"link": "learned from"})
+                )
+    return teachers

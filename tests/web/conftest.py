@@ -1,0 +1,1 @@
+from tests.kb.sample import run, sample_bytes, view  # noqa: F401
