@@ -9,8 +9,7 @@ import pyarrow.compute as pc
 
 from reader.text.arrays import Mask, Rows, encode, ranges
 from reader.text.chunks import POSSESSIVES, ROLES, classify, find_spans
-from reader.text.forms import LONGEST_NAME, MOST_WORDS, forms_table
-from reader.text.names import tidy
+from reader.text.forms import LONGEST_NAME, MOST_WORDS, forms_table, tidied
 from reader.text.tagger import Tagger
 from reader.text.tags import TAG_TYPE, TAGS, tagged
 from reader.text.tokens import Tokens, tokenise
@@ -102,6 +101,4 @@ def _spell(tokens: Tokens, start: Rows, end: Rows) -> pl.Series:
     spaced = pl.select(pl.when(word.is_in([*POSSESSIVES, ","])).then(word).otherwise(" " + word)).to_series()
     parts = spaced.to_arrow().take(tokens.word[ranges(start, end - start)])
     lists = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(end - start)), parts)
-    spellings = pl.Series(pc.binary_join(lists, pa.scalar("", parts.type))).str.strip_chars_start(" ")
-    untidy = spellings.str.contains(r"[^ -~]|\.$|^(?i:the) ").arg_true()
-    return spellings.scatter(untidy, pl.Series(map(tidy, spellings[untidy]), dtype=pl.String))
+    return tidied(pl.Series(pc.binary_join(lists, pa.scalar("", parts.type))).str.strip_prefix(" "))

@@ -39,7 +39,8 @@ def classify(tokens: Tokens, tags: Tags) -> Classes:
     adjective = tagged(tags, "JJ") & wordlike & ~tokens.among(_cased(words.UNCLASSIFYING))
 
     name = capital & (~(placed | headline) | proper_tag | (headline & (nominal | adjective)))
-    name |= capital & nominal & tokens.matching(r".\p{Lu}")
+    name |= capital & nominal & (tokens.matching(r".\p{Lu}") | after(name & inside))
+    name |= capital & adjective & after(tagged(tags, "VBZ VBD MD") & inside)  # "French is spoken"
     name &= ~(tokens.matching(r"-\p{Ll}+$") & ~nominal)  # "London-based"
     # A function word has a capital within a name ("Doctor Who") or by accident, but opens none.
     name &= ~tokens.among(words.SENTENCE_OPENERS) | proper_tag | (before(name) & inside & ~headline)
@@ -53,6 +54,8 @@ def classify(tokens: Tokens, tags: Tags) -> Classes:
     name &= ~letter
     name |= before(name) & inside & tokens.matching(r"^[0-9]+ers$")
     name |= _inner_words(tokens, name)
+    participle = tagged(tags, "VBG VBN") & ~tokens.among(words.NOT_GERUNDS | words.UNCLASSIFYING)
+    adjective |= participle & before(tagged(tags, "DT PRP$ POS JJ")) & inside  # "the fried rice"
     return Classes(name, noun & ~name, adjective & ~name & ~tokens.matching(r"^[0-9]"), placed, headline)
 
 
@@ -90,10 +93,7 @@ def find_spans(tokens: Tokens, tags: Tags, classes: Classes) -> tuple[Rows, Rows
     full_name &= ~tokens.among(words.HONORIFICS | words.PARTICLES | {"General"})
     in_name = name & before(name) & inside & ~full_name
     name_start, name_end = _runs(name, in_name)
-    # A plural or a letter closes its phrase: "in most cases people agree".
-    closes = tagged(tags, "NNS") & after(tagged(tags, "NNS"))
-    in_nouns = noun & before(noun & ~closes) & inside
-    noun_start, noun_end = _runs(noun, in_nouns)
+    noun_start, noun_end = _runs(noun, noun & before(noun) & inside)
 
     # A common phrase grows leftwards over its adjectives, and then over one name.
     start = _extend_left(noun_start, *_runs(adjective, adjective & before(adjective) & inside), inside)

@@ -1,8 +1,12 @@
 """The table of forms: for each spelling its key, and its other key when the capital may mean nothing."""
 
+import string
+from collections.abc import Callable
+
 import polars as pl
 
 from reader.text.names import common_key, is_common, tidy
+from reader.text.plurals import singular
 
 LONGEST_NAME = 80  # In characters.
 MOST_WORDS = 10
@@ -15,16 +19,18 @@ _NO_NAME = r"[<>{}|=;\\]|://|^www\.|\w@\w|^[^\p{L}\p{N}.'ʻ]|\p{Ll}{4}[.?!] \p{L
 _MEASURE = r"^[0-9][0-9.,/:-]*(?:s|st|nd|rd|th| ?[a-z]{1,2}[²2]?)$"
 
 
+def tidied(texts: pl.Series) -> pl.Series:
+    return amend(texts, texts.str.contains(r"[^ -~]|\[|  |^ |[ .]$|^(?i:the) "), texts, tidy)
+
+
 def forms_table(spellings: pl.Series, case_known: pl.Series) -> pl.DataFrame:
     """key, spelling, case_known and common_key for tidy spellings."""
-    texts = spellings.to_list()
-    common = pl.Series([is_common(text) for text in texts], dtype=pl.Boolean)
+    common = spellings.str.contains(r"^[a-z]+(?: |$)") & spellings.str.contains(r"(?:^| )[a-z]+$")
+    proper = spellings.str.contains(r"^[A-Z](?:[^ ]*|.* [A-Z][^ ]*)$")
+    common = amend(common, ~common & ~proper, spellings, is_common)
     ordinary = ~spellings.str.contains(_INNER_CAPITAL) | spellings.str.contains(_SHOUTED)
     doubtful = ~common & ~case_known & ordinary & spellings.str.contains(r"^\p{Lu}")
-    wanted = (common | doubtful).arg_true()
-    lower = spellings.clone().scatter(
-        wanted, pl.Series([common_key(text) for text in spellings[wanted].to_list()], dtype=pl.String)
-    )
+    lower = _common_keys(spellings.set(~common & ~doubtful, None))
     return pl.select(
         key=pl.when(common).then(lower).otherwise(spellings),
         spelling=spellings,
@@ -33,11 +39,31 @@ def forms_table(spellings: pl.Series, case_known: pl.Series) -> pl.DataFrame:
     )
 
 
+def _common_keys(spellings: pl.Series) -> pl.Series:
+    """common_key of each spelling, with the singular looked for once in each distinct last word."""
+    lower = spellings.str.to_lowercase()
+    front = lower.str.strip_chars_end(string.ascii_lowercase)
+    last = lower.str.slice(front.str.len_chars())
+    heads = last.drop_nulls().unique()
+    singulars = pl.Series([singular(head) for head in heads.to_list()], dtype=pl.String)
+    keys = front + last.replace_strict(heads, singulars, default=None, return_dtype=pl.String)
+    return amend(keys, front.str.contains(r" of |[^ -]$"), spellings, common_key)
+
+
+def amend(
+    values: pl.Series, where: pl.Series, texts: pl.Series, function: Callable[[str], object]
+) -> pl.Series:
+    """Put function(text) in the few rows that a whole-column short cut does not settle."""
+    rows = where.arg_true()
+    results = pl.Series([function(text) for text in texts.gather(rows).to_list()], dtype=values.dtype)
+    return values.clone().scatter(rows, results)
+
+
 def untagged_forms(texts: pl.Series) -> pl.DataFrame:
     """The forms of titles, cells and list items, row for row. Their capitals may be due to position."""
     texts = texts.cast(pl.String).alias("text")
     distinct = texts.filter(texts.str.len_bytes() <= 4 * LONGEST_NAME).unique(maintain_order=True)
-    spellings = pl.Series([tidy(text) for text in distinct.to_list()], dtype=pl.String)
+    spellings = tidied(distinct)
     is_name = (
         spellings.str.contains(r"\p{L}")
         & ~spellings.str.contains(f"{_NO_NAME}|{_MEASURE}")

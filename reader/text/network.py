@@ -1,7 +1,7 @@
 """The built-in tagger: a small neural network over a window of words.
 
 A word's vector is the sum of the vectors of its features, so it is computed once for each distinct word.
-All weights are small whole numbers, which float32 adds without rounding: the tags do not depend on the
+All weights are whole numbers of 256ths, which float32 adds without rounding: the tags do not depend on the
 order in which a machine's matrix library sums.
 """
 
@@ -28,7 +28,7 @@ SHAPES = (
     r".[.@/]",
 )
 AMBIGUOUS = 255
-_BLOCK = 2048  # Tokens scored at a time, so that the layers stay in the processor's cache.
+_BLOCK = 1024  # Tokens scored at a time, so that the layers stay in the processor's cache.
 
 
 def plain(vocabulary: pl.Series) -> pl.Series:
@@ -70,11 +70,16 @@ def features_of(vocabulary: pl.Series, known: pl.Series) -> Rows:
 
 
 def pad_sentences(word: Rows, opens: Mask, edge: int) -> tuple[Rows, Rows]:
-    """The words with REACH edges around each sentence, and where each token's window starts among them."""
-    window = np.arange(len(word)) + REACH * (np.cumsum(opens) - 1)
-    padded = np.full(len(word) + REACH * (np.count_nonzero(opens) + 2) + 1, edge, np.int32)
-    padded[window + REACH] = word
-    return np.lib.stride_tricks.sliding_window_view(padded, 2 * REACH + 1), window
+    """The words with REACH edges around each sentence, and each token's place among them."""
+    place = np.cumsum(opens * np.int32(REACH) + 1, dtype=np.int32) - 1
+    padded = np.full(len(word) + REACH * (np.count_nonzero(opens) + 1), edge, np.int32)
+    padded[place] = word
+    return padded, place
+
+
+def windows(padded: Rows, places: Rows) -> Rows:
+    """A row of words for each place."""
+    return padded.take(places + np.arange(-REACH, REACH + 1)[:, None]).T
 
 
 @dataclass(frozen=True)
@@ -106,15 +111,14 @@ class WindowTagger:
         certain_tags = np.append(np.uint8(AMBIGUOUS), self.certain_tags)
         tags = certain_tags.take(rows_in(tokens.vocabulary, self.certain)).take(tokens.word)
         vectors = self._word_vectors(tokens.vocabulary)
-        windows, window = pad_sentences(tokens.word, tokens.opens, edge=len(tokens.vocabulary))
+        padded, place = pad_sentences(tokens.word, tokens.opens, edge=len(tokens.vocabulary))
         doubtful = np.flatnonzero(tags == AMBIGUOUS)
         for start in range(0, len(doubtful), _BLOCK):
             rows = doubtful[start : start + _BLOCK]
-            inputs = vectors.take(windows[window[rows]], axis=0).reshape(len(rows), -1)
+            inputs = vectors.take(windows(padded, place[rows]), axis=0).reshape(len(rows), -1)
             hidden = inputs.astype(np.float32) @ self.hidden
             hidden += self.hidden_bias
             np.maximum(hidden, 0, out=hidden)
-            hidden *= 1 / 256
             scores = np.rint(hidden, out=hidden) @ self.output
             scores += self.output_bias
             tags[rows] = scores.argmax(axis=1)

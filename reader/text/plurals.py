@@ -19,7 +19,8 @@ _IRREGULAR = dict(
     supernovae:supernova indices:index matrices:matrix vertices:vertex appendices:appendix crises:crisis
     analyses:analysis theses:thesis hypotheses:hypothesis diagnoses:diagnosis oases:oasis neuroses:neurosis
     parentheses:parenthesis syntheses:synthesis psychoses:psychosis prostheses:prosthesis quizzes:quiz
-    plateaux:plateau chilies:chili chillies:chilli monies:money
+    plateaux:plateau helices:helix vortices:vortex codices:codex testes:testis irises:iris lorises:loris
+    ibises:ibis mantises:mantis metastases:metastasis chilies:chili chillies:chilli monies:money
     """)
 )
 _PLURAL_OF = {single: plural for plural, single in _IRREGULAR.items()}
@@ -30,17 +31,18 @@ _INVARIANT = word_set("""
     series species subspecies miniseries news means diabetes herpes measles mumps rabies scabies rickets
     shingles caries feces faeces billiards darts checkers draughts headquarters crossroads barracks gallows
     scissors trousers clothes molasses gas biogas atlas canvas alias bias pancreas sassafras chaos cosmos
-    ethos pathos asbestos rhinoceros thermos kudos lens biceps triceps forceps corps aids yes politics
+    ethos pathos asbestos rhinoceros thermos kudos lens biceps triceps forceps corps yes politics
     omen amen abdomen specimen regimen stamen semen lumen acumen albumen bitumen hymen ramen rumen foramen
-    yemen pumice
+    yemen pumice dolmen nomen cognomen praenomen sapiens glans jeans overseas
 """)
 # Take only -s, though the rules would cut off more or nothing.
 _TAKE_S = word_set("""
     cookie movie brownie calorie prairie zombie rookie smoothie goalie hippie collie genie pixie sortie
-    selfie veggie hoodie birdie newbie indie budgie lingerie reverie menagerie magpie necktie auntie
+    selfie veggie hoodie birdie newbie indie budgie lingerie reverie menagerie magpie necktie auntie bogie
+    talkie oldie beanie sweetie pastiche refuse alkali harmonic ceramic diacritic paramedic medic hypnotic metric
     shoe horseshoe snowshoe toe oboe canoe foe hoe aloe floe woe roe sloe doe mistletoe
     ache headache toothache backache niche cache quiche avalanche moustache mustache cliche psyche brioche
-    use abuse excuse fuse muse ruse misuse recluse hypotenuse mousse impasse posse crevasse axe
+    use disuse abuse excuse fuse muse ruse misuse recluse hypotenuse mousse impasse posse crevasse axe
     menu emu gnu guru tutu haiku bayou caribou tofu kudu zebu bureau plateau chateau tableau
     ski taxi kiwi rabbi safari alibi bikini deli chili tsunami okapi martini salami yogi khaki wiki
     critic clinic topic fabric republic relic lyric comic epic mosaic mimic picnic tunic cleric heretic

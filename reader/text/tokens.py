@@ -90,7 +90,7 @@ def _split(data: NDArray[np.uint8], bounds: Rows) -> tuple[pl.Series, Rows, Rows
     word, vocabulary = encode(words.to_arrow())
     lengths = counts.take(piece)
     rows = ranges((np.cumsum(counts) - counts).take(piece), lengths)
-    return vocabulary, word.take(rows), np.repeat(starts, lengths) + offsets.take(rows)
+    return vocabulary, word.astype(np.intp).take(rows), np.repeat(starts, lengths) + offsets.take(rows)
 
 
 def _split_pieces(pieces: pl.Series) -> tuple[pl.Series, Rows, Rows]:

@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from reader.text.arrays import Rows
-from reader.text.network import REACH, WindowTagger, feature_count, features_of, pad_sentences, plain
+from reader.text.network import REACH, WindowTagger, feature_count, features_of, pad_sentences, plain, windows
 from reader.text.tags import TAGS, Tags
 from reader.text.tokens import Tokens
 
-WIDTH = 32  # Of a word's vector.
-HIDDEN = 96
+WIDTH = 24  # Of a word's vector.
+HIDDEN = 64
 BATCH = 1024
 LEAST_COUNT = 3  # For a word to get a vector of its own.
-CERTAINTY = 0.995  # The share of one tag at which a frequent word is no longer scored.
+CERTAINTY = 0.985  # The share of one tag at which a frequent word is no longer scored.
 
 Floats = NDArray[np.float32]
 
@@ -28,7 +28,7 @@ def train(tokens: Tokens, tags: Tags, epochs: int, progress: Callable[[int, floa
         tokens.word.astype(np.int64) * len(TAGS) + tags, minlength=len(tokens.vocabulary) * len(TAGS)
     ).reshape(-1, len(TAGS))
     totals = counts.sum(axis=1)
-    certain = counts.max(axis=1) >= CERTAINTY * totals + 0.15 + 30 * (totals < 30)
+    certain = (totals >= 30) & (counts.max(axis=1) >= CERTAINTY * totals)
     lower = pl.DataFrame({"word": plain(tokens.vocabulary).str.to_lowercase(), "count": totals})
     known = lower.group_by("word").sum().filter(pl.col("count") >= LEAST_COUNT)["word"].sort()
 
@@ -36,14 +36,14 @@ def train(tokens: Tokens, tags: Tags, epochs: int, progress: Callable[[int, floa
     features = np.vstack([features_of(tokens.vocabulary, known), features_of(tokens.vocabulary, known[:0])])
     hide = np.append(1.5 / (1.5 + totals) + 0.01, 0)
     edge = len(tokens.vocabulary)
-    windows, window = pad_sentences(tokens.word, tokens.opens, edge)
+    padded, place = pad_sentences(tokens.word, tokens.opens, edge)
     network = _Network(feature_count(len(known)), random)
     for epoch in range(epochs):
         rows = random.permutation(np.flatnonzero(~certain[tokens.word] | (random.random(len(tags)) < 0.1)))
         right = 0
         for start in range(0, len(rows), BATCH):
             batch = rows[start : start + BATCH]
-            words = windows[window[batch]].ravel()
+            words = windows(padded, place[batch]).ravel()
             shown = features[(words + edge * (random.random(len(words)) < hide[words]))]
             rate = 1 - (epoch + start / len(rows)) / epochs
             right += network.learn(shown, words != edge, tags[batch], rate)
@@ -102,8 +102,8 @@ class _Network:
         hidden_scale = vector_scale * first_scale
         return (
             np.rint(self.vectors * vector_scale).astype(np.int8),
-            np.rint(first * first_scale),
-            np.rint(first_bias * hidden_scale),
+            np.rint(first * first_scale) / 256,
+            np.rint(first_bias * hidden_scale) / 256,
             np.rint(second * second_scale),
             np.rint(second_bias * hidden_scale / 256 * second_scale),
         )
