@@ -64,9 +64,9 @@ def latest(flags: Flags) -> Ints:
     return np.maximum.accumulate(np.arange(len(flags)) * flags)
 
 
-def counted(flags: Flags, groups: Ints) -> Ints:
-    """For each row, how many earlier rows of its group are flagged. A group's rows lie together."""
-    before = np.cumsum(flags) - flags
+def counted(flags: Flags | Ints, groups: Ints) -> Ints:
+    """For each row, the sum of the earlier rows of its group. A group's rows lie together."""
+    before: Ints = np.cumsum(flags) - flags
     return before - before[latest(changes(groups))]
 
 

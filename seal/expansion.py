@@ -18,7 +18,7 @@ def expand_names(
     Only the documents that hold two of the seeds are read.
     """
     pages = (
-        fields.filter(pl.col("name").is_in(seeds))
+        fields.filter(pl.col("name").is_in(pl.Series(seeds, dtype=pl.UInt32).implode()))
         .group_by(document=_DOCUMENT)
         .agg(pl.col("name").n_unique())
         .filter(pl.col("name") >= FEWEST_KNOWN)
@@ -29,7 +29,7 @@ def expand_names(
     held = held.with_columns(slot=near["slot"].search_sorted(held["slot"]))
     names = max([*seeds, held["name"].to_numpy().max(initial=0)]) + 1
     wrappers = Wrappers(held, near, documents.collect(), names)
-    found = wrappers.extract(wrappers.induce(np.array(seeds)))
+    found = wrappers.extract(wrappers.induce(np.array(seeds, np.int64)))
 
     wrapper, wrapper_rows = number(found.wrapper)
     instance, rows = number(found.instance)

@@ -1,6 +1,6 @@
 """Sorts the pieces of lines into slots: the same position in each record of one list or table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -75,7 +75,7 @@ def _place(layout: Layout, pieces: Pieces, kind: Ints, group: Ints) -> Fields:
     key = mix(np.where(run & headless, line.astype(np.uint64), group), kind, position)
     clause = lines.prose[line] & ~run & (pieces.link == 0) & (nth > 0)
     kept = ~clause & (run | (kind == ROW) | (nth <= LAST_POSITION + ~main))
-    return Fields(*vars(pieces).values(), kind, position, key)[kept]
+    return Fields(**vars(pieces), kind=kind, position=position, key=key)[kept]
 
 
 def _wholes(fields: Fields) -> Fields:
@@ -98,7 +98,7 @@ def _parts(layout: Layout, fields: Fields) -> Fields:
     field_of_link = np.zeros(len(layout.markup.kind), np.int64)
     field_of_link[fields.link[::-1]] = np.arange(len(fields.link))[::-1]
     links = fields[field_of_link[parts.link]]
-    return _moved(Fields(*vars(parts).values(), links.kind, links.position, links.key), PART + nth)
+    return _moved(replace(links, **vars(parts)), PART + nth)
 
 
 def _moved(fields: Fields, position: Ints) -> Fields:

@@ -16,7 +16,7 @@ LONGEST_UNLINKED = 60
 MARKS = ("", "", "", ", ", "; ", ": ", " (", ")", " | ", " / ", " - ", " • ", "*")
 EDGE, LINK, MARKUP, COMMA, SEMICOLON, COLON, OPEN, CLOSE, PIPE, SLASH, DASH, BULLET, NOTE = range(len(MARKS))
 _SEPARATORS = {
-    **{",": COMMA, ";": SEMICOLON, ":": COLON, "(": OPEN, ")": CLOSE, "|": PIPE, "/": SLASH},
+    **dict(zip(",;:()|/", (COMMA, SEMICOLON, COLON, OPEN, CLOSE, PIPE, SLASH), strict=True)),
     **dict.fromkeys("-–—", DASH),
     **dict.fromkeys("•·▪●", BULLET),
     **dict.fromkeys("*†‡", NOTE),
@@ -51,7 +51,7 @@ class Cuts:
         self.link = np.where(self.start < np.append(lines.links.end, 0)[link], link, -1)
 
     def label_ends(self) -> tuple[Ints, Flags]:
-        """For each line, where the colon after its label stands (0 if it has none), and if markup sets it off."""
+        """Where the colon after each line's label stands (0 if nowhere), and whether markup sets it off."""
         lines, offset = self._lines, self._markup.offset
         first = changes(self.line) & (self.mark == COLON) & (self.link < 0)
         line, colon = self.line[first], self.start[first]

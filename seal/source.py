@@ -1,4 +1,4 @@
-"""SEAL as a source: wrappers induced from the beliefs, coupled by the ontology and ranked by a random walk."""
+"""SEAL as a source: wrappers induced from beliefs, coupled by the ontology, ranked by a random walk."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

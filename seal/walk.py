@@ -32,5 +32,8 @@ def walk(wrapper: Ints, instance: Ints, document: Ints, known: Flags) -> tuple[F
             extracts @ ((RESTART * start + reached) / found_by) + at_document / on_page
         )
         leaving = (1 - RESTART) * at_wrapper / 2
-        reached, at_document = extracted_by @ (leaving / size), np.bincount(document, leaving)[document]
+        reached, at_document = (
+            extracted_by @ (leaving / size),
+            np.bincount(document, leaving)[document].astype(float),
+        )
     return reached / (reached + np.median(reached[known])), leaving / size

@@ -124,7 +124,7 @@ class Wrappers:
 
 
 def supported(narrow: Ints, wide: Ints, instance: Ints, breadth: Callable[[Ints], Ints]) -> Ints:
-    """From where known instances were seen, by narrow and by widened wrapper, the wrappers that they induce."""
+    """The wrappers induced by sightings of known instances, each under a narrow and a widened wrapper."""
     slots, known = _count_distinct(narrow, instance)
     families, known_in_family = _count_distinct(wide, instance)
     _, known_slots = _count_distinct(wide, narrow)

@@ -24,7 +24,7 @@ SENTENCE = "The river rises in the hills and flows to the sea."
         "<div>Oslo, Lima, and Baku</div>",
         "<table><tr><td>Oslo<td>1<tr><td>Lima<td>2<tr><td>Baku<td>3</table>",
         "<ul><li>Oslo<sup><a>[1]</a></sup><li>Lima[12]<li>Baku<sup>2</sup> *</ul>",
-        "<ul><li><span style='DISPLAY: none'>03</span>Oslo<li>Lima<i hidden>x</i><li hidden>Rome<li>Baku</ul>",
+        "<ul><li><b style='DISPLAY: none'>03</b>Oslo<li>Lima<i hidden>x</i><li hidden>Rome<li>Baku</ul>",
         "<ul><li>Oslo<!-- <li>Rome --><li>Lima<script>'<li>Rome'</script><li>Baku<style>a>b{}</style></ul>",
         "<ul><li>\n\t Oslo&nbsp;<li> <a> Lima </a><li><b>B</b>aku<svg><title>Flag</title></svg></ul>",
     ],

@@ -7,10 +7,11 @@ import pytest
 
 from tests.seal.pages import notes, read, slots
 
-TAGS = (
+TAG_NAMES = (
     "ul ol li li dl dt dd table tr tr td td th caption div div p span a a b i sup br h1 h2 nav select option "
     "svg title script template textarea html body frameset plaintext x-y col-1 html-x"
-).split()
+)
+TAGS = TAG_NAMES.split()
 ATTRIBUTES = [
     "",
     "",
