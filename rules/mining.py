@@ -1,0 +1,117 @@
+"""The miner: searches each form of rule in turn, the shortest first."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import polars as pl
+
+from ontology.errors import InputError
+from ontology.model import Ontology
+from rules.clauses import Atom, Clause, MinedRule, Variable
+from rules.constant_rules import ConstantRules
+from rules.constraints import restates
+from rules.graph import ANYTHING, Graph
+from rules.pair_rules import conjunction_rules, path_rules
+from rules.readable import Redundancy
+from rules.search import NONE, RULE_TABLE, OutOfTime, Search, Settings
+
+Progress = Callable[[str], None]
+SHAPE = ["head", "constant", "length", "path", "parallel", "start", "end"]
+MAX_RULES = 3_000_000
+_X, _Y, *_MIDDLES = map(Variable, "xyzwvu")
+_PROGRESS_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Mined:
+    rules: list[MinedRule]
+    """The best first."""
+    unfinished: str | None
+    """The form of rule that the search had come to when time ran out; None if it finished."""
+
+
+def mine(
+    graph: Graph,
+    settings: Settings,
+    *,
+    ontology: Ontology | None = None,
+    time_limit: float | None = None,
+    progress: Progress | None = None,
+) -> Mined:
+    table, unfinished = mine_table(Search.within(graph, settings, time_limit), progress, MAX_RULES)
+    table = table.sort("score", "support", *SHAPE, descending=[True, True] + [False] * len(SHAPE))
+    measures = table.select("score", "support", "body_size", "pca_body_size", "head_size").iter_rows()
+    shapes = table.select(SHAPE).iter_rows()
+    rules = [MinedRule(clause_of(graph, *shape), *row) for shape, row in zip(shapes, measures, strict=True)]
+    if ontology and settings.readable:
+        rules = [rule for rule in rules if not restates(rule.clause, ontology)]
+    return Mined(rules, unfinished)
+
+
+def mine_table(search: Search, progress: Progress | None, max_rules: int) -> tuple[pl.DataFrame, str | None]:
+    """The rules as a table (see rules.search), and the form at which time ran out."""
+    redundancy = Redundancy(search) if search.settings.readable else None
+    tables = [pl.DataFrame(schema={**RULE_TABLE, "score": pl.Float64})]
+    found, report = 0, progress or (lambda _: None)
+    for form, results in _searches(search):
+        report(f"Mining {form} ({found:,} rules so far)")
+        reported = time.monotonic()
+        try:
+            for table in results:
+                tables.append(redundancy.filter(table) if redundancy and len(table) else table)
+                found += len(tables[-1])
+                if found > max_rules:
+                    raise InputError(
+                        f"There are more than {max_rules:,} rules. Raise the least support or confidence."
+                    )
+                if time.monotonic() > reported + _PROGRESS_SECONDS:
+                    report(f"  {found:,} rules so far")
+                    reported = time.monotonic()
+        except OutOfTime:
+            return pl.concat(tables), form
+    return pl.concat(tables), None
+
+
+def _searches(search: Search) -> Iterator[tuple[str, Iterator[pl.DataFrame]]]:
+    settings = search.settings
+    with_constants = ConstantRules(search) if len(search.conditions) else None
+    yield "rules of one atom", path_rules(search, 1)
+    if with_constants:
+        yield "rules of one atom with constants or categories", with_constants.of_one_condition()
+    if settings.max_body >= 2:
+        yield "paths of 2 atoms", path_rules(search, 2)
+    if settings.max_body >= 2 and not settings.sample:
+        yield "conjunctions", conjunction_rules(search)
+        if with_constants:
+            yield "conjunctions with constants or categories", with_constants.of_two_conditions()
+            yield "paths to constants or categories", with_constants.of_step_and_condition()
+    for length in range(3, settings.max_body + 1):
+        yield f"paths of {length} atoms", path_rules(search, length)
+
+
+def clause_of(
+    graph: Graph, head: int, constant: int, length: int, path: int, parallel: int, start: int, end: int
+) -> Clause:
+    """The clause of a row of a rule table. Its text does not depend on how the graph is numbered."""
+    is_reversed = constant == NONE and head % 2 == 1
+    if constant == NONE:
+        variables = [_X, *_MIDDLES[: length - 1], _Y][:: -1 if is_reversed else 1]
+    else:
+        variables = [_X, *_MIDDLES[:length]]
+    first, last = variables[0], variables[-1]
+    steps = [path // graph.step_count**position % graph.step_count for position in range(length)]
+    body = list(map(graph.atom, steps, variables, variables[1:]))[:: -1 if is_reversed else 1]
+    if parallel != NONE:
+        body.append(graph.atom(parallel, first, last))
+    body += [_condition(graph, number, on) for number, on in ((start, first), (end, last)) if number != NONE]
+    if parallel != NONE or length == 0:
+        body.sort(key=str)
+    return Clause(graph.atom(head, first, last if constant == NONE else constant), tuple(body))
+
+
+def _condition(graph: Graph, number: int, variable: Variable) -> Atom:
+    constant = int(graph.conditions.constants[number])
+    return graph.atom(
+        int(graph.conditions.steps[number]), variable, _MIDDLES[0] if constant == ANYTHING else constant
+    )

@@ -1,0 +1,154 @@
+"""Rules whose head has two variables. Support is counted first, so that few bodies need counting."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, hstack
+
+from rules.blocks import blocks, find, incidence, row_sizes, spread
+from rules.search import NONE, Search
+from rules.walks import count_connections, reach, unpack
+
+FIRST_SUBJECTS = 32
+# When sampling, a path that has made this many predictions is not followed from further subjects.
+ENOUGH_PREDICTIONS = 5_000
+
+
+def path_rules(search: Search, length: int) -> Iterator[pl.DataFrame]:
+    """`h(?x,?y) :- p(?x,?z), q(?z,?y)`, with `length` atoms in either direction each."""
+    graph, sample = search.graph, search.settings.sample
+    body_sizes: dict[int, int] = {}
+    for head in search.head_steps:
+        search.tick()
+        subjects = np.random.default_rng(0).permutation(graph.owners_of(head))[:sample]
+        sources, targets = graph.edges_of(head)
+        sampled = np.isin(sources, subjects) if sample else slice(None)
+        head_size = len(sources[sampled])
+        paths, support, simple_support = count_connections(
+            graph, sources[sampled], targets[sampled], length, search.tick
+        )
+        support = simple_support if sample else support
+        kept = (support >= search.least_support(np.array(head_size))) & ((paths != head) | (length > 1))
+        paths, support, simple_support = paths[kept], support[kept], simple_support[kept]
+
+        if not len(paths):
+            continue
+
+        pca_body = _pca_body_sizes(search, unpack(graph, paths, length), support, subjects)
+        kept = support / pca_body >= search.settings.min_confidence
+        if not sample:
+            uncounted = np.array([path for path in paths[kept] if path not in body_sizes], dtype=np.int64)
+            body_sizes.update(
+                zip(uncounted, _body_sizes(search, unpack(graph, uncounted, length)), strict=True)
+            )
+        yield search.table(
+            head=head,
+            length=length,
+            path=paths[kept],
+            support=support[kept],
+            simple_support=simple_support[kept],
+            body_size=pca_body[kept] if sample else np.array([body_sizes[path] for path in paths[kept]]),
+            pca_body_size=pca_body[kept],
+            head_size=head_size,
+        )
+
+
+def _pca_body_sizes(
+    search: Search, steps: np.ndarray, support: np.ndarray, subjects: np.ndarray
+) -> np.ndarray:
+    """The pairs that each path makes from the subjects. Counting stops once it cannot be confident enough."""
+    sizes = np.zeros(len(steps))
+    active = np.arange(len(steps))
+    done = 0
+    while done < len(subjects) and len(active):
+        batch = np.sort(subjects[done : max(FIRST_SUBJECTS, 6 * done)])
+        done += len(batch)
+        for block in blocks(np.full(len(active), len(batch))):
+            paths = active[block]
+            sizes += _count_pairs(search, steps, np.repeat(paths, len(batch)), np.tile(batch, len(paths)))
+        active = active[sizes[active] * search.settings.min_confidence <= support[active] + 1]
+        if search.settings.sample:
+            is_enough = sizes[active] >= ENOUGH_PREDICTIONS
+            sizes[active[is_enough]] *= len(subjects) / done
+            active = active[~is_enough]
+    return np.maximum(sizes, support).astype(np.int64)
+
+
+def _body_sizes(search: Search, steps: np.ndarray) -> np.ndarray:
+    graph = search.graph
+    starts, counts = graph.owners.indptr[steps[:, 0]], row_sizes(graph.owners)[steps[:, 0]]
+    sizes = np.zeros(len(steps))
+    for block in blocks(counts):
+        paths, slots = spread(starts[block], counts[block])
+        sizes += _count_pairs(search, steps, paths + block.start, graph.slot_nodes[slots])
+    return sizes.astype(np.int64)
+
+
+def _count_pairs(search: Search, steps: np.ndarray, paths: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """For each path, the distinct ends that it reaches, added up over its starts."""
+    sizes = np.zeros(len(steps))
+    simple = bool(search.settings.sample)
+    for rows, reached in reach(search.graph, steps[paths], np.arange(len(paths)), starts, simple):
+        search.tick()
+        sizes += np.bincount(paths[rows], row_sizes(reached), len(steps))
+    return sizes
+
+
+def conjunction_rules(search: Search) -> Iterator[pl.DataFrame]:
+    """`h(?x,?y) :- p(?x,?y)` with a second atom: `q(?x,?y)`, or a condition on ?x or on ?y."""
+    graph, links, conditions = search.graph, search.graph.links, search.refining_conditions
+    pair_sizes = np.diff(links.pair_bounds)
+    edge_pairs = np.repeat(np.arange(len(links.pairs)), pair_sizes)
+    pair_steps = incidence(edge_pairs, links.steps, (len(links.pairs), graph.step_count))
+    node_conditions = graph.conditions.members[conditions].T.tocsr()
+    # The columns of `count`: which kind of second atom each stands for, and its step or condition.
+    kinds = np.repeat(["parallel", "start", "end"], [graph.step_count, len(conditions), len(conditions)])
+    second_atoms = np.r_[np.arange(graph.step_count), conditions, conditions]
+
+    def count(edges: np.ndarray) -> csr_array:
+        """For each first and second atom, how many of these links satisfy both."""
+        pairs = edge_pairs[edges]
+        ends = np.divmod(links.pairs[pairs], graph.node_count)
+        parts = zip((pairs, *ends), (pair_steps, node_conditions, node_conditions), strict=True)
+        return hstack(
+            [
+                incidence(links.steps[edges], rows, (graph.step_count, atoms.shape[0])) @ atoms
+                for rows, atoms in parts
+            ],
+            format="csr",
+        )
+
+    body_sizes = count(np.arange(len(links.steps)))
+    body_sizes.sort_indices()
+    for head in search.head_steps:
+        search.tick()
+        sources, targets = graph.edges_of(head)
+        least = search.least_support(graph.step_sizes[head])
+        pairs = find(links.pairs, sources * graph.node_count + targets)
+        _, supporting = spread(links.pair_bounds[pairs], pair_sizes[pairs])
+        is_frequent = np.bincount(links.steps[supporting], minlength=graph.step_count) >= least
+        is_frequent[head] = False
+        if not is_frequent.any():
+            continue
+        support = count(supporting[is_frequent[links.steps[supporting]]]).tocoo()
+        kept = (support.data >= least) & (support.col > support.row) & (support.col != head)
+        if not kept.any():
+            continue
+        first, second = support.row[kept], support.col[kept]
+        subjects = graph.owners_of(head)
+        starts = links.node_bounds[subjects]
+        _, judged = spread(starts, links.node_bounds[subjects + 1] - starts)
+        yield search.table(
+            head=head,
+            length=1,
+            path=first,
+            support=support.data[kept],
+            body_size=body_sizes[first, second],
+            pca_body_size=count(judged[is_frequent[links.steps[judged]]])[first, second],
+            head_size=len(sources),
+            **{
+                kind: np.where(kinds[second] == kind, second_atoms[second], NONE)
+                for kind in set(kinds[second])
+            },
+        )

@@ -1,0 +1,170 @@
+"""Walks through the graph: those that connect known pairs, and where given paths lead.
+
+A *path* is a sequence of steps, packed into one integer with a digit for each step.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from rules.blocks import blocks, find, incidence, row_sizes, runs, spread, spread_in_blocks
+from rules.graph import Graph
+
+
+def unpack(graph: Graph, paths: np.ndarray, length: int) -> np.ndarray:
+    """One row of steps for each path."""
+    return paths[:, None] // graph.step_count ** np.arange(length) % graph.step_count
+
+
+class _Walks(NamedTuple):
+    pair: np.ndarray
+    path: np.ndarray
+    simple: np.ndarray
+
+
+class _Ends(NamedTuple):
+    """Walks that grow from both entities of a pair towards each other."""
+
+    pair: np.ndarray
+    left: np.ndarray
+    right: np.ndarray
+    path: np.ndarray
+    left_digit: np.ndarray
+    simple: np.ndarray
+    """No entity has been visited twice."""
+
+    def take(self, rows: np.ndarray) -> "_Ends":
+        return _Ends(*(column[rows] for column in self))
+
+
+class Connections(NamedTuple):
+    paths: np.ndarray
+    support: np.ndarray
+    """How many of the pairs each path connects."""
+    simple_support: np.ndarray
+    """How many it connects without visiting an entity twice."""
+
+
+def count_connections(
+    graph: Graph, left: np.ndarray, right: np.ndarray, length: int, tick: Callable[[], None]
+) -> Connections:
+    """The paths of this length that lead from some `left` to its `right`."""
+    count = len(left)
+    pairs = np.arange(count)
+    start = _Ends(pairs, left, right, np.zeros_like(pairs), np.ones_like(pairs), left != right)
+    held = np.zeros(0, np.int64)
+    totals = Connections(held, held, held)
+    for walks in _connect(graph, start, [left, right], length, tick):
+        keys = np.sort(np.r_[held, (walks.path * count + walks.pair) * 2 + ~walks.simple])
+        keys = keys[np.diff(keys // 2, prepend=-1) != 0]
+        # Walks come in the order of their pairs, so only a block's last pair can go on in the next.
+        is_open = keys // 2 % count >= walks.pair.max(initial=0)
+        held, totals = keys[is_open], _add_walks(totals, keys[~is_open], count)
+    return _add_walks(totals, held, count)
+
+
+def _add_walks(totals: Connections, keys: np.ndarray, count: int) -> Connections:
+    paths, bounds = runs(keys // (2 * count))
+    support = np.diff(bounds)
+    simple_support = support - np.add.reduceat(keys % 2, bounds[:-1])
+    paths, rows = np.unique(np.r_[totals.paths, paths], return_inverse=True)
+    sums = (np.r_[totals.support, support], np.r_[totals.simple_support, simple_support])
+    return Connections(paths, *(np.bincount(rows, column).astype(np.int64) for column in sums))
+
+
+def _connect(
+    graph: Graph, ends: _Ends, visited: list[np.ndarray], remaining: int, tick: Callable[[], None]
+) -> Iterator[_Walks]:
+    links = graph.links
+    if remaining == 1:
+        pairs = find(links.pairs, ends.left * graph.node_count + ends.right)
+        starts = links.pair_bounds[pairs]
+        sizes = np.where(pairs < 0, 0, links.pair_bounds[pairs + 1] - starts)
+        for rows, edges in spread_in_blocks(starts, sizes):
+            path = ends.path[rows] + links.steps[edges] * ends.left_digit[rows]
+            yield _Walks(ends.pair[rows], path, ends.simple[rows])
+        return
+
+    def degrees(nodes: np.ndarray) -> np.ndarray:
+        return links.node_bounds[nodes + 1] - links.node_bounds[nodes]
+
+    # Growing the end with fewer edges keeps walks from fanning out of hubs.
+    from_left = degrees(ends.left) <= degrees(ends.right)
+    near, far = np.where(from_left, ends.left, ends.right), np.where(from_left, ends.right, ends.left)
+    for rows, edges in spread_in_blocks(links.node_bounds[near], degrees(near)):
+        tick()
+        if remaining == 2:
+            closing = find(links.pairs, far[rows] * graph.node_count + links.targets[edges]) >= 0
+            rows, edges = rows[closing], edges[closing]
+        old, is_left, nodes, steps = (
+            ends.take(rows),
+            from_left[rows],
+            links.targets[edges],
+            links.steps[edges],
+        )
+        trail = [column[rows] for column in visited]
+        grown = _Ends(
+            old.pair,
+            np.where(is_left, nodes, old.left),
+            np.where(is_left, old.right, nodes),
+            old.path
+            + old.left_digit * np.where(is_left, steps, (steps ^ 1) * graph.step_count ** (remaining - 1)),
+            np.where(is_left, old.left_digit * graph.step_count, old.left_digit),
+            old.simple & _is_new(nodes, trail),
+        )
+        yield from _connect(graph, grown, [*trail, nodes], remaining - 1, tick)
+
+
+def _is_new(nodes: np.ndarray, trail: list[np.ndarray]) -> np.ndarray:
+    return np.logical_and.reduce([nodes != earlier for earlier in trail])
+
+
+def reach(
+    graph: Graph, steps: np.ndarray, rows: np.ndarray, nodes: np.ndarray, simple: bool = False
+) -> Iterator[tuple[np.ndarray, csr_array]]:
+    """Follows the path `steps[row]` from each (row, node), with `rows` sorted.
+
+    Yields some rows at a time with the matrix of the nodes that they reach. `simple` leaves out the walks
+    that visit an entity twice, and those of one row past the size of a block.
+    """
+    return _advance(graph, steps, rows, [nodes], simple)
+
+
+def _advance(
+    graph: Graph, steps: np.ndarray, rows: np.ndarray, trail: list[np.ndarray], simple: bool
+) -> Iterator[tuple[np.ndarray, csr_array]]:
+    slots = graph.slots(steps[rows, 0], trail[-1])
+    alive = np.flatnonzero(slots >= 0)
+    if not len(alive):
+        return
+    numbers, bounds = runs(rows[alive])
+    for block in blocks(np.add.reduceat(graph.slot_sizes[slots[alive]], bounds[:-1])):
+        walks = alive[bounds[block.start] : bounds[block.stop]]
+        if simple and steps.shape[1] > 1:
+            walks = walks[: next(blocks(graph.slot_sizes[slots[walks]])).stop]
+            origins, edges = spread(graph.slot_bounds[slots[walks]], graph.slot_sizes[slots[walks]])
+            earlier, nodes = [column[walks[origins]] for column in trail], graph.targets[edges]
+            new = _is_new(nodes, earlier)
+            longer = [column[new] for column in (*earlier, nodes)]
+            yield from _advance(graph, steps[:, 1:], rows[walks[origins[new]]], longer, simple)
+            continue
+        offsets = (bounds[block.start : block.stop + 1] - bounds[block.start]).astype(np.int32)
+        shape = len(offsets) - 1, graph.adjacency.shape[0]
+        reached = csr_array((np.ones(len(walks), np.int32), slots[walks].astype(np.int32), offsets), shape)
+        reached = reached @ graph.adjacency
+        if steps.shape[1] > 1:
+            onward = np.repeat(numbers[block], row_sizes(reached))
+            yield from _advance(graph, steps[:, 1:], onward, [reached.indices], simple)
+            continue
+        if simple:
+            local = np.tile(np.repeat(np.arange(shape[0]), np.diff(offsets)), len(trail))
+            earlier_nodes = np.concatenate([column[walks] for column in trail])
+            last_steps, last_nodes = (
+                np.tile(part, len(trail)) for part in (steps[rows[walks], 0], trail[-1][walks])
+            )
+            returning = graph.fact_rows(last_steps, last_nodes, earlier_nodes) >= 0
+            reached = reached - incidence(local[returning], earlier_nodes[returning], reached.shape)
+        reached.data[:] = 1
+        yield numbers[block], reached
