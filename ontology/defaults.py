@@ -5,7 +5,6 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ontology.model import Nouns, Ontology
-from ontology.validation import find_warnings
 
 _WORD_BREAK = re.compile(r"[_\s]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CLEAR_MAJORITY = 0.85
@@ -25,6 +24,14 @@ def label_of(identifier: str) -> str:
     )
 
 
+def match_name(typed: str, names: list[str]) -> str | None:
+    """The name that was typed, or else the only one that differs just in case and word breaks."""
+    if typed in names:
+        return typed
+    alike = [name for name in names if label_of(name).casefold() == label_of(typed).casefold()]
+    return alike[0] if len(alike) == 1 else None
+
+
 def judge_nouns(seeds: Collection[str]) -> Nouns:
     proper = sum(seed != seed.lower() for seed in seeds)
     if not seeds or max(proper, len(seeds) - proper) < _CLEAR_MAJORITY * len(seeds):
@@ -33,7 +40,7 @@ def judge_nouns(seeds: Collection[str]) -> Nouns:
 
 
 def complete(ontology: Ontology, nouns_stated: Collection[str] = ()) -> Ontology:
-    """A valid ontology with its labels, nouns, both sides of each inverse, and its warnings."""
+    """A valid ontology with its labels, nouns and both sides of each inverse."""
     categories = {
         name: replace(
             category,
@@ -52,5 +59,4 @@ def complete(ontology: Ontology, nouns_stated: Collection[str] = ()) -> Ontology
         )
         for name, relation in ontology.relations.items()
     }
-    warnings = (*ontology.warnings, *find_warnings(ontology))
-    return replace(ontology, categories=categories, relations=relations, warnings=warnings)
+    return replace(ontology, categories=categories, relations=relations)

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from ontology.defaults import complete
 from ontology.mistakes import raise_together, some
 from ontology.model import Category, Ontology, Relation
-from ontology.validation import Mistake, find_mistakes, without
+from ontology.subtree import subtree
+from ontology.validation import Mistake, find_mistakes, find_warnings, without
 
 
 class Position(NamedTuple):
@@ -42,11 +43,11 @@ class Draft:
             **self.settings,
         )
 
-    def finish(self) -> Ontology:
-        """The checked ontology.
+    def finish(self, root: str | None = None) -> Ontology:
+        """The checked ontology, or its subtree under `root`.
 
         A mistake in a line that the user wrote is an error. One in another's ontology, which has no
-        position, is left out with a warning.
+        position, is mended with a warning.
         """
         ontology = self.build()
         left_out: list[Mistake] = []
@@ -58,9 +59,11 @@ class Draft:
                     left_out.append(mistake)
             ontology = without(ontology, found)
         self.raise_mistakes()
-        warnings = (*self.warnings, *_describe(left_out))
-        stated = {name for name, entry in self.categories.items() if "nouns" in entry}
-        return complete(replace(ontology, warnings=warnings), stated)
+        ontology = complete(ontology, {name for name, entry in self.categories.items() if "nouns" in entry})
+        if root is not None:
+            ontology = subtree(ontology, root)
+            left_out = [mistake for mistake in left_out if mistake.predicate in ontology.predicates]
+        return replace(ontology, warnings=(*self.warnings, *_describe(left_out), *find_warnings(ontology)))
 
     def raise_mistakes(self) -> None:
         ordered = sorted(set(self.mistakes), key=lambda pair: (pair[0].file != self.source, pair))

@@ -10,6 +10,7 @@ from bs4 import UnicodeDammit
 from ontology.errors import InputError
 
 MAX_BYTES = 512 * 2**20
+RDF_SUFFIXES = (".owl", ".rdf", ".rdfs", ".xml", ".skos", ".ttl", ".n3", ".nt", ".jsonld", ".json")
 
 
 def suffix_of(path: Path) -> str:

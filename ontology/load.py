@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
-from ontology.files import suffix_of
+from ontology.draft import Draft
+from ontology.errors import InputError
+from ontology.files import RDF_SUFFIXES, read_text, suffix_of
 from ontology.model import Ontology
+from ontology.nell_format import read_nell
 from ontology.seed_files import add_seed_table
-from ontology.subtree import subtree
 from ontology.yaml_format import add_yaml_seeds, read_yaml
 
-_YAML = (".yaml", ".yml", ".json")
+_YAML_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 def load_ontology(
@@ -19,10 +21,24 @@ def load_ontology(
     `root` keeps one category and what lies under it. `seeds` names a CSV or YAML file of more seeds.
     `exclusive` makes categories exclude each other even where the file does not declare it.
     """
-    draft = read_yaml(Path(path))
+    draft = _read(Path(path))
     if exclusive:
         draft.settings["exclusive"] = True
     if seeds is not None:
-        (add_yaml_seeds if suffix_of(Path(seeds)) in _YAML else add_seed_table)(draft, Path(seeds))
-    ontology = draft.finish()
-    return ontology if root is None else subtree(ontology, root)
+        (add_yaml_seeds if suffix_of(Path(seeds)) in _YAML_SUFFIXES else add_seed_table)(draft, Path(seeds))
+    return draft.finish(root)
+
+
+def _read(path: Path) -> Draft:
+    suffix = suffix_of(path)
+    if suffix == ".xls":
+        return read_nell(path)
+    if suffix in (".csv", ".tsv", ".xlsx"):
+        raise InputError(
+            f"{path} is a table, not an ontology. Give an ontology, and a CSV of seeds with --seeds."
+        )
+    if suffix not in RDF_SUFFIXES or (suffix == ".json" and '"@' not in read_text(path)):
+        return read_yaml(path)
+    from ontology.rdf_format import read_rdf  # rdflib is slow to import
+
+    return read_rdf(path)

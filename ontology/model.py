@@ -22,6 +22,7 @@ class Category:
     seeds: tuple[str, ...] = ()
     negatives: tuple[str, ...] = ()
     patterns: tuple[str, ...] = ()
+    learn: bool = True
     iri: str | None = None
 
 
@@ -41,6 +42,7 @@ class Relation:
     seeds: tuple[tuple[str, str], ...] = ()
     negatives: tuple[tuple[str, str], ...] = ()
     patterns: tuple[str, ...] = ()
+    learn: bool = True
     iri: str | None = None
 
 

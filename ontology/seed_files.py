@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ontology.defaults import label_of
+from ontology.defaults import match_name
 from ontology.draft import Draft, Position
 from ontology.mistakes import did_you_mean
 
@@ -54,11 +54,3 @@ def find_predicate(draft: Draft, typed: str, position: Position) -> str | None:
     remedy = did_you_mean(typed, names, "Name one that the ontology defines.")
     draft.mistakes.append((position, f"there is no category or relation '{typed}'. {remedy}"))
     return None
-
-
-def match_name(typed: str, names: list[str]) -> str | None:
-    """The name that was typed, or else the only one that differs just in case and word breaks."""
-    if typed in names:
-        return typed
-    alike = [name for name in names if label_of(name).casefold() == label_of(typed).casefold()]
-    return alike[0] if len(alike) == 1 else None

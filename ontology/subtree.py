@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from ontology.defaults import match_name
 from ontology.errors import InputError
 from ontology.mistakes import did_you_mean, some
 from ontology.model import Ontology
-from ontology.seed_files import match_name
 
 
 def find_category(ontology: Ontology, typed: str) -> str:

@@ -23,12 +23,15 @@ _SAMPLE_LINES = 50  # the header, if any, is among these
 _Rows = list[tuple[int, tuple[str, ...]]]
 
 
-def read_table(path: str | Path, required: Sequence[str], optional: Sequence[str] = ()) -> pl.DataFrame:
+def read_table(
+    path: str | Path, required: Sequence[str], optional: Sequence[str] = (), absent: str | None = ""
+) -> pl.DataFrame:
     """The named columns as strings, and `line`, the row's line in the file.
 
     A column is given as "name|synonym|..." and comes back under its first name. A header may hold the
     columns in any order and case, among others, below a title. Without one, the columns stand in the
-    order given. Required cells are never empty; a missing optional cell is "".
+    order given. Required cells are never empty; an empty optional cell is "", and an optional column that
+    the file lacks altogether holds `absent`.
     """
     path = Path(path)
     text = read_text(path)
@@ -46,7 +49,8 @@ def read_table(path: str | Path, required: Sequence[str], optional: Sequence[str
 
     hint = "" if header else f" With no header, the columns are: {', '.join(names)}."
     width = len(layout)
-    places = {name: layout.index(name) for name in names if name in layout}
+    present = header or names[: max([len(needed), *(len(cells) for _, cells in rows)])]
+    places = {name: layout.index(name) for name in names if name in present}
     table = pl.DataFrame(
         {
             name: [cells[place] if place < len(cells) else "" for _, cells in rows]
@@ -54,7 +58,10 @@ def read_table(path: str | Path, required: Sequence[str], optional: Sequence[str
         },
         schema=dict.fromkeys(places, pl.String),
     ).select(
-        *(_tidied(pl.col(name)) if name in places else pl.lit("").alias(name) for name in names),
+        *(
+            _tidied(pl.col(name)) if name in places else pl.lit(absent, pl.String).alias(name)
+            for name in names
+        ),
         line=pl.Series([line for line, _ in rows], dtype=pl.Int64),
     )
     mistakes = {

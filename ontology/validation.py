@@ -1,7 +1,7 @@
 """What can be wrong with an ontology, whichever file it came from."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
-from ontology.mistakes import did_you_mean
+from ontology.mistakes import did_you_mean, some
 from ontology.model import Category, Ontology, Relation
 
 
@@ -61,27 +61,21 @@ def without(ontology: Ontology, mistakes: list[Mistake]) -> Ontology:
 
 
 def find_warnings(ontology: Ontology) -> Iterator[str]:
-    """What is allowed, but may not be meant."""
-    for seed, first, second in _contests(
-        ontology, {name: ontology.members(name) for name in ontology.categories}
-    ):
-        yield (
-            f"The relations' seeds make '{seed}' both {first} and {second}, so it is read as two things. "
-            "If that is right, list it under two_senses."
-        )
+    """Names that the seeds make into several things, which is allowed but may not be meant."""
+    members = {name: ontology.members(name) for name in ontology.categories}
+    cases = [f"'{seed}' ({first} and {second})" for seed, first, second in find_contests(ontology, members)]
     for relation in ontology.relations.values():
-        for side, trait in enumerate(("functional", "inverse_functional")):
-            if getattr(relation, trait):
-                values = defaultdict(list)
-                for pair in relation.seeds:
-                    values[pair[side]].append(pair[1 - side])
-                for name, others in values.items():
-                    if len(others) > 1 and name not in ontology.two_senses:
-                        yield (
-                            f"{relation.name} is {trait}, yet its seeds pair '{name}' with "
-                            f"{' and '.join(others)}, so it is read as several things. "
-                            "If that is right, list it under two_senses."
-                        )
+        for side, single in enumerate((relation.functional, relation.inverse_functional)):
+            counts = Counter(pair[side] for pair in relation.seeds if single)
+            repeated = (
+                name for name, count in counts.items() if count > 1 and name not in ontology.two_senses
+            )
+            cases += (f"'{name}' ({counts[name]} values of {relation.name})" for name in repeated)
+    if cases:
+        yield (
+            f"By the relations' seeds, more than one thing is called {some(cases)}. "
+            "Correct the seeds, or list the name under two_senses."
+        )
 
 
 def _unknown_names(ontology: Ontology) -> Iterator[Mistake]:
@@ -166,7 +160,7 @@ def _empty_predicates(ontology: Ontology) -> Iterator[Mistake]:
                 yield Mistake(name, "excludes", other, f"{message} Remove the exclusion or a parent.")
 
 
-def _contests(ontology: Ontology, seeds: dict[str, Any]) -> Iterator[tuple[Any, str, str]]:
+def find_contests(ontology: Ontology, seeds: dict[str, Any]) -> Iterator[tuple[Any, str, str]]:
     """Each seed that two rival predicates claim, with the two."""
     claims = defaultdict(list)
     for name, own in seeds.items():
@@ -179,7 +173,7 @@ def _contests(ontology: Ontology, seeds: dict[str, Any]) -> Iterator[tuple[Any, 
 
 
 def _contested_seeds(ontology: Ontology) -> Iterator[Mistake]:
-    for seed, first, second in _contests(
+    for seed, first, second in find_contests(
         ontology, {name: p.seeds for name, p in ontology.predicates.items()}
     ):
         remedy = "Remove one."

@@ -15,7 +15,7 @@ from ontology.model import Category, Nouns, Ontology, Relation
 from ontology.seed_files import add_own_seeds, find_predicate
 
 _TOP_KEYS = ("exclusive", "two_senses", "categories", "relations", "iris")
-_FLAGS = ("functional", "inverse_functional", "symmetric", "antisymmetric")
+_FLAGS = ("functional", "inverse_functional", "symmetric", "antisymmetric", "learn")
 _SINGLES = ("domain", "range", "inverse", "iri")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 

@@ -1,0 +1,1 @@
+"""Starter ontologies, one YAML file each. `macroreader init` copies them."""

@@ -1,0 +1,116 @@
+"""Parsing RDF files and their imports without leaving their folder."""
+
+import json
+import logging
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
+
+from rdflib import OWL, RDF, RDFS, SKOS, Dataset, Graph
+
+from ontology.errors import InputError
+from ontology.files import RDF_SUFFIXES, read_bytes, read_text, suffix_of
+from ontology.mistakes import some
+
+# rdflib logs a traceback for each ill-typed literal, and we use none of those.
+logging.getLogger("rdflib").addHandler(logging.NullHandler())
+
+_XML_START = re.compile(r"\s*<([?!]|[\w:.-]+\s)")
+_OWL_XML = re.compile(r"\s*(<\?.*?\?>\s*)?(<!--.*?-->\s*|<!DOCTYPE.*?\]>\s*)*+<Ontology\s", re.DOTALL)
+_DEFAULT_NAMESPACE = re.compile(r"""\sxmlns\s*=\s*["'](\w+:[^"'&]+)["']""")
+
+
+def read_graph(path: Path) -> tuple[Graph, list[str]]:
+    """The file's triples with those of the imports that lie beside it, and warnings of the others."""
+    graph = Graph()
+    queue, missing = [path], set()
+    for file in queue:
+        part = _parse(file)
+        graph += part
+        for iri in sorted(map(str, part.objects(None, OWL.imports))):
+            if (found := _beside(path, iri)) is None:
+                missing.add(iri)
+            elif found not in queue:
+                queue.append(found)
+    missing -= set(map(str, graph.subjects(RDF.type, OWL.Ontology)))
+    warning = f"Imports are not fetched, and these are not beside the file: {some(sorted(missing))}."
+    return graph, [f"{warning} Save them in its folder if you need their classes."] if missing else []
+
+
+def _beside(path: Path, iri: str) -> Path | None:
+    """The RDF file in the same folder that is named like the IRI's last part, whatever its suffix."""
+    wanted = unquote(iri.rstrip("/#").rsplit("/", 1)[-1]).lower()
+    files = sorted(
+        file for file in path.parent.iterdir() if suffix_of(file) in RDF_SUFFIXES and file.is_file()
+    )
+    exact = (file for file in files if file.name.lower().removesuffix(".gz") == wanted)
+    alike = (file for file in files if _stem(file.name) == _stem(wanted))
+    return next(exact, None) or next(alike, None)
+
+
+def _stem(name: str) -> str:
+    name, suffix = name.lower().removesuffix(".gz"), suffix_of(Path(name))
+    return name.removesuffix(suffix) if suffix in RDF_SUFFIXES else name
+
+
+def _parse(path: Path) -> Graph:
+    text = read_text(path)
+    if _OWL_XML.match(text) or re.match(r"\s*(Prefix|Ontology)[(:]", text):
+        raise InputError(f"{path} is in an OWL syntax that is not RDF. Save it as RDF/XML or Turtle.")
+    base = f"file:///{quote(path.name)}"  # the folder stays out of IRIs, which are exported
+    data: str | bytes = text
+    if suffix_of(path) in (".jsonld", ".json"):
+        syntax, data = "json-ld", json.dumps(_read_json_ld(path))
+    elif _XML_START.match(text):
+        syntax, data = "xml", read_bytes(path)  # XML declares its own encoding
+        # Without xml:base, authors take rdf:ID to be in their default namespace.
+        own = _DEFAULT_NAMESPACE.search(text)
+        if own and own[1] not in map(str, (RDF, RDFS, OWL, SKOS)):
+            base = own[1]
+    else:
+        syntax = "n3" if suffix_of(path) == ".n3" else "turtle"
+    try:
+        if syntax != "json-ld":
+            return Graph().parse(data=data, format=syntax, publicID=base)
+        dataset = Dataset(default_union=True)  # JSON-LD often keeps its triples in a named graph
+        dataset.parse(data=data, format=syntax, publicID=base)
+        graph = Graph()
+        graph += dataset.triples((None, None, None))
+        return graph
+    except Exception as error:  # rdflib's parsers raise errors of every kind
+        problem = " ".join(str(error).split())[:300]
+        raise InputError(
+            f"{path} is not valid RDF ({syntax}): {problem}. Correct it or save it again."
+        ) from error
+
+
+def _read_json_ld(path: Path, open_files: tuple[Path, ...] = ()) -> Any:
+    """The document with each context that it refers to copied in, so that rdflib fetches none."""
+
+    def resolved(context: Any) -> Any:
+        if isinstance(context, list):
+            return [resolved(part) for part in context]
+        if not isinstance(context, str):
+            return context
+        file = _beside(path, context)
+        if file is None or file in (*open_files, path):
+            raise InputError(
+                f"{path} refers to the JSON-LD context {context}, and contexts are not fetched. "
+                "Save it beside the file under its own name, ending in .jsonld, or paste it in."
+            )
+        document = _read_json_ld(file, (*open_files, path))
+        return document.get("@context") if isinstance(document, dict) else None
+
+    def inlined(node: dict[str, Any]) -> dict[str, Any]:
+        if "@context" in node:
+            node["@context"] = resolved(node["@context"])
+        if "@import" in node:
+            imported = resolved(node.pop("@import"))
+            node = (imported if isinstance(imported, dict) else {}) | node
+        return node
+
+    try:
+        return json.loads(read_text(path), object_hook=inlined)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}. Correct it or save it again.") from error
