@@ -10,7 +10,7 @@ from seal.pieces import COMMA, Pieces
 
 SHORTEST_RUN = 5  # pieces; a line of fewer is a record of different things
 SHORTEST_LONE_RUN = 3  # where no other line is like it
-LONGEST_MEAN_IN_RUN = 30  # bytes; a sentence with longer pieces is made of clauses
+LONGEST_IN_SENTENCE = 24  # bytes; the longer pieces of a sentence are clauses, not names
 LAST_POSITION = 3
 # Positions other than "nth piece of the line", which count from 0. PART + n is the nth part of a link.
 ANY, ASIDE, WHOLE, PART = 10, 11, 12, 13
@@ -67,20 +67,21 @@ def _place(layout: Layout, pieces: Pieces, kind: Ints, group: Ints) -> Fields:
     lone = (np.bincount(family)[family] == 1)[reading] & headless
     run = count >= np.where(lone, SHORTEST_LONE_RUN, SHORTEST_RUN)
     run &= total(pieces.end - pieces.start) * 2 > lines.length[line] - layout.own_label_length[line]
-    run &= ~lines.prose[line] | (covered <= LONGEST_MEAN_IN_RUN * count)
+    run &= ~lines.prose[line] | (covered <= LONGEST_IN_SENTENCE * count)
 
     nth = counted(main, reading)
     position = np.select([~main, run | (kind == ROW)], [ASIDE, ANY], nth)
     kind = np.where(run & headless, np.where(linked, LINKS, RUN), kind)
     key = mix(np.where(run & headless, line.astype(np.uint64), group), kind, position)
-    clause = lines.prose[line] & ~run & (pieces.link == 0) & (nth > 0)
+    clause = lines.prose[line] & ~run & (pieces.link == 0)
+    clause &= (nth > 0) | (pieces.end - pieces.start > LONGEST_IN_SENTENCE)
     kept = ~clause & (run | (kind == ROW) | (nth <= LAST_POSITION + ~main))
     return Fields(**vars(pieces), kind=kind, position=position, key=key)[kept]
 
 
 def _wholes(fields: Fields) -> Fields:
     """Plain text of two parts, such as "Austin, Texas", is also read whole."""
-    plain = fields.link == 0
+    plain = (fields.link == 0) & ~fields.aside
     follows = (fields.before == COMMA) & (fields.start == np.roll(fields.end, 1) + 2)
     second = np.flatnonzero(
         follows & ~np.roll(follows, 1) & ~np.roll(follows, -1) & plain & np.roll(plain, 1)

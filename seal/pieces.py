@@ -53,7 +53,8 @@ class Cuts:
     def label_ends(self) -> tuple[Ints, Flags]:
         """Where the colon after each line's label stands (0 if nowhere), and whether markup sets it off."""
         lines, offset = self._lines, self._markup.offset
-        first = changes(self.line) & (self.mark == COLON) & (self.link < 0)
+        cuts = np.flatnonzero((self.mark != OPEN) & (self.mark != CLOSE))  # "Port(s):" is a label
+        first = cuts[changes(self.line[cuts]) & (self.mark[cuts] == COLON) & (self.link[cuts] < 0)]
         line, colon = self.line[first], self.start[first]
         short = (colon > lines.start[line]) & (colon - lines.start[line] <= LONGEST_LABEL)
         line, colon = line[short], colon[short]
@@ -98,6 +99,7 @@ class Cuts:
         bounded = (link > 0) | ((mark != LINK) & (after != LINK))
         fits = (begin < stop) & (stop - begin <= np.where(link > 0, LONGEST_LINK, LONGEST_UNLINKED))
         worded = self._letters[stop - 1] > self._letters[begin - 1]
+        worded &= (link > 0) | ~_is_quantity(text, begin)
         aside = mark[latest((mark == OPEN) | (mark == CLOSE) | (mark == EDGE))] == OPEN
         # A link takes the separators that stand beside it.
         solid = (mark != LINK) & (mark != MARKUP)
@@ -119,6 +121,16 @@ class Cuts:
         in_link = at <= np.append(lines.links.end, 0)[lines.links.start.searchsorted(at, "right") - 1]
         kept = wanted[line] & ~in_link
         return at[kept], line[kept]
+
+
+def _is_quantity(text: np.ndarray, start: Ints) -> Flags:
+    """Text that opens with a number, like "12 May" and "3.5 million" but unlike "3M" and "1. Oslo"."""
+    quantity = (text[start] - np.uint8(ord("0")) < 10) | (text[start] == ord("$"))
+    ahead = text[start[quantity, None] + np.arange(1, 9)]
+    rows, after = np.arange(len(ahead)), (ahead[:, :-1] - np.uint8(ord("0")) > 9).argmax(axis=1)
+    sign = ahead[rows, after]
+    quantity[quantity] = (sign < ord("A")) & ((sign != ord(".")) | (ahead[rows, after + 1] != SPACE))
+    return quantity
 
 
 def _in_order(*tables: tuple[Ints | int, ...]) -> list[Ints]:

@@ -10,6 +10,12 @@ from seal.pieces import EDGE, MARKS, NOTE, OPEN
 
 _OPENING = {LIST: "<li>", COLUMN: "<td>", ROW: "</th><td>", LINES: "<br>"}
 _CLOSING = {LIST: "</li>", COLUMN: "</td>", ROW: "</td>", LINES: "<br>"}
+# Around a name in plain text: its number in a list, the "and" that ends a run, its share or measure, its
+# sentence's full stop, and quotation marks.
+_TRIMMINGS = (
+    r"^(?:and|or|[0-9]{1,3}\.) | [0-9][0-9.,]*(?:%| [a-z]{1,2})$"
+    r'|(\p{Ll}{4})\.$|^["“]([^"“”]*\pL[^"“”]*)["”]$'
+)
 _ESCAPES = {"&amp;": "&", "&quot;": '"', "&lt;": "<", "&gt;": ">", "&nbsp;": " "}
 
 
@@ -30,15 +36,10 @@ def tabulate(layout: Layout, fields: Fields, titles: pl.Series) -> tuple[pl.Data
 
 
 def _texts(layout: Layout, fields: Fields) -> pl.Series:
-    """Plain text loses its number in a list, the "and" that ends a run, its quotes and its full stop."""
-    text, stream = layout.markup.read(fields.start, fields.end), layout.markup.text
-    opens_oddly = np.isin(stream[fields.start], np.frombuffer('ao"“123456789'.encode(), np.uint8))
-    rows = np.flatnonzero((opens_oddly | (stream[fields.end - 1] == ord("."))) & (fields.link == 0))
-    tidied = text.gather(rows).str.replace(r"^(?:and|or|[0-9]{1,3}\.) ", "")
-    sentence = tidied.str.contains(r"\p{Ll}{4}\.$")
-    tidied = tidied.str.strip_chars_end(".").zip_with(sentence, tidied)
-    quoted = tidied.str.contains(r'^["“][^"“”]+["”]$')
-    return text.scatter(rows, tidied.str.strip_chars('"“” ').zip_with(quoted, tidied))
+    text = layout.markup.read(fields.start, fields.end)
+    rows = np.flatnonzero(fields.link == 0)
+    rows = rows[text.gather(rows).str.contains(_TRIMMINGS).to_numpy()]
+    return text.scatter(rows, text.gather(rows).str.replace_all(_TRIMMINGS, "$1$2").str.strip_chars())
 
 
 def _slots(layout: Layout, fields: Fields, slot: Ints, first: Ints, titles: pl.Series) -> pl.DataFrame:

@@ -112,7 +112,7 @@ class Seal:
         for name, predicate in self.ontology.predicates.items():
             known = beliefs.of([name])
             only_groups = not predicate.seeds and self.ontology.descendants(name)
-            if only_groups or not len(known):
+            if only_groups or not predicate.learn or not len(known):
                 continue
             verdicts = {pattern: right for (own, pattern), right in knowledge.verdicts.items() if own == name}
             if isinstance(predicate, Category):

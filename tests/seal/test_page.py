@@ -19,6 +19,7 @@ SENTENCE = "The river rises in the hills and flows to the sea."
         "<div><div>Oslo</div><div>Lima</div><div>Baku</div></div>",
         "<div><span>Oslo</span><span>Lima</span> <span>Baku</span></div>",
         "<div><a>Oslo</a> <a>Lima</a> <a>Baku</a></div>",
+        '<div>Oslo 51.5%, "Lima", 3.5 million, Baku 12 km</div>',
         "<div>Oslo | Lima | Baku</div>",
         "<div>Oslo • Lima · Baku</div>",
         "<div>Oslo, Lima, and Baku</div>",
@@ -48,6 +49,7 @@ def test_a_cell_is_read_whole_and_in_parts(cell):
 
 def test_punctuation_within_names_stays():
     names = ["Washington, D.C.", "Guinea-Bissau", "AC/DC", "Trinidad and Tobago", "St. Louis", "São Tomé"]
+    names += ["3M", "Type 2 diabetes", "Apple, Inc."]
     assert slots(listed(*names, "AT&amp;T", "&lt;b&gt;")) == [[*names, "AT&T", "<b>"]]
 
 
