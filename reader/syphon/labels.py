@@ -7,7 +7,9 @@ import polars as pl
 from ontology.model import Category
 from reader.text.names import name_key
 
-HEAD = pl.col("label").str.extract(r"([^ ]+)$")
+
+def last_word(column: str) -> pl.Expr:
+    return pl.col(column).str.split(" ").list.last()
 
 
 def label_keys(categories: Mapping[str, Category]) -> pl.DataFrame:
@@ -20,16 +22,13 @@ def label_keys(categories: Mapping[str, Category]) -> pl.DataFrame:
 
 def match_terms(hits: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
     """The hits whose `label` ends with a `term`, joined to the row of the longest such term."""
+    labels = hits.select(pl.col("label").unique()).with_columns(head=last_word("label"))
+    length = pl.col("term").str.len_chars()
     matches = (
-        hits.select(pl.col("label").unique(maintain_order=True))
-        .join(
-            terms,
-            left_on=HEAD.alias("head"),
-            right_on=pl.col("term").str.extract(r"([^ ]+)$"),
-            coalesce=False,
-        )
+        labels.join(terms.with_columns(head=last_word("term")), on="head")
         .filter((" " + pl.col("label")).str.ends_with(" " + pl.col("term")))
-        .filter(pl.col("term").str.len_chars() == pl.col("term").str.len_chars().max().over("label"))
+        .filter(length == length.max().over("label"))
+        .drop("head")
         .sort(pl.all())
     )
     return hits.join(matches, on="label", maintain_order="left_right")

@@ -10,6 +10,17 @@ from reader.syphon.phrases import FINITE_VERBS, Phrases
 from reader.text.arrays import Rows
 
 PAPER_PATTERNS = ("X such as Y", "X including Y", "X especially Y", "Y and other X", "Y or other X")
+
+# Roughly the share of each pattern's hits that are right, from a model's reading of samples.
+RELIABILITY = {
+    "definition": 0.9,
+    **dict.fromkeys(("it is a X", "Y is one of the X", "such X as Y", "X such as Y"), 0.8),
+    **dict.fromkeys(("Y is a X", "Y and other X", "X like Y", "X called Y", "Y, a X"), 0.7),
+    **dict.fromkeys(("X including Y", "X include Y", "X especially Y", "Y or other X", "X e.g. Y"), 0.65),
+    **dict.fromkeys(("X Y", "the X, Y,", "Y are X", "Y is the X", "the X is Y", "Y, the X", "X: Y"), 0.55),
+    "the X, on Y's page": 0.25,
+    "the X of Y": 0.1,
+}
 COPULAS = ("is", "was", "are", "were")
 
 
