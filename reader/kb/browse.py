@@ -69,11 +69,9 @@ class Beliefs:
     def count(self) -> int:
         return self.view.value(f"SELECT count(*) FROM {self._tables}", self._parameters)
 
-    def memberships(self) -> list[tuple[str, str]]:
-        """The category and the name's key of each category belief."""
-        return self.view.execute(
-            f"SELECT predicate, subject FROM {self._tables} AND object = ''", self._parameters
-        )
+    def facts(self) -> set[Fact]:
+        rows = self.view.execute(f"SELECT predicate, subject, object FROM {self._tables}", self._parameters)
+        return set(map(Fact._make, rows))
 
     def rows(
         self, order: str = "predicate", *, descending: bool = False, limit: int | None = None, offset: int = 0
@@ -201,10 +199,14 @@ def differences(
             start = max(((before.last_iteration or 0) if end is None else end) - 1, 0)
     if predicate:
         predicate = (before if predicate in before.predicates.names() else after).find_predicate(predicate)
-    old, new = (
-        {row["keys"]: row for row in Beliefs(view, iteration).rows() if predicate in (None, row["predicate"])}
-        for view, iteration in ((before, start), (after, end))
-    )
-    added = [{"change": "added", **row} for fact, row in new.items() if fact not in old]
-    removed = [{"change": "removed", **row} for fact, row in old.items() if fact not in new]
-    return sorted(added + removed, key=lambda row: row["predicate"])
+    old, new = (Beliefs(view, iteration).facts() for view, iteration in ((before, start), (after, end)))
+    rows = [
+        {"change": change} | view.spelled(fact) | (view.belief(fact, view.snapshot(iteration)) or {})
+        for change, view, iteration, facts in (
+            ("added", after, end, new - old),
+            ("removed", before, start, old - new),
+        )
+        for fact in facts
+        if predicate in (None, fact.predicate)
+    ]
+    return sorted(rows, key=lambda row: (row["predicate"], row["change"], -row["confidence"], row["keys"]))

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from ontology.errors import InputError
 from ontology.fact import Fact
-from ontology.mistakes import did_you_mean, raise_together
+from ontology.mistakes import did_you_mean, raise_together, some
 from reader.kb.amendments import amend
 from reader.kb.database import Row, fold
 from reader.kb.export import unguarded
@@ -109,6 +109,8 @@ def read_verdicts(view: View, path: Path, accepted: bool, *, force: bool = False
             answer = _ANSWERS.get(row["verdict"].casefold()) if row["verdict"] else accepted
             if answer is None:
                 raise InputError(f"'{row['verdict']}' is not a verdict. Write accept or reject, or nothing.")
+            if not (row["subject"] or row["pattern"]):
+                raise InputError("no subject or pattern. Fill one in, under a column of that name.")
             verdict = verdict_on(view, answer, *cells[:3], pattern=cells[3], force=force)
             verdicts.append(verdict._replace(line=row["line"]))
         except InputError as error:
@@ -143,9 +145,8 @@ def judge(view: View, verdicts: Sequence[Verdict], *, force: bool = False, sourc
             raise InputError("\n".join(mistakes))
         raise_together(source, mistakes)
         names = {key for verdict in verdicts if verdict.kind == "fact" for key in verdict.about[1:] if key}
-        view.execute_many(
-            "INSERT OR IGNORE INTO names VALUES (?1, ?1, ?2)", [(key, fold(key)) for key in names]
-        )
+        outcome["new_names"] = new = sorted(key for key in names if not view.knows(key))
+        view.execute_many("INSERT INTO names VALUES (?1, ?1, ?2)", [(key, fold(key)) for key in new])
         outcome["verdicts"] = corrections(view, batch)
     return outcome
 
@@ -271,6 +272,8 @@ def summarise(outcome: Row, undone: bool = False) -> str:
         sentences.append(f"{', '.join(counted)}.")
     elif not undone and first["verdict"] == "rejected":
         sentences.append("No belief changes now; the verdict holds for all later iterations.")
+    if outcome.get("new_names"):
+        sentences.append(f"New to this run, so check the spelling: {some(outcome['new_names'])}.")
     if undone and first["after_iteration"] < outcome["last_iteration"]:
         sentences.append("The run has gone on since, so the next iteration judges this afresh.")
     return " ".join(sentences)

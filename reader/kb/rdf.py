@@ -65,8 +65,9 @@ class _Builder:
         self.own_iris = {name_key(seed): iri for seed, iri in (view.get_meta("seed iris") or {}).items()}
         # Senses come from all beliefs, so that a filter on the export does not change an entity's IRI.
         self.categories = defaultdict(list)
-        for category, key in Beliefs(view, iteration).memberships():
-            self.categories[key].append(category)
+        for fact in Beliefs(view, iteration).facts():
+            if not fact.object:
+                self.categories[fact.subject].append(fact.predicate)
         self.senses: dict[str, list[tuple[URIRef, set[str]]]] = {}
         self.named: set[URIRef] = set()
 

@@ -15,21 +15,23 @@ def line_chart(
     x_label: str,
     y_label: str,
     x_max: float | None = None,
+    y_min: float = 0,
     y_max: float | None = None,
     width: int = 520,
     height: int = 240,
 ) -> str:
-    """One line for each named sequence of (x, y) points, on axes from 0. All text is escaped."""
+    """One line for each named sequence of (x, y) points. All text is escaped."""
     points = [point for line in series.values() for point in line]
     x_ticks = _ticks(x_max or max((x for x, _ in points), default=0), all(x % 1 == 0 for x, _ in points))
-    y_ticks = _ticks(y_max or max((y for _, y in points), default=0), all(y % 1 == 0 for _, y in points))
+    y_span = (y_max or max((y for _, y in points), default=0)) - y_min
+    y_ticks = [y_min + y for y in _ticks(y_span, y_span > 1 and all(y % 1 == 0 for _, y in points))]
     right, floor = width - _RIGHT, height - _BOTTOM
 
     def across(x: float) -> float:
         return round(_LEFT + (right - _LEFT) * x / x_ticks[-1], 1)
 
     def up(y: float) -> float:
-        return round(floor - (floor - _TOP) * y / y_ticks[-1], 1)
+        return round(floor - (floor - _TOP) * (y - y_min) / (y_ticks[-1] - y_min), 1)
 
     parts = [_text(across(x), floor + 16, f"{x:,.10g}", "middle") for x in x_ticks]
     for y in y_ticks:

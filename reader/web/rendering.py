@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from jinja2 import Environment
 from markupsafe import Markup
@@ -36,15 +37,19 @@ def highlight(text: str, forms: Iterable[str]) -> Markup:
     )
 
 
-def chart(series: Mapping[str, list[Row]], column: str | None = None, first: int = 0, **size: int) -> Markup:
+def chart(
+    series: Mapping[str, list[Row]], column: str | None = None, first: int = 0, **layout: Any
+) -> Markup:
     """A line for each list of totals: its `column`, or else the column that the line is named after."""
     lines = {
         name: [(row["iteration"], y) for row in rows if row["iteration"] >= first
                if (y := row[column or name]) is not None]
         for name, rows in series.items()
     }  # fmt: skip
-    y_max = 1 if column == "confidence" else None
-    return Markup(line_chart(lines, x_label="iteration", y_label=column or "beliefs", y_max=y_max, **size))
+    if column == "confidence":  # most lie near 1, where an axis from 0 would hide their differences
+        lowest = min((y for line in lines.values() for _, y in line), default=0)
+        layout |= {"y_min": next(floor for floor in (0.9, 0.8, 0.5, 0) if floor <= lowest), "y_max": 1}
+    return Markup(line_chart(lines, x_label="iteration", y_label=column or "beliefs", **layout))
 
 
 def sparkline(totals: list[Row]) -> str:

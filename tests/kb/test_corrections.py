@@ -116,6 +116,11 @@ def test_accepting_what_cannot_hold_is_explained_and_changes_nothing(kb, run, fa
     assert state(run) == before
 
 
+def test_a_name_that_the_run_has_not_met_is_pointed_out(cli, run):
+    assert "check the spelling: Xanadu" in cli("reject", run, "city", "Xanadu")
+    assert "check the spelling" not in cli("reject", run, "city", "Narnia")
+
+
 def test_force_allows_a_second_sense_but_not_a_negative(kb):
     kb.accept("city", "Peru", force=True)
     assert kb.entity("Peru")["senses"] == [["city"], ["country"]]
