@@ -11,18 +11,23 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 from fastwarc.warc import ArchiveIterator, WarcRecordType
 from selectolax.lexbor import LexborHTMLParser
 
+from reader.text.arrays import after, before
 from reader.text.network import MODEL_FILE
+from reader.text.plurals import singular
 from reader.text.spacy_tagger import READINGS, SpacyTagger, align
-from reader.text.tokens import tokenise
+from reader.text.tags import TAGS, Tags, tagged
+from reader.text.tokens import Tokens, tokenise
 from reader.text.training import train
+from reader.text.words import AUXILIARIES, UNCLASSIFYING
 
 ARTICLE_PARAGRAPHS = 36_000
 SPOKEN_PARAGRAPHS = 5_000
-EPOCHS = 8
+EPOCHS = 7
 SPOKEN = re.compile(r"\b(?:you|your|my|me|I'm|I've|don't|didn't|can't)\b")
 
 
@@ -68,6 +73,21 @@ def recased(readings: pl.DataFrame, text: pl.Expr) -> pl.DataFrame:
     return readings.filter(text.str.len_chars() == pl.col("text").str.len_chars()).with_columns(text)
 
 
+def correct_teacher(tokens: Tokens, tags: Tags) -> Tags:
+    """spaCy takes some nouns for adjectives or adverbs ("mammal", "hydroxide"). Their plurals betray them."""
+    counts = pl.DataFrame({"word": tokens.vocabulary, "count": np.bincount(tokens.word)})
+    plurals = tokens.vocabulary.gather(tokens.word[tagged(tags, "NNS")]).alias("word").value_counts()
+    plurals = plurals.filter(pl.col("word").str.contains(r"^[a-z]+s$"))
+    plurals = plurals.with_columns(pl.col("word").map_elements(singular, pl.String))
+    nouns = counts.join(plurals, on="word").filter(pl.col("count_right") > 0.08 * pl.col("count"))["word"]
+    doubted = tagged(tags, "JJ") | (tagged(tags, "RB") & tokens.matching(r"^[a-z]{6,}[^dy]$"))
+    modifies = tagged(tags, "NN NNS NNP NNPS JJ")
+    modifies = after(modifies) | (after(tagged(tags, ", CC")) & after(tagged(tags, "JJ"), 2))
+    predicate = before(tokens.among(AUXILIARIES) | tagged(tags, "RB RBR RBS CC VBZ VBD VBN VB"))
+    wrong = doubted & tokens.among(set(nouns) - UNCLASSIFYING) & ~modifies & ~predicate
+    return np.where(wrong, np.uint8(TAGS.index("NN")), tags)
+
+
 def main(shared: Path = Path("../shared"), cache: Path = Path("runs/teacher.parquet")) -> None:
     formal, informal = (teach(paragraphs, cache) for paragraphs in choose_text(shared / "corpus"))
     text = pl.col("text")
@@ -81,7 +101,8 @@ def main(shared: Path = Path("../shared"), cache: Path = Path("runs/teacher.parq
     )
     tokens, _ = tokenise(readings["text"])
     print(f"{len(tokens.word):,} tokens")
-    tagger = train(tokens, align(tokens, readings), EPOCHS, lambda epoch, right: print(epoch, f"{right:.2%}"))
+    tags = correct_teacher(tokens, align(tokens, readings))
+    tagger = train(tokens, tags, EPOCHS, lambda epoch, right: print(epoch, f"{right:.2%}"))
     tagger.save(MODEL_FILE)
 
 

@@ -7,7 +7,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reader.text.arrays import Mask, Rows, encode, ranges
+from reader.text.arrays import Mask, Rows, number, ranges
 from reader.text.chunks import POSSESSIVES, ROLES, classify, find_spans
 from reader.text.forms import LONGEST_NAME, MOST_WORDS, forms_table, tidied
 from reader.text.tagger import Tagger
@@ -44,15 +44,15 @@ def analyse(paragraphs: pl.Series, tagger: Tagger) -> TaggedText:
     name, names = _name_spans(tokens, start, end, case_known)
 
     sentence = np.cumsum(tokens.opens, dtype=np.uint32) - np.uint32(1)
-    capitalised = (names["key"] != names["key"].str.to_lowercase()).to_numpy()
+    capitalised = names["key"].str.contains(r"\p{Lu}").to_numpy()
     mentions = pl.DataFrame(
         {
             "start": start.astype(np.uint32),
             "end": end.astype(np.uint32),
             "sentence": sentence[start],
             "name": name.astype(np.uint32),
-            "plural": tagged(tags[end - 1], "NNS NNPS"),
-            "proper": capitalised[name] & classes.name[start],
+            "plural": tagged(tags[end - 1], "NNS NNPS VBZ"),
+            "proper": np.append(capitalised, False)[name] & classes.name[start],
             "role": pl.Series(ROLES, dtype=ROLE_TYPE).gather(role),
         }
     ).filter(name >= 0)
@@ -68,18 +68,13 @@ def analyse(paragraphs: pl.Series, tagger: Tagger) -> TaggedText:
 
 def _name_spans(tokens: Tokens, start: Rows, end: Rows, case_known: Mask) -> tuple[Rows, pl.DataFrame]:
     """Each span's row among the distinct forms (-1 if it is too long for a name), and those forms."""
-    wording, distinct = encode(pa.array(_fingerprints(tokens.word, start, end) << 1 | case_known))
-    example = np.empty(len(distinct), np.int64)
-    example[wording] = np.arange(len(wording))
+    wording, example = number(_fingerprints(tokens.word, start, end) << 1 | case_known)
     spellings = _spell(tokens, start[example], end[example])
     forms = forms_table(spellings, pl.Series(case_known[example]))
 
     fits = (spellings.str.len_chars() <= LONGEST_NAME).to_numpy()
     forms = forms.filter(fits)
-    spelling, _ = encode(forms["spelling"].to_arrow())
-    form, distinct = encode(pa.array(spelling * 2 + forms["case_known"].to_numpy()))
-    example = np.empty(len(distinct), np.int64)
-    example[form] = np.arange(len(form))
+    form, example = number(forms["spelling"].hash().to_numpy() << 1 | forms["case_known"].to_numpy())
     row = np.full(len(fits), -1)
     row[fits] = form
     return row[wording], forms[example]

@@ -31,8 +31,10 @@ def marked(size: int, rows: Rows) -> Mask:
 
 def ranges(starts: Rows, lengths: Rows) -> Rows:
     """The numbers of all the ranges, one range after another."""
-    rows = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    rows += np.arange(len(rows))
+    shifts = np.cumsum(lengths)
+    shifts -= lengths
+    rows = np.repeat(np.subtract(starts, shifts, out=shifts), lengths)
+    rows += np.arange(len(rows), dtype=np.int32)
     return rows
 
 
@@ -54,3 +56,11 @@ def encode(values: pa.Array) -> tuple[Rows, pl.Series]:
     """Each value's row among the distinct values, and those, in order of first appearance."""
     encoded = values.dictionary_encode()
     return encoded.indices.to_numpy(), pl.Series(encoded.dictionary)
+
+
+def number(values: NDArray) -> tuple[Rows, Rows]:
+    """Number the distinct values in order of first appearance: each value's number, and a row for each."""
+    numbers, distinct = encode(pa.array(values))
+    example = np.empty(len(distinct), np.intp)
+    example[numbers] = np.arange(len(numbers))
+    return numbers, example

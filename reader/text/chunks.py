@@ -31,6 +31,7 @@ def _cased(lower_case: frozenset[str]) -> frozenset[str]:
 def classify(tokens: Tokens, tags: Tags) -> Classes:
     inside = ~tokens.opens
     wordlike = tokens.matching(r"\p{L}") & ~tokens.matching(r"[@\\_]|//|^www\.|^['’]|^.{41}")
+    wordlike &= ~tokens.among(words.NUMBER_SIGNS)
     capital = tokens.matching(r"\p{Lu}") & wordlike
     placed = tokens.opens | before(tagged(tags, "`` :") | (tokens.opens & ~wordlike))
     headline = _in_headline(tokens, tags, capital, wordlike)
@@ -39,7 +40,9 @@ def classify(tokens: Tokens, tags: Tags) -> Classes:
     adjective = tagged(tags, "JJ") & wordlike & ~tokens.among(_cased(words.UNCLASSIFYING))
 
     name = capital & (~(placed | headline) | proper_tag | (headline & (nominal | adjective)))
-    name |= capital & nominal & (tokens.matching(r".\p{Lu}") | after(name & inside))
+    name |= (
+        capital & nominal & (tokens.matching(r".\p{Lu}") | (after(name & inside) & ~after(name & inside, 2)))
+    )
     name |= capital & adjective & after(tagged(tags, "VBZ VBD MD") & inside)  # "French is spoken"
     name &= ~(tokens.matching(r"-\p{Ll}+$") & ~nominal)  # "London-based"
     # A function word has a capital within a name ("Doctor Who") or by accident, but opens none.
@@ -47,7 +50,8 @@ def classify(tokens: Tokens, tags: Tags) -> Classes:
     name &= ~tokens.among({"The", "THE"}) | (before(name) & after(name) & inside)
     name &= ~tokens.among({"I"}) | (before(name) & inside & ~after(tagged(tags, "VBP MD")))
 
-    noun = (nominal | _gerunds(tokens, tags)) & ~name & ~tokens.matching(r"^[0-9.,]+(?:s|st|nd|rd|th)$")
+    noun = nominal | _gerunds(tokens, tags) | (_nouns_by_position(tokens, tags, nominal) & wordlike)
+    noun &= ~name & ~tokens.matching(r"^(?:[0-9.,]+(?:s|st|nd|rd|th)|\p{Ll}\.?)$")
     letter = tokens.matching(r"^[A-HJ-Z](?:[0-9]{1,2}|\.)?$") & before(noun) & inside & ~after(name & inside)
     letter &= ~before(tagged(tags, "NNS"))
     noun |= letter  # "vitamin C"
@@ -56,7 +60,9 @@ def classify(tokens: Tokens, tags: Tags) -> Classes:
     name |= _inner_words(tokens, name)
     participle = tagged(tags, "VBG VBN") & ~tokens.among(words.NOT_GERUNDS | words.UNCLASSIFYING)
     adjective |= participle & before(tagged(tags, "DT PRP$ POS JJ")) & inside  # "the fried rice"
-    return Classes(name, noun & ~name, adjective & ~name & ~tokens.matching(r"^[0-9]"), placed, headline)
+    return Classes(
+        name, noun & ~name, adjective & ~name & ~noun & ~tokens.matching(r"^[0-9]"), placed, headline
+    )
 
 
 def _in_headline(tokens: Tokens, tags: Tags, capital: Mask, wordlike: Mask) -> Mask:
@@ -72,6 +78,23 @@ def _gerunds(tokens: Tokens, tags: Tags) -> Mask:
     ends[-1:] = True
     verbal = before(tokens.among(words.AUXILIARIES) | tagged(tags, "RB PRP WRB NNS NNP")) & ~tokens.opens
     return gerund & ends & ~verbal
+
+
+def _nouns_by_position(tokens: Tokens, tags: Tags, nominal: Mask) -> Mask:
+    """Words tagged as adjectives or verbs where only a noun can stand."""
+    inside = ~tokens.opens
+    adjective = tagged(tags, "JJ") & ~tokens.among(words.UNCLASSIFYING)
+    verb = tagged(tags, "VB VBP VBZ") & ~tokens.among(words.AUXILIARIES)
+    article = before(tokens.among({"a", "an", "A", "An"}))
+    article |= before(article & adjective)
+    closed = after(tagged(tags, ". IN WDT VBZ VBD") | tokens.opens)
+    example = after(tokens.among({"such"})) & after(tokens.among({"as"}), 2)
+    separator = tagged(tags, ", CC")
+    follows_noun = before(nominal, 2) & before(separator)
+    precedes_noun = after(nominal, 2) | (after(separator, 2) & after(nominal, 3))
+    listed = follows_noun & after(separator) & precedes_noun & before(tagged(tags, ","))
+    # "a herbivorous mammal in", "prey such as", "flute, bass and drums"
+    return ((adjective & article & closed) | ((adjective | verb) & example) | (verb & listed)) & inside
 
 
 def _inner_words(tokens: Tokens, name: Mask) -> Mask:
@@ -161,7 +184,9 @@ def _joined(
     numbered &= ~next_is(tagged(tags, "NNS CD SYM"), 1)  # "Apollo 11"
     nouns = np.zeros(len(inside), np.int16)
     nouns[noun_start] = noun_end - noun_start
-    eponym = possessive & (nouns[end + 1] == 1) & inside[end + 1]  # "Alzheimer's disease"
+    eponym = (
+        possessive & (nouns[end + 1] == 1) & inside[end + 1] & next_is(tagged(tags, "NN"), 1)
+    )  # "Alzheimer's disease"
     bare = possessive & ~next_is(tagged(tags, "NN NNS NNP NNPS JJ JJS JJR CD VBG VBN RB RBS ``"), 1)
     return (
         np.concatenate([*starts, start[campus], start[numbered | bare], start[eponym]]),

@@ -25,11 +25,13 @@ def tidied(texts: pl.Series) -> pl.Series:
 
 def forms_table(spellings: pl.Series, case_known: pl.Series) -> pl.DataFrame:
     """key, spelling, case_known and common_key for tidy spellings."""
-    common = spellings.str.contains(r"^[a-z]+(?: |$)") & spellings.str.contains(r"(?:^| )[a-z]+$")
+    common = spellings.str.contains(r"^[a-z][ a-z-]*$")
+    common |= spellings.str.contains(r" [a-z]+$")
     proper = spellings.str.contains(r"^[A-Z](?:[^ ]*|.* [A-Z][^ ]*)$")
     common = amend(common, ~common & ~proper, spellings, is_common)
-    ordinary = ~spellings.str.contains(_INNER_CAPITAL) | spellings.str.contains(_SHOUTED)
-    doubtful = ~common & ~case_known & ordinary & spellings.str.contains(r"^\p{Lu}")
+    placed = spellings.set(common | case_known, None)
+    ordinary = ~placed.str.contains(_INNER_CAPITAL) | placed.str.contains(_SHOUTED)
+    doubtful = (ordinary & placed.str.contains(r"^\p{Lu}")).fill_null(False)
     lower = _common_keys(spellings.set(~common & ~doubtful, None))
     return pl.select(
         key=pl.when(common).then(lower).otherwise(spellings),

@@ -17,4 +17,7 @@ Tags = NDArray[np.uint8]  # One row of TAGS for each token.
 
 def tagged(tags: Tags, names: str) -> NDArray[np.bool_]:
     """Which tokens carry one of the space-separated tags."""
-    return np.isin(TAGS, names.split()).take(tags)
+    found = np.zeros(len(tags), bool)
+    for name in names.split():  # A few byte comparisons are quicker than one table look-up.
+        found |= tags == TAGS.index(name)
+    return found

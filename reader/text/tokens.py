@@ -88,17 +88,20 @@ def _split(data: NDArray[np.uint8], bounds: Rows) -> tuple[pl.Series, Rows, Rows
 
     words, offsets, counts = _split_pieces(pieces.str.strip_chars_end(_SPACES))
     word, vocabulary = encode(words.to_arrow())
+    piece = piece.astype(np.intp)
     lengths = counts.take(piece)
     rows = ranges((np.cumsum(counts) - counts).take(piece), lengths)
-    return vocabulary, word.astype(np.intp).take(rows), np.repeat(starts, lengths) + offsets.take(rows)
+    offset = np.repeat(starts, lengths)
+    offset += offsets.astype(np.int32).take(rows)
+    return vocabulary, word.astype(np.intp).take(rows), offset
 
 
 def _split_pieces(pieces: pl.Series) -> tuple[pl.Series, Rows, Rows]:
     """The tokens of all the pieces, each one's offset within its piece, and how many each piece has."""
     table = pieces.to_frame("text").with_row_index("piece")
-    simple = pieces.str.contains(r"^[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*$")
-    # Most of the rest are a word and a full stop; no abbreviation is as long as these.
-    stopped = pieces.str.contains(r"^(?:[A-Za-z]{7,}|[a-z]{2,}s|[0-9]+)[.;:]$") & ~pieces.is_in(
+    simple = pieces.str.contains(r"^(?:[\p{L}0-9]+(?:-[\p{L}0-9]+)*|[0-9]+(?:[.,][0-9]+)+)$")
+    # Most of the rest are a word and a full stop.
+    stopped = pieces.str.contains(r"^[A-Za-z0-9]{2,}(?:-[A-Za-z0-9]{2,})*[.;:]$") & ~pieces.is_in(
         [f"{word}." for word in ABBREVIATIONS]
     )
     text, start = pl.col("text"), pl.lit(0, pl.Int64).alias("offset")
@@ -140,10 +143,11 @@ def _sentence_breaks(tokens: Tokens, spaced: Mask) -> Mask:
     """Which tokens open a sentence in the middle of a paragraph."""
     stop = tokens.matching(r"^(?:[.!?…]+)$")
     abbreviation = tokens.matching(r"[^.]\.$")
+    stop |= tokens.among({"I."}) & before(tokens.among({"War"}))
     closing = tokens.among({'"', "'", "”", "’", ")", "]", "»"}) & ~spaced
     opening = tokens.among({'"', "'", "“", "‘", "(", "[", "«"}) & spaced
     capital = tokens.matching(r"^(?:\p{Lu}|\p{Ll}\p{Lu})")
-    number = tokens.matching(r"^[0-9]") & ~before(tokens.among({"No", "no", "p", "Art", "Ch"}), 2)
+    number = tokens.matching(r"^[0-9]") & ~before(tokens.among({"no", "p", "Art", "Ch"}), 2)
 
     def follows(end: Mask) -> Mask:
         for _ in range(2):

@@ -16,7 +16,7 @@ WIDTH = 24  # Of a word's vector.
 HIDDEN = 64
 BATCH = 1024
 LEAST_COUNT = 3  # For a word to get a vector of its own.
-CERTAINTY = 0.985  # The share of one tag at which a frequent word is no longer scored.
+CERTAINTY = 0.975  # The share of one tag at which a frequent word is no longer scored.
 
 Floats = NDArray[np.float32]
 
@@ -28,7 +28,8 @@ def train(tokens: Tokens, tags: Tags, epochs: int, progress: Callable[[int, floa
         tokens.word.astype(np.int64) * len(TAGS) + tags, minlength=len(tokens.vocabulary) * len(TAGS)
     ).reshape(-1, len(TAGS))
     totals = counts.sum(axis=1)
-    certain = (totals >= 30) & (counts.max(axis=1) >= CERTAINTY * totals)
+    needed = np.where(tokens.vocabulary.str.contains(r"\w"), CERTAINTY, 0.9)
+    certain = (totals >= 15) & (counts.max(axis=1) >= needed * totals)
     lower = pl.DataFrame({"word": plain(tokens.vocabulary).str.to_lowercase(), "count": totals})
     known = lower.group_by("word").sum().filter(pl.col("count") >= LEAST_COUNT)["word"].sort()
 

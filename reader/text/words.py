@@ -5,11 +5,11 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Written with a full stop that does not end the sentence. Those that are also words ("No.") are left out.
+# Written with a full stop that does not end the sentence.
 ABBREVIATIONS = word_set("""
     Mr Mrs Ms Messrs Mme Mlle Dr Drs Prof Rev Fr Hon Pres Gov Sen Rep Gen Col Maj Capt Lt Sgt Cpl Adm Brig
     Cmdr Pvt St Sts Ste Mt Mts Ft Pt Jr Sr Esq Inc Ltd Co Corp Bros Dept Univ Assn Ave Blvd Rd Ph.D Ph.Ds
-    B.Sc M.Sc Jan Feb Apr Aug Sep Sept Oct Nov Dec Calif Fla Conn Mich Minn Tenn Vol Vols Fig Figs Op Nos
+    B.Sc M.Sc Jan Feb Apr Aug Sep Sept Oct Nov Dec Calif Fla Conn Mich Minn Tenn Vol Vols Fig Figs Op No Nos
     vs etc cf ca approx pp vol ed eds al viz fl sp spp ssp var subsp lit pl op ch tr esp incl
 """)
 
@@ -55,9 +55,11 @@ PRONOUNS = word_set("""
     i something anything nothing everything someone anyone everyone somebody anybody everybody nobody none
     one ones other others etc etc. e.g. i.e. al. today yesterday tomorrow
 """)
+# Have a capital, but only point to a number.
+NUMBER_SIGNS = word_set("No. Nos. Vol. Vols. Fig. Figs. Op.")
 # Forms in -ing that stand where a gerund would, without being one.
 NOT_GERUNDS = word_set("""
     being having doing including following according regarding concerning using saying stating respectively
     going becoming remaining meaning depending involving containing excluding notwithstanding existing
 """)
-AUXILIARIES = word_set("am is are was were be been being 's 're 'm")
+AUXILIARIES = word_set("am is are was were be been being has have do does 's 're 'm")
