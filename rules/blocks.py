@@ -41,10 +41,12 @@ def row_sizes(matrix: csr_array) -> np.ndarray:
     return np.diff(matrix.indptr).astype(np.int64)
 
 
-def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
-    """How often each (row, column) occurs."""
+def incidence(
+    rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int], weights: np.ndarray | None = None
+) -> csr_array:
+    """How often each (row, column) occurs, or the sum of its weights."""
     coordinates = rows.astype(np.int32), columns.astype(np.int32)
-    return csr_array((np.ones(len(rows), np.int32), coordinates), shape=shape)
+    return csr_array((np.ones(len(rows), np.int32) if weights is None else weights, coordinates), shape=shape)
 
 
 def find(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:

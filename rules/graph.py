@@ -18,6 +18,8 @@ from rules.blocks import find, incidence, row_sizes, runs
 from rules.clauses import Atom, Term
 
 ANYTHING = -1
+MAX_SLOT_TABLE = 32_000_000
+"""Up to this many steps times nodes, slots are looked up in a table instead of searched for."""
 
 
 class Links(NamedTuple):
@@ -29,6 +31,8 @@ class Links(NamedTuple):
     pairs: np.ndarray
     """`source * nodes + target` of each linked pair."""
     pair_bounds: np.ndarray
+    sieve: np.ndarray
+    """True at `pair % len(sieve)` for every linked pair, and for few others."""
 
 
 class Conditions(NamedTuple):
@@ -86,7 +90,16 @@ class Graph:
 
     def slots(self, steps: np.ndarray | int, nodes: np.ndarray) -> np.ndarray:
         """The number of each slot, or -1 where the step does not leave the node."""
-        return find(self._slots, np.int64(self.node_count) * steps + nodes)
+        keys = np.int64(self.node_count) * steps + nodes
+        if self.step_count * self.node_count > MAX_SLOT_TABLE:
+            return find(self._slots, keys)
+        return self._slot_table[keys] - 1
+
+    @cached_property
+    def _slot_table(self) -> np.ndarray:
+        table = np.zeros(self.step_count * self.node_count, np.int32)
+        table[self._slots] = np.arange(1, len(self._slots) + 1)
+        return table
 
     def fact_rows(self, steps: np.ndarray | int, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """The row of `facts` that makes each edge, or -1."""
@@ -111,9 +124,9 @@ class Graph:
         return 2 * np.arange(len(subjects)) + (subjects < objects)
 
     @cached_property
-    def reflexive(self) -> np.ndarray:
-        """Whether each step ever leads from an entity to itself."""
-        return np.bincount(self.steps[self.sources == self.targets], minlength=self.step_count) > 0
+    def loop_counts(self) -> np.ndarray:
+        """How often each step leads from an entity to itself."""
+        return np.bincount(self.steps[self.sources == self.targets], minlength=self.step_count)
 
     @cached_property
     def links(self) -> Links:
@@ -121,7 +134,9 @@ class Graph:
         keys = self.sources[edges] * self.node_count + self.targets[edges]
         order = keys.argsort(kind="stable")
         node_bounds = self.sources[order].searchsorted(np.arange(self.node_count + 1))
-        return Links(self.steps[order], self.targets[order], node_bounds, *runs(keys[order]))
+        sieve = np.zeros(32 * len(keys) + 1, bool)
+        sieve[keys % len(sieve)] = True
+        return Links(self.steps[order], self.targets[order], node_bounds, *runs(keys[order]), sieve)
 
     @cached_property
     def conditions(self) -> Conditions:

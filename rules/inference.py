@@ -97,7 +97,7 @@ def describe(graph: Graph, rules: Sequence[Rule], concluded: pl.DataFrame) -> pl
 
 def novel(graph: Graph, concluded: pl.DataFrame) -> pl.DataFrame:
     """The conclusions that are not known. Only a relation that does so already links a thing to itself."""
-    reflexive = [name for name, step in graph.step_numbers.items() if graph.reflexive[step]]
+    reflexive = [name for name, step in graph.step_numbers.items() if graph.loop_counts[step]]
     unknown = concluded.join(graph.facts, on=FACT, how="anti", maintain_order="left")
     return unknown.filter((pl.col("subject") != pl.col("object")) | pl.col("predicate").is_in(reflexive))
 

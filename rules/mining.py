@@ -9,16 +9,18 @@ import polars as pl
 from ontology.errors import InputError
 from ontology.model import Ontology
 from rules.clauses import Atom, Clause, MinedRule, Variable
+from rules.conjunction_rules import ConjunctionRules
 from rules.constant_rules import ConstantRules
 from rules.constraints import restates
 from rules.graph import ANYTHING, Graph
-from rules.pair_rules import conjunction_rules, path_rules
-from rules.readable import Redundancy
+from rules.path_rules import path_rules
+from rules.readable import readable
 from rules.search import NONE, RULE_TABLE, OutOfTime, Search, Settings
 
 Progress = Callable[[str], None]
 SHAPE = ["head", "constant", "length", "path", "parallel", "start", "end"]
-MAX_RULES = 3_000_000
+MAX_RULES = 1_500_000
+MAX_CANDIDATES = 12_000_000
 _X, _Y, *_MIDDLES = map(Variable, "xyzwvu")
 _PROGRESS_SECONDS = 5
 
@@ -39,7 +41,12 @@ def mine(
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Mined:
-    table, unfinished = mine_table(Search.within(graph, settings, time_limit), progress, MAX_RULES)
+    search = Search.within(graph, settings, time_limit)
+    table, unfinished = mine_table(search, progress)
+    if settings.readable and len(table):
+        table = readable(search, table)
+    if len(table) > MAX_RULES:
+        raise _too_many(MAX_RULES)
     table = table.sort("score", "support", *SHAPE, descending=[True, True] + [False] * len(SHAPE))
     measures = table.select("score", "support", "body_size", "pca_body_size", "head_size").iter_rows()
     shapes = table.select(SHAPE).iter_rows()
@@ -49,28 +56,29 @@ def mine(
     return Mined(rules, unfinished)
 
 
-def mine_table(search: Search, progress: Progress | None, max_rules: int) -> tuple[pl.DataFrame, str | None]:
+def mine_table(search: Search, progress: Progress | None) -> tuple[pl.DataFrame, str | None]:
     """The rules as a table (see rules.search), and the form at which time ran out."""
-    redundancy = Redundancy(search) if search.settings.readable else None
     tables = [pl.DataFrame(schema={**RULE_TABLE, "score": pl.Float64})]
     found, report = 0, progress or (lambda _: None)
     for form, results in _searches(search):
-        report(f"Mining {form} ({found:,} rules so far)")
+        report(f"Mining {form} ({found:,} candidates so far)")
         reported = time.monotonic()
         try:
             for table in results:
-                tables.append(redundancy.filter(table) if redundancy and len(table) else table)
-                found += len(tables[-1])
-                if found > max_rules:
-                    raise InputError(
-                        f"There are more than {max_rules:,} rules. Raise the least support or confidence."
-                    )
+                tables.append(table)
+                found += len(table)
+                if found > MAX_CANDIDATES:
+                    raise _too_many(MAX_CANDIDATES)
                 if time.monotonic() > reported + _PROGRESS_SECONDS:
-                    report(f"  {found:,} rules so far")
+                    report(f"  {found:,} candidates so far")
                     reported = time.monotonic()
         except OutOfTime:
             return pl.concat(tables), form
     return pl.concat(tables), None
+
+
+def _too_many(limit: int) -> InputError:
+    return InputError(f"There are more than {limit:,} rules. Raise the least support or confidence.")
 
 
 def _searches(search: Search) -> Iterator[tuple[str, Iterator[pl.DataFrame]]]:
@@ -82,7 +90,7 @@ def _searches(search: Search) -> Iterator[tuple[str, Iterator[pl.DataFrame]]]:
     if settings.max_body >= 2:
         yield "paths of 2 atoms", path_rules(search, 2)
     if settings.max_body >= 2 and not settings.sample:
-        yield "conjunctions", conjunction_rules(search)
+        yield "conjunctions", iter(ConjunctionRules(search))
         if with_constants:
             yield "conjunctions with constants or categories", with_constants.of_two_conditions()
             yield "paths to constants or categories", with_constants.of_step_and_condition()

@@ -14,7 +14,7 @@ from rules.search import NONE, Search, Settings
 from rules.walks import reach, unpack
 
 SETTINGS = Settings(min_support=2, min_head_coverage=0, min_confidence=0.01, readable=False, sample=3000)
-MAX_RULES = 30_000_000
+
 RULES_PER_CONSTANT = 300
 # Rules overlap, so in the noisy-or each further rule for an answer counts this much of the one before.
 DECAY = 0.6
@@ -55,7 +55,7 @@ class Ranker:
         time_limit: float | None = None,
         progress: Progress | None = None,
     ) -> None:
-        table, self.unfinished = mine_table(Search.within(graph, settings, time_limit), progress, MAX_RULES)
+        table, self.unfinished = mine_table(Search.within(graph, settings, time_limit), progress)
         # A rule's number is its rank.
         self.graph, self.table = (
             graph,
@@ -85,7 +85,7 @@ class Ranker:
         evidence = -np.log1p(-self._columns["score"][rules]) * np.exp(np.log(DECAY) * np.minimum(places, 50))
         scores = -np.expm1(-np.bincount(answers, evidence, len(nodes)))
         order = np.argsort(-scores, kind="stable")
-        if not self.graph.reflexive[step]:
+        if not self.graph.loop_counts[step]:
             order = order[nodes[order] != entity]
         return Answers(nodes[order], scores[order], rules[bounds[order]])
 

@@ -5,68 +5,102 @@ import polars as pl
 
 from rules.blocks import row_sizes
 from rules.search import NONE, Search
+from rules.walks import unpack
 
 MARGIN = 0.1
 """How much more confident a rule must be than each shorter rule that it refines."""
 
+_HEAD = ["head", "constant"]
+_HAS_CONSTANT = pl.col("constant") != NONE
+_HAS_CONDITION = (pl.col("start") != NONE) | (pl.col("end") != NONE)
+_IS_SHORTEST = pl.col("length") + pl.sum_horizontal(pl.col("parallel", "start", "end") != NONE) == 1
 
-class Redundancy:
-    """Filters tables of rules. It must see those of one body atom first."""
 
-    def __init__(self, search: Search) -> None:
-        self.search, self.graph = search, search.graph
-        self.shortest = pl.DataFrame(
-            schema={"head": pl.Int64, "constant": pl.Int64, "atom": pl.Int64, "score": pl.Float64}
-        )
-        # Of steps with the very same edges (a symmetric relation, a pair of inverses), bodies use the first.
-        first: dict[bytes, int] = {}
-        edges = (np.concatenate(self.graph.edges_of(step)).tobytes() for step in range(self.graph.step_count))
-        self.originals = np.array([first.setdefault(key, step) for step, key in enumerate(edges)])
-        self.is_copy = self.originals != np.arange(self.graph.step_count)
+def readable(search: Search, rules: pl.DataFrame) -> pl.DataFrame:
+    """The rules of a table that are sure enough, and no mere variant of another."""
+    shortest = rules.filter(_IS_SHORTEST)
+    rules = rules.filter(
+        pl.col("score") >= search.settings.min_confidence,
+        pl.col("simple_support") >= search.settings.min_support,
+    )
+    rules = rules.filter(~_uses_copy(search, rules) & ~_conditions_itself(search, rules))
+    rules = rules.filter(rules["score"].to_numpy() >= _bar(search, rules, shortest))
+    # Conditions that give the same counts nearly always pick out the same entities.
+    counts = pl.struct(*_HEAD, "path", "support", "body_size", "pca_body_size")
+    rules = rules.sort("start", "end", maintain_order=True).filter(
+        _IS_SHORTEST | ~_HAS_CONDITION | counts.is_first_distinct()
+    )
+    return _undominated(rules)
 
-    def filter(self, rules: pl.DataFrame) -> pl.DataFrame:
-        graph, settings = self.graph, self.search.settings
-        head, constant, length, path, parallel, start, end, score = (
-            rules[name].to_numpy()
-            for name in ("head", "constant", "length", "path", "parallel", "start", "end", "score")
-        )
-        steps, constants, _, sizes = graph.conditions
-        has_constant = constant != NONE
-        is_shortest = length + (parallel != NONE) + (start != NONE) + (end != NONE) == 1
-        first_atom = np.where(has_constant, np.where(length == 0, start, len(graph.slot_steps) + path), path)
-        second_atom = np.where(has_constant & (length == 0), end, parallel)
 
-        base_rate = sizes[graph.slots(head ^ 1, constant)] / row_sizes(graph.owners)[head]
-        bars = [
-            np.where(has_constant, base_rate, 0),
-            self._scores(head, constant, np.where(is_shortest | (length > 1), NONE, first_atom)),
-            self._scores(head, constant, second_atom),
-        ]
-        for condition in (start, np.where(length == 0, end, NONE)):
-            # h(?x,c) :- p(?x,c) is a case of h(?x,?y) :- p(?x,?y).
-            is_case = has_constant & (condition != NONE) & (constants[condition] == constant)
-            bars.append(
-                self._scores(head, np.full_like(head, NONE), np.where(is_case, steps[condition], NONE))
-            )
-        bar = np.max(bars, axis=0)
+def _bar(search: Search, rules: pl.DataFrame, shortest: pl.DataFrame) -> np.ndarray:
+    """The score that each rule needs to improve on its generalisations."""
+    graph = search.graph
+    steps, constants, _, sizes = graph.conditions
+    # The one body atom of a rule is a condition under a constant head, and otherwise a step.
+    known = shortest.select(
+        *_HEAD, "score", atom=pl.when(_HAS_CONSTANT).then("start").otherwise("path").cast(pl.Int64)
+    )
 
-        seen = pl.DataFrame({"head": head, "constant": constant, "atom": first_atom, "score": score})
-        self.shortest = pl.concat([self.shortest, seen.filter(is_shortest).cast(dict(self.shortest.schema))])
-        uses_copy = (parallel != NONE) & self.is_copy[parallel]
-        for condition in (start, end):
-            uses_copy |= (condition != NONE) & self.is_copy[steps[condition]]
-        for position in range(length.max(initial=0)):
-            step = path // graph.step_count**position % graph.step_count
-            states_copy = is_shortest & (self.originals[step] == self.originals[head])
-            uses_copy |= (position < length) & self.is_copy[step] & ~states_copy
-        return rules.filter(
-            (score >= np.maximum(settings.min_confidence, bar + MARGIN * (bar > 0)))
-            & (rules["simple_support"].to_numpy() >= settings.min_support)
-            & ~uses_copy
-        )
+    def score(applies: pl.Expr, atom: pl.Expr, constant: pl.Expr) -> pl.Series:
+        wanted = rules.select("head", constant=constant, atom=pl.when(applies).then(atom).cast(pl.Int64))
+        return wanted.join(known, on=wanted.columns, how="left", maintain_order="left")["score"]
 
-    def _scores(self, head: np.ndarray, constant: np.ndarray, atom: np.ndarray) -> np.ndarray:
-        """The score of each rule of one atom; 0 if there is none."""
-        wanted = pl.DataFrame({"head": head, "constant": constant, "atom": atom}).cast(pl.Int64)
-        found = wanted.join(self.shortest, on=wanted.columns, how="left", maintain_order="left")
-        return found["score"].fill_null(0).to_numpy()
+    constant, length, start, end, path = map(pl.col, ("constant", "length", "start", "end", "path"))
+    any_target = path + len(graph.slot_steps)
+    scores = [
+        score(
+            ~_IS_SHORTEST & (length == 1), pl.when(_HAS_CONSTANT).then(any_target).otherwise(path), constant
+        ),
+        score(~_HAS_CONSTANT, pl.col("parallel"), constant),
+        *(score(~_IS_SHORTEST & (length == 0), condition, constant) for condition in (start, end)),
+    ]
+    for condition in (rules["start"].to_numpy(), rules["end"].to_numpy()):
+        # h(?x,c) :- p(?x,c) is a case of h(?x,?y) :- p(?x,?y).
+        is_case = (length == 0) & (constant == pl.Series(constants[condition]))
+        scores.append(score(is_case, pl.lit(pl.Series(steps[condition])), pl.lit(NONE, pl.Int32)))
+    heads, nodes = rules["head"].to_numpy(), rules["constant"].to_numpy()
+    base_rates = sizes[graph.slots(heads ^ 1, np.maximum(nodes, 0))] / row_sizes(graph.owners)[heads]
+    bar = np.fmax.reduce(
+        [np.where(nodes == NONE, np.nan, base_rates), *(column.to_numpy() for column in scores)]
+    )
+    return np.nan_to_num(bar + MARGIN)
+
+
+def _uses_copy(search: Search, rules: pl.DataFrame) -> np.ndarray:
+    """Of steps with the very same edges (a symmetric relation, a pair of inverses), bodies use the first.
+
+    A step that mostly leads back to where it started is a copy of taking no step.
+    """
+    graph = search.graph
+    first: dict[bytes, int] = {}
+    edges = (np.concatenate(graph.edges_of(step)).tobytes() for step in range(graph.step_count))
+    originals = np.array([first.setdefault(key, step) for step, key in enumerate(edges)])
+    is_copy = np.append(
+        (originals != np.arange(graph.step_count)) | (2 * graph.loop_counts > graph.step_sizes), False
+    )
+    longest = search.settings.max_body
+    steps = unpack(graph, rules["path"].to_numpy(), longest)
+    steps[np.arange(longest) >= rules["length"].to_numpy()[:, None]] = NONE
+    steps = np.column_stack([steps, rules["parallel"], *_condition_steps(search, rules)])
+    says_so = rules.select(_IS_SHORTEST & ~_HAS_CONSTANT).to_series().to_numpy()
+    return is_copy[steps].any(axis=1) & ~(says_so & (originals[steps[:, 0]] == originals[rules["head"]]))
+
+
+def _conditions_itself(search: Search, rules: pl.DataFrame) -> np.ndarray:
+    """`h(?x,?y) :- p(?x,?y), p(?x,c)` mostly says `h(?x,c) :- p(?x,c)`. So does a condition on `h`."""
+    head, path, constant = (rules[name].to_numpy() for name in ("head", "path", "constant"))
+    start, end = _condition_steps(search, rules)
+    return (constant == NONE) & ((start == head) | (start == path) | (end == head ^ 1) | (end == path ^ 1))
+
+
+def _condition_steps(search: Search, rules: pl.DataFrame) -> list[np.ndarray]:
+    steps = np.append(search.graph.conditions.steps, NONE)
+    return [steps[rules[name].to_numpy()] for name in ("start", "end")]
+
+
+def _undominated(rules: pl.DataFrame) -> pl.DataFrame:
+    """Without the longer rules for a constant head that a shortest one matches in both support and score."""
+    best_first = rules.sort("score", _IS_SHORTEST, descending=True, maintain_order=True)
+    widest = (pl.col("support") * _IS_SHORTEST).cum_max().over(_HEAD)
+    return best_first.filter(_IS_SHORTEST | ~_HAS_CONSTANT | (pl.col("support") > widest))

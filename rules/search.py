@@ -114,7 +114,7 @@ class Search:
         if time.monotonic() > self.deadline:
             raise OutOfTime
 
-    def least_support(self, head_sizes: np.ndarray) -> np.ndarray:
+    def least_support(self, head_sizes: np.ndarray | int) -> np.ndarray:
         covering = np.ceil(np.round(self.settings.min_head_coverage * head_sizes, 9))
         return np.maximum(self.settings.min_support, covering)
 

@@ -96,7 +96,7 @@ def _connect(
     for rows, edges in spread_in_blocks(links.node_bounds[near], degrees(near)):
         tick()
         if remaining == 2:
-            closing = find(links.pairs, far[rows] * graph.node_count + links.targets[edges]) >= 0
+            closing = links.sieve[(far[rows] * graph.node_count + links.targets[edges]) % len(links.sieve)]
             rows, edges = rows[closing], edges[closing]
         old, is_left, nodes, steps = (
             ends.take(rows),

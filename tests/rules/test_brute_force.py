@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from ontology.facts import FACT
-from rules import blocks
 from rules.clauses import Atom, Clause, Rule, Variable
 from rules.graph import Graph
 from rules.inference import conclusions
@@ -26,9 +25,10 @@ EVERYTHING = replace(
 
 @pytest.fixture(params=range(12))
 def facts(request, monkeypatch):
-    """Every other graph is worked on in tiny blocks."""
+    """Every other graph is treated like a huge one."""
     if request.param % 2:
-        monkeypatch.setattr(blocks, "BLOCK", 25)
+        monkeypatch.setattr("rules.blocks.BLOCK", 25)
+        monkeypatch.setattr("rules.graph.MAX_SLOT_TABLE", 0)
     chance = random.Random(request.param)
     possible = [*product(RELATIONS, ENTITIES, ENTITIES), *product(CATEGORIES, ENTITIES)]
     return set(chance.sample(possible, chance.randint(3, 20)))

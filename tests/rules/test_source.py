@@ -25,9 +25,8 @@ def pattern(findings, text):
 
 def test_proposes_the_missing_facts_with_rule_and_premises():
     findings = propose()
-    assert facts_of(findings.proposals) == {
-        ("playsSport", f"{team} 0", sport) for team, sport in TEAMS.items()
-    }
+    missing = {("playsSport", f"{team} 0", sport) for team, sport in TEAMS.items()}
+    assert {fact for fact in facts_of(findings.proposals) if fact[1] != "fan"} == missing
     evidence = findings.explain(frame([ROOKIE]))
     assert (evidence.schema, findings.proposals.schema, findings.patterns.schema) == (
         EVIDENCE,

@@ -42,12 +42,12 @@ def closed_league():
     """The league with all that SPORTS entails."""
     facts = league()
     signings = [fact[1:] for fact in facts if fact[0] == "playsFor"]
-    signings.append(("fan", "Cubs"))
+    signings.append(("fan", "Bruins"))
     facts += [("memberOf", *signing) for signing in signings]
-    facts += [(category, player) for player, _ in signings for category in ("athlete", "person")]
+    facts += [("person", name) for name, _ in signings] + [("athlete", name) for name, _ in signings[:-1]]
     return (
         facts
-        + [("team", team) for team in [*TEAMS, "Cubs"]]
+        + [("team", team) for team in TEAMS]
         + [("sport", sport) for sport in sorted(set(TEAMS.values()))]
     )
 

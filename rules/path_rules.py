@@ -1,13 +1,12 @@
-"""Rules whose head has two variables. Support is counted first, so that few bodies need counting."""
+"""Rules whose body is a path from ?x to ?y. Support is counted first, so that few bodies need counting."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, hstack
 
-from rules.blocks import blocks, find, incidence, row_sizes, spread
-from rules.search import NONE, Search
+from rules.blocks import blocks, row_sizes, spread
+from rules.search import Search
 from rules.walks import count_connections, reach, unpack
 
 FIRST_SUBJECTS = 32
@@ -29,7 +28,7 @@ def path_rules(search: Search, length: int) -> Iterator[pl.DataFrame]:
             graph, sources[sampled], targets[sampled], length, search.tick
         )
         support = simple_support if sample else support
-        kept = (support >= search.least_support(np.array(head_size))) & ((paths != head) | (length > 1))
+        kept = (support >= search.least_support(head_size)) & ((paths != head) | (length > 1))
         paths, support, simple_support = paths[kept], support[kept], simple_support[kept]
 
         if not len(paths):
@@ -93,62 +92,3 @@ def _count_pairs(search: Search, steps: np.ndarray, paths: np.ndarray, starts: n
         search.tick()
         sizes += np.bincount(paths[rows], row_sizes(reached), len(steps))
     return sizes
-
-
-def conjunction_rules(search: Search) -> Iterator[pl.DataFrame]:
-    """`h(?x,?y) :- p(?x,?y)` with a second atom: `q(?x,?y)`, or a condition on ?x or on ?y."""
-    graph, links, conditions = search.graph, search.graph.links, search.refining_conditions
-    pair_sizes = np.diff(links.pair_bounds)
-    edge_pairs = np.repeat(np.arange(len(links.pairs)), pair_sizes)
-    pair_steps = incidence(edge_pairs, links.steps, (len(links.pairs), graph.step_count))
-    node_conditions = graph.conditions.members[conditions].T.tocsr()
-    # The columns of `count`: which kind of second atom each stands for, and its step or condition.
-    kinds = np.repeat(["parallel", "start", "end"], [graph.step_count, len(conditions), len(conditions)])
-    second_atoms = np.r_[np.arange(graph.step_count), conditions, conditions]
-
-    def count(edges: np.ndarray) -> csr_array:
-        """For each first and second atom, how many of these links satisfy both."""
-        pairs = edge_pairs[edges]
-        ends = np.divmod(links.pairs[pairs], graph.node_count)
-        parts = zip((pairs, *ends), (pair_steps, node_conditions, node_conditions), strict=True)
-        return hstack(
-            [
-                incidence(links.steps[edges], rows, (graph.step_count, atoms.shape[0])) @ atoms
-                for rows, atoms in parts
-            ],
-            format="csr",
-        )
-
-    body_sizes = count(np.arange(len(links.steps)))
-    body_sizes.sort_indices()
-    for head in search.head_steps:
-        search.tick()
-        sources, targets = graph.edges_of(head)
-        least = search.least_support(graph.step_sizes[head])
-        pairs = find(links.pairs, sources * graph.node_count + targets)
-        _, supporting = spread(links.pair_bounds[pairs], pair_sizes[pairs])
-        is_frequent = np.bincount(links.steps[supporting], minlength=graph.step_count) >= least
-        is_frequent[head] = False
-        if not is_frequent.any():
-            continue
-        support = count(supporting[is_frequent[links.steps[supporting]]]).tocoo()
-        kept = (support.data >= least) & (support.col > support.row) & (support.col != head)
-        if not kept.any():
-            continue
-        first, second = support.row[kept], support.col[kept]
-        subjects = graph.owners_of(head)
-        starts = links.node_bounds[subjects]
-        _, judged = spread(starts, links.node_bounds[subjects + 1] - starts)
-        yield search.table(
-            head=head,
-            length=1,
-            path=first,
-            support=support.data[kept],
-            body_size=body_sizes[first, second],
-            pca_body_size=count(judged[is_frequent[links.steps[judged]]])[first, second],
-            head_size=len(sources),
-            **{
-                kind: np.where(kinds[second] == kind, second_atoms[second], NONE)
-                for kind in set(kinds[second])
-            },
-        )

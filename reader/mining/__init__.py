@@ -1,0 +1,1 @@
+"""Mining and applying rules on a run or on a file of triples."""
