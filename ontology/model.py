@@ -25,6 +25,10 @@ class Category:
     learn: bool = True
     iri: str | None = None
 
+    def admits(self, proper: bool) -> bool:
+        """Whether a proper name, or else a common noun, may be an instance."""
+        return self.nouns in ("any", "proper" if proper else "common")
+
 
 @dataclass(frozen=True)
 class Relation:

@@ -1,3 +1,127 @@
+"""`macroreader init`, `check` and `convert`."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from ontology.errors import InputError
+from reader.cli.ontology_options import Exclusive, OntologyFile, Root, Seeds
+from reader.cli.output import AsJson, print_json, print_table, say, tell
+
+if TYPE_CHECKING:
+    from ontology.model import Ontology
+    from reader.check.report import Report
+
 commands = typer.Typer()
+
+
+@commands.command()
+def init(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[STARTER]", help="Leave out to list the starters.")
+    ] = None,
+    out: Annotated[Path, typer.Option(help="A file that does not exist yet.")] = Path("ontology.yaml"),
+    as_json: AsJson = False,
+) -> None:
+    """Start an ontology from one of the starters."""
+    from ontology.starters import starter, starters
+
+    if name is None:
+        rows = [
+            {"starter": name, "covers": text.splitlines()[0].lstrip("# ")}
+            for name, text in starters().items()
+        ]
+        print_table(rows, as_json)
+        tell("Choose one with: macroreader init STARTER")
+        return
+    _write_new(out, starter(name))
+    tell(f"Wrote {out}. Edit it, then: macroreader check {shlex.quote(str(out))} --index INDEX")
+
+
+@commands.command()
+def check(
+    ontology: OntologyFile,
+    index: Annotated[str | None, typer.Option(help="Also look the seeds up in this index.")] = None,
+    root: Root = None,
+    seeds: Seeds = None,
+    exclusive: Exclusive = False,
+    as_json: AsJson = False,
+) -> None:
+    """Describe an ontology, find its mistakes, and try its seeds on an index."""
+    from ontology.load import load_ontology
+    from reader.check.report import check_ontology
+    from reader.index.store import Index
+
+    loaded = load_ontology(ontology, root=root, seeds=seeds, exclusive=exclusive)
+    report = check_ontology(loaded, None if index is None else Index.open(index))
+    if as_json:
+        tables = {"predicates": report.predicates.to_dicts(), "seeds": report.seeds.to_dicts()}
+        print_json({**tables, "suggestions": report.suggestions, "warnings": report.warnings})
+    else:
+        _print_report(loaded, report)
+
+
+@commands.command()
+def convert(
+    ontology: OntologyFile,
+    out: Annotated[
+        Path | None, typer.Option(help="A file that does not exist yet.", show_default="standard output")
+    ] = None,
+    root: Root = None,
+    seeds: Seeds = None,
+    exclusive: Exclusive = False,
+) -> None:
+    """Write an ontology as macroreader's YAML. Of NELL's two spreadsheets, name either one."""
+    from ontology.load import load_ontology
+    from ontology.yaml_format import to_yaml
+
+    loaded = load_ontology(ontology, root=root, seeds=seeds, exclusive=exclusive)
+    for warning in loaded.warnings:
+        tell(f"Warning: {warning}")
+    if out is None:
+        say(to_yaml(loaded).rstrip("\n"))
+    else:
+        _write_new(out, to_yaml(loaded))
+        tell(f"Wrote {out}: {_summary(loaded)}")
+
+
+def _write_new(out: Path, text: str) -> None:
+    """People edit their ontologies by hand, so one that differs is never replaced."""
+    from reader.kb.files import write_out
+
+    content = text.encode()
+    if out.is_file() and out.read_bytes() not in (b"", content):
+        raise InputError(f"{out} already exists. Remove it, or name another file with --out.")
+    write_out(out, content)
+
+
+def _summary(ontology: "Ontology") -> str:
+    seeds = sum(len(predicate.seeds) for predicate in ontology.predicates.values())
+    counts = (
+        f"categories {len(ontology.categories):,}, relations {len(ontology.relations):,}, seeds {seeds:,}"
+    )
+    exclusion = "unless they overlap" if ontology.exclusive else "only where declared (see --exclusive)"
+    return f"{counts}. Categories exclude each other {exclusion}."
+
+
+def _print_report(ontology: "Ontology", report: "Report") -> None:
+    print_table(report.predicates.to_dicts())
+    if not report.seeds.is_empty():
+        say("\nHow often each seed occurs, in text + in lists and tables:")
+        for (predicate,), own in report.seeds.group_by("predicate", maintain_order=True):
+            counts = (
+                f"{subject}{f' / {object}' if object else ''} {mentions}+{fields}"
+                for _, subject, object, mentions, fields in own.rows()
+            )
+            say(f"  {predicate}: {', '.join(counts)}")
+    if report.suggestions:
+        say("\nPossible further seeds, to take only where right:")
+        for category, names in report.suggestions.items():
+            say(f"  {category}: {', '.join(names)}")
+    if report.warnings:
+        say("\nWarnings:")
+        for warning in report.warnings:
+            say(f"  {warning}")
+    say(f"\nThe ontology is valid: {_summary(ontology)}")

@@ -1,0 +1,1 @@
+"""What can be said of an ontology and its seeds before a run."""

@@ -1,0 +1,74 @@
+"""Names in the index that a missing or rare seed may have been meant as."""
+
+import polars as pl
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from ontology.model import Ontology
+from reader.check.counts import OCCURRENCES
+from reader.index.store import Index
+from reader.text.names import name_key
+
+_RARE = 3  # a seed with fewer occurrences teaches next to nothing
+_DOUBTFUL = 50  # even misspellings occur a few times in a large corpus
+_KEY, _FOLDED = pl.col("key"), pl.col("folded")
+
+
+def near_matches(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> dict[str, str]:
+    """For seeds that the corpus (almost) lacks, a much more frequent name that is spelled nearly alike."""
+    doubtful = seeds.filter(pl.col("occurrences") < _DOUBTFUL).unique(
+        "seed", keep="first", maintain_order=True
+    )
+    if doubtful.is_empty():
+        return {}
+    relabellings = {
+        seed: _relabellings(seed, ontology.categories[category].labels) if occurrences < _RARE else []
+        for seed, category, occurrences in doubtful.select("seed", "category", "occurrences").rows()
+    }
+    # Few misspellings touch the first letter, so only names that share it are compared.
+    initials = {case(key[:1]) for key in doubtful["key"] for case in (str.lower, str.upper)}
+    relabelled = pl.Series([key for keys in relabellings.values() for key in keys], dtype=pl.String)
+    names = (
+        index.table("names")
+        .filter(OCCURRENCES >= _RARE, "whole")
+        .filter(_KEY.str.head(1).is_in(sorted(initials)) | _KEY.is_in(relabelled.implode()))
+        .select("key", "spelling", "proper", folded=_folded(_KEY), occurrences=OCCURRENCES)
+        .with_columns(initial=_FOLDED.str.head(1), length=_FOLDED.str.len_chars())
+        .collect()
+    )
+    by_initial = names.partition_by("initial", as_dict=True)
+    with_label = names.filter(_KEY.is_in(relabelled.implode()))
+    matches = {}
+    for seed in doubtful.with_columns(folded=_folded(_KEY)).iter_rows(named=True):
+        folded, rare = seed["folded"], seed["occurrences"] < _RARE
+        most_edits = (len(folded) > 3) + (len(folded) > 8) if rare else int(len(folded) > 5)
+        alike = by_initial.get((folded[:1],), names.clear())
+        alike = alike.filter(pl.col("length").is_between(len(folded) - most_edits, len(folded) + most_edits))
+        found = process.extract(
+            folded, alike["folded"].to_list(), scorer=OSA.distance, score_cutoff=most_edits, limit=None
+        )
+        candidates = [(edits, alike.row(row, named=True)) for _, edits, row in found]
+        candidates += [
+            (0, name) for name in with_label.filter(_KEY.is_in(relabellings[seed["seed"]])).to_dicts()
+        ]
+        ranked = sorted(
+            (edits, -name["occurrences"], name["spelling"])
+            for edits, name in candidates
+            if name["occurrences"] >= (20 if rare else 100) * seed["occurrences"]
+            and ontology.categories[seed["category"]].admits(name["proper"])
+        )
+        if ranked:
+            matches[seed["seed"]] = ranked[0][2]
+    return matches
+
+
+def _folded(keys: pl.Expr) -> pl.Expr:
+    """Without case, accents, spaces or punctuation."""
+    return keys.str.to_lowercase().str.normalize("NFKD").str.replace_all(r"[^\p{L}\p{N}+#]", "")
+
+
+def _relabellings(seed: str, labels: tuple[str, ...]) -> list[str]:
+    """The keys of the seed with a label dropped or added: "Nile" for "Nile River", "Lake Erie" for "Erie"."""
+    bare = " ".join(word for word in seed.split() if word.lower() not in (*labels, "the")) or seed
+    labelled = (form for label in labels for form in (f"{bare} {label.title()}", f"{label.title()} {bare}"))
+    return [name_key(form) for form in (bare, *labelled)]
