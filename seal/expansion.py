@@ -1,51 +1,53 @@
-"""Set expansion: more names like a few given ones, from the lists and tables that hold them together."""
+"""Set expansion: more names like a few given ones, from the lists and tables that hold them."""
 
 import numpy as np
 import polars as pl
 
 from seal.arrays import number
 from seal.walk import walk
-from seal.wrappers import FEWEST_KNOWN, Wrappers
+from seal.wrappers import FEWEST_KNOWN
 
-_DOCUMENT = (pl.col("place") // 2**32).cast(pl.UInt32)
+ENOUGH_WRAPPERS = 200  # with this many that hold two seeds, those that hold one are not read
 
 
-def expand_names(
-    seeds: list[int], fields: pl.LazyFrame, slots: pl.LazyFrame, documents: pl.LazyFrame
-) -> pl.DataFrame:
-    """name, score, lists (how many wrappers extract it) and one `document`, best first, without the seeds.
+def expand_names(seeds: pl.Series, fields: pl.LazyFrame) -> pl.DataFrame:
+    """name, score, lists, shared and document, best first and without the `seeds`, from an index's fields.
 
-    Only the documents that hold two of the seeds are read.
+    `lists` counts the slots that hold the name with a seed, `shared` is the most seeds that one of them
+    holds, and `document` has the slot that counts most.
     """
-    pages = (
-        fields.filter(pl.col("name").is_in(pl.Series(seeds, dtype=pl.UInt32).implode()))
-        .group_by(document=_DOCUMENT)
-        .agg(pl.col("name").n_unique())
-        .filter(pl.col("name") >= FEWEST_KNOWN)
-        .collect()["document"]
+    slots = (
+        fields.filter(pl.col("name").is_in(seeds.implode())).group_by("slot").agg(pl.col("name").n_unique())
     )
-    near = slots.filter(pl.col("document").is_in(pages.implode())).collect()
-    held = fields.filter(pl.col("slot").is_in(near["slot"].implode())).collect()
-    held = held.with_columns(slot=near["slot"].search_sorted(held["slot"]))
-    names = max([*seeds, held["name"].to_numpy().max(initial=0)]) + 1
-    wrappers = Wrappers(held, near, documents.collect(), names)
-    found = wrappers.extract(wrappers.induce(np.array(seeds, np.int64)))
+    slots = slots.rename({"name": "shared"}).collect()
+    strong = slots.filter(pl.col("shared") >= FEWEST_KNOWN)
+    slots = strong if strong.height >= ENOUGH_WRAPPERS else slots
+    found = (
+        fields.filter(pl.col("slot").is_in(slots["slot"].implode()))
+        .unique(["slot", "name"], keep="first", maintain_order=True)
+        .join(slots.lazy(), on="slot", maintain_order="left")
+        .with_columns(
+            document=(pl.col("place") // 2**32).cast(pl.UInt32), known=pl.col("name").is_in(seeds.implode())
+        )
+        .collect()
+    )
+    wrapper, wrapper_rows = number(found["slot"].to_numpy())
+    instance, instance_rows = number(found["name"].to_numpy())
+    document, _ = number(found["document"].to_numpy()[wrapper_rows])
+    _, handed = walk(wrapper, instance, document, found["known"].to_numpy()[instance_rows])
 
-    wrapper, wrapper_rows = number(found.wrapper)
-    instance, rows = number(found.instance)
-    known = np.isin(found.instance[rows], seeds)
-    document, _ = number(wrappers.document(found.wrapper[wrapper_rows]))
-    scores, handed = walk(wrapper, instance, document, known)
-    table = pl.DataFrame(
-        {"name": found.instance, "score": scores[instance], "place": found.place, "weight": handed[wrapper]}
-    )
+    # The plain walk lets "A and B" outweigh a table that holds every seed.
+    weight = (handed * np.sqrt(np.bincount(wrapper)))[wrapper] * found["shared"].to_numpy() ** 2
+    reached = np.bincount(instance, weight)
     return (
-        table.filter(~known[instance])
+        found.with_columns(weight=weight, score=reached[instance] / reached.max(initial=0))
+        .filter(~pl.col("known"))
         .group_by("name")
         .agg(
             pl.col("score").first(),
-            lists=pl.col("place").n_unique(),
-            document=_DOCUMENT.get(pl.col("weight").arg_max()),
+            pl.len().alias("lists"),
+            pl.col("shared").max(),
+            pl.col("document").get(pl.col("weight").arg_max()),
         )
         .sort("score", "name", descending=[True, False])
     )

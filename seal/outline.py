@@ -6,9 +6,9 @@ from seal.arrays import Flags, Ints, changes, latest, marked, mix
 from seal.markup import NEWLINE, SPACE, Markup, Tag
 
 _MENU_ROLES = r"(?i)\b(navigation|contentinfo|complementary|banner|menu|menubar|search|dialog)\b"
-SHORTEST_SENTENCE = 30  # bytes; outside <p>, anything shorter is a name or a caption
+SHORTEST_SENTENCE = 20  # bytes; outside <p>, anything shorter is a name or a caption
 SHORTEST_UNPUNCTUATED = 200
-FEWEST_LOWER_CASE = 3  # words
+FEWEST_LOWER_CASE = 2  # words
 
 
 class Blocks:

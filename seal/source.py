@@ -89,7 +89,7 @@ class Seal:
         documents: pl.LazyFrame | pl.DataFrame,
     ) -> None:
         self.ontology = ontology
-        table = names.lazy().select("key", "proper", "whole").collect()
+        table = names.lazy().select("key", "proper", "whole").collect().rechunk()
         self.keys, self._proper, self._whole = (
             table["key"],
             table["proper"].to_numpy(),

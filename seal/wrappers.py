@@ -4,6 +4,7 @@ A slot is the longest markup that brackets its fields. Instances in several slot
 the markup that those slots have in common, which brackets the page's other like slots too.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from seal.arrays import Columns, Flags, Ints, changes, number, spread
+from seal.arrays import Columns, Flags, Ints, changes, mix, number, spread
 
 FEWEST_KNOWN = 2  # instances that a wrapper must bracket
 SLOTS_PER_KNOWN_SLOT = 2  # a widened wrapper spans at most this many slots for each that has a known instance
@@ -52,13 +53,13 @@ class Wrappers:
     """Wrappers are numbered: first the slots, then the families of like slots.
 
     `fields` has slot (a row of `slots`), name and place; `slots` has document, kind, left, right, header
-    and heading; `documents` has document and url.
+    and heading; `documents` has a url in each document's row.
     """
 
     def __init__(
         self, fields: pl.DataFrame, slots: pl.DataFrame, documents: pl.DataFrame, names: int
     ) -> None:
-        self.slots, self._documents = slots, documents.select("document", "url")
+        self.slots, self._urls = slots.rechunk(), documents["url"].fill_null("").rechunk()
         self.slot, self.name, self.place = (
             fields[column].to_numpy().astype(np.int64) for column in ("slot", "name", "place")
         )
@@ -93,34 +94,31 @@ class Wrappers:
         """Each wrapper's markup around a blank, with its column's header or its row's label."""
         narrow = pl.Series(wrappers < self.slots.height)
         left, right = (pl.when(narrow).then(side).otherwise(_unlinked(side)) for side in ("left", "right"))
-        markup = pl.when(left + right == "").then(pl.lit(f"…, {blank}, …")).otherwise(left + blank + right)
         named = (pl.col("header") != "") & (narrow | (pl.col("kind") == "column"))
         header = pl.when(named).then(pl.format(' for "{}"', "header")).otherwise(pl.lit(""))
-        return self.slots[self.example[wrappers]].select(markup.str.strip_chars() + header).to_series()
+        return (
+            self.slots[self.example[wrappers]]
+            .select((left + blank + right).str.strip_chars() + header)
+            .to_series()
+        )
 
     def whereabouts(self, wrappers: Ints) -> pl.Series:
-        slots = self.slots[self.example[wrappers]].join(
-            self._documents, on="document", how="left", maintain_order="left"
-        )
         narrow = pl.Series(wrappers < self.slots.height)
         under = (
             pl.when(pl.col("heading") != "").then(pl.format(' under "{}"', "heading")).otherwise(pl.lit(""))
         )
+        urls = self._urls.gather(self.document(wrappers))
         scope = pl.when(narrow).then(under).otherwise(pl.lit(" anywhere"))
-        return slots.select(scope + " in " + pl.col("url").fill_null("")).to_series()
+        return self.slots[self.example[wrappers]].select(scope + " in " + urls).to_series()
 
     def describe(self, wrappers: Ints) -> pl.Series:
         return self.brackets(wrappers) + self.whereabouts(wrappers)
 
     def named_in(self, patterns: list[str]) -> Ints:
         """The wrappers of the documents that these descriptions end with."""
-        urls = {
-            " in ".join(parts[cut:])
-            for parts in (p.split(" in ") for p in patterns)
-            for cut in range(len(parts))
-        }
-        documents = self._documents.filter(pl.col("url").is_in(list(urls)))["document"].to_numpy()
-        return np.flatnonzero(np.isin(self._document, documents))
+        urls = {pattern[match.end() :] for pattern in patterns for match in re.finditer("(?<= in) ", pattern)}
+        named = self._urls.is_in(list(urls)).to_numpy()
+        return np.flatnonzero(named[self._document])
 
 
 def supported(narrow: Ints, wide: Ints, instance: Ints, breadth: Callable[[Ints], Ints]) -> Ints:
@@ -134,18 +132,15 @@ def supported(narrow: Ints, wide: Ints, instance: Ints, breadth: Callable[[Ints]
 
 
 def distinct(found: Extractions) -> Extractions:
-    table = pl.DataFrame({"wrapper": found.wrapper, "instance": found.instance})
-    return found[table.select(pl.struct(pl.all()).is_first_distinct()).to_series().to_numpy()]
+    return found[_first_of_each(found.wrapper, found.instance)]
 
 
 def _count_distinct(keys: Ints, values: Ints) -> tuple[Ints, Ints]:
-    counts = (
-        pl.DataFrame({"key": keys, "value": values})
-        .group_by("key")
-        .agg(pl.col("value").n_unique())
-        .sort("key")
-    )
-    return counts["key"].to_numpy(), counts["value"].to_numpy()
+    return np.unique(keys[_first_of_each(keys, values)], return_counts=True)
+
+
+def _first_of_each(*columns: Ints) -> Ints:
+    return pl.Series(mix(*columns)).arg_unique().to_numpy()
 
 
 def _unlinked(side: str) -> pl.Expr:
@@ -160,7 +155,7 @@ def _unlinked(side: str) -> pl.Expr:
 
 
 def _family() -> list[pl.Expr]:
-    """Like slots agree in these. Labelled rows are alike only within a table, and sentences never."""
+    """Like slots agree in these. Rows and runs are alike only within a block, columns only by their header."""
     kind = pl.col("kind")
     return [
         pl.col("document"),

@@ -12,7 +12,7 @@ commands = typer.Typer()
 
 @commands.command()
 def expand(
-    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="Two or more names of one kind.")],
+    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="Two or three names of one kind.")],
     index: Annotated[Path, typer.Option(help="A folder written by `macroreader index`.")],
     top: Annotated[int, typer.Option(min=1, help="How many names to print.")] = 20,
     as_json: AsJson = False,
@@ -21,8 +21,4 @@ def expand(
     from reader import expansion
     from reader.index.store import Index
 
-    opened = Index.open(index)
-    found = expansion.expand(opened, names, top)
-    for remark in expansion.remarks(opened, names, found):
-        tell(remark)
-    print_table(found.to_dicts(), as_json)
+    print_table(expansion.expand(Index.open(index), names, top, tell).to_dicts(), as_json)

@@ -45,8 +45,7 @@ def test_the_command_prints_json_and_names_what_it_could_not_use(index):
 @pytest.mark.parametrize(
     ("names", "reason"),
     [
-        (["Oslo", "Jazz"], "no list or table holds two"),
-        (["Oslo", "Denmark"], "'Denmark' occurs in the index, but in no list"),
+        (["Denmark"], "'Denmark' occurs in the index, but in no list"),
         (["Mu", "Atlantis"], "'Mu' is not in the index"),
     ],
 )
@@ -56,7 +55,13 @@ def test_an_empty_result_says_why(index, names, reason):
     assert reason in result.stderr
 
 
-@pytest.mark.parametrize("names", [[], ["Oslo"], ["Oslo", "oslo"], "Oslo, Lima"])
-def test_two_names_are_needed(index, names):
-    with pytest.raises(InputError, match="at least two"):
+def test_names_that_share_no_list_give_results_and_a_warning(index):
+    result = command(index, "Riga", "Jazz")
+    assert "Funk" in result.stdout
+    assert "like only one of them" in result.stderr
+
+
+@pytest.mark.parametrize("names", [[], "Oslo, Lima"])
+def test_names_come_as_a_list(index, names):
+    with pytest.raises(InputError, match="as a list"):
         expand(index, names)
