@@ -16,8 +16,10 @@ from rules.graph import Graph
 
 MAX_CONCLUSIONS = 5_000_000
 MAX_BODY_ATOMS = 20
-CONCLUSIONS = pl.Schema({**FACTS, "rule": pl.Int64, "confidence": pl.Float64, "premises": pl.List(pl.Int64)})
-INFERENCES = pl.Schema({**FACTS, "confidence": pl.Float64, "rule": pl.String, "premises": FACT_LIST})
+CONCLUSIONS = pl.Schema(
+    {**FACTS, "rule": pl.Int64(), "confidence": pl.Float64(), "premises": pl.List(pl.Int64)}
+)
+INFERENCES = pl.Schema({**FACTS, "confidence": pl.Float64(), "rule": pl.String(), "premises": FACT_LIST})
 
 
 class _Pattern(NamedTuple):

@@ -8,7 +8,8 @@ from rules.search import NONE, Search
 from rules.walks import unpack
 
 MARGIN = 0.1
-"""How much more confident a rule must be than each shorter rule that it refines."""
+DOUBT_SHARE = 0.4
+"""A rule must beat each shorter one that it refines by the MARGIN, or remove this share of its doubt."""
 
 _HEAD = ["head", "constant"]
 _HAS_CONSTANT = pl.col("constant") != NONE
@@ -64,7 +65,7 @@ def _bar(search: Search, rules: pl.DataFrame, shortest: pl.DataFrame) -> np.ndar
     bar = np.fmax.reduce(
         [np.where(nodes == NONE, np.nan, base_rates), *(column.to_numpy() for column in scores)]
     )
-    return np.nan_to_num(bar + MARGIN)
+    return np.nan_to_num(bar + np.minimum(MARGIN, DOUBT_SHARE * (1 - bar)))
 
 
 def _uses_copy(search: Search, rules: pl.DataFrame) -> np.ndarray:

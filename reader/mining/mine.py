@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -56,7 +57,7 @@ def mine_rules(
     """The rules of a run's folder or a file of triples. A setting of None is the preset's."""
     if preset.lower() not in PRESETS:
         raise InputError(f"There is no preset '{preset}'. Choose {' or '.join(PRESETS)}.")
-    changes = {
+    changes: dict[str, Any] = {
         "heads": (heads,) if isinstance(heads, str) else tuple(heads),
         "max_body": max_body,
         "constants": constants,
@@ -66,7 +67,7 @@ def mine_rules(
     }
     settings = replace(
         PRESETS[preset.lower()], **{name: value for name, value in changes.items() if value is not None}
-    )  # type: ignore[arg-type]
+    )
     if out:
         check_destination(Path(out), TABLE_SUFFIXES + PROLOG_SUFFIXES, [source, ontology])
     triples = read_triples(source, ontology, progress)

@@ -13,6 +13,7 @@ from ontology.files import RDF_SUFFIXES, suffix_of
 from ontology.mistakes import raise_together
 from ontology.model import Ontology
 from ontology.tabular import read_table
+from reader.kb.export import unguarded
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ def _read_delimited(path: Path) -> pl.DataFrame:
         )
     required = ["subject|head|entity", "predicate|relation|property"]
     table = read_table(path, required, ["object|tail|value", "confidence|probability|score"])
+    if suffix_of(path) == ".csv":
+        table = table.with_columns(pl.col(FACT).map_elements(unguarded, pl.String))
     is_category = pl.col("object") == ""
     mixed = table.filter(is_category & (~is_category).any().over("predicate")).select("line", "predicate")
     raise_together(
