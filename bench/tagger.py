@@ -64,6 +64,7 @@ def accuracy(found: list[str], gold: list[str]) -> str:
 
 
 def words_a_second(work: Callable[[pl.Series], object], paragraphs: pl.Series) -> float:
+    work(paragraphs.head(20))  # Loading is not timed.
     started = time.process_time()
     work(paragraphs)
     return int(paragraphs.str.count_matches(r"\S+").sum()) / (time.process_time() - started)

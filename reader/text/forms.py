@@ -20,7 +20,7 @@ _MEASURE = r"^[0-9][0-9.,/:-]*(?:s|st|nd|rd|th| ?[a-z]{1,2}[²2]?)$"
 
 
 def tidied(texts: pl.Series) -> pl.Series:
-    return amend(texts, texts.str.contains(r"[^ -~]|\[|  |^ |[ .]$|^(?i:the) "), texts, tidy)
+    return amend(texts, texts.str.contains(r'[^ -~]|["*\[]|  |^ |[ .]$|^(?i:the) '), texts, tidy)
 
 
 def forms_table(spellings: pl.Series, case_known: pl.Series) -> pl.DataFrame:

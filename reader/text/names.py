@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 _PLAIN = str.maketrans("’‘ʼ‐‑–“”", "'''---\"\"", "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
 _CITATION_MARK = re.compile(r"\[[0-9][0-9,]{0,11}\]|(?<=\S)\[[a-z0-9][^\[\]]{0,24}\]")
-_FINAL_INITIAL = re.compile(r"(?<= [A-Z])\.$")
+# Articles, quotation marks, footnote signs, and the full stop of "vitamin C.".
+_EDGES = re.compile(r'^(?:(?i:the) |" ?)+|(?<=...)(?: ?["*†‡]){1,4}$|(?<= [A-Z])\.$')
 
 
 def name_key(text: str) -> str:
@@ -40,11 +41,7 @@ def tidy(text: str) -> str:
         text = unicodedata.normalize("NFC", text.translate(_PLAIN))
     if "[" in text:
         text = _CITATION_MARK.sub("", text)
-    words = text.split()
-    while len(words) > 1 and words[0].lower() == "the":
-        del words[0]
-    text = " ".join(words)
-    return _FINAL_INITIAL.sub("", text) if text.endswith(".") else text
+    return _EDGES.sub("", " ".join(text.split()))
 
 
 def is_common(spelling: str) -> bool:

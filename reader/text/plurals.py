@@ -39,7 +39,8 @@ _INVARIANT = word_set("""
 _TAKE_S = word_set("""
     cookie movie brownie calorie prairie zombie rookie smoothie goalie hippie collie genie pixie sortie
     selfie veggie hoodie birdie newbie indie budgie lingerie reverie menagerie magpie necktie auntie bogie
-    talkie oldie beanie sweetie pastiche refuse alkali harmonic ceramic diacritic paramedic medic hypnotic metric
+    talkie oldie beanie sweetie pastiche refuse alkali harmonic ceramic diacritic paramedic medic
+    hypnotic metric
     shoe horseshoe snowshoe toe oboe canoe foe hoe aloe floe woe roe sloe doe mistletoe
     ache headache toothache backache niche cache quiche avalanche moustache mustache cliche psyche brioche
     use disuse abuse excuse fuse muse ruse misuse recluse hypotenuse mousse impasse posse crevasse axe
