@@ -9,8 +9,6 @@ from reader.syphon.chunks import EMPHASISERS
 from reader.syphon.phrases import FINITE_VERBS, Phrases
 from reader.text.arrays import Rows
 
-PAPER_PATTERNS = ("X such as Y", "X including Y", "X especially Y", "Y and other X", "Y or other X")
-
 # Roughly the share of each pattern's hits that are right, from a model's reading of samples.
 RELIABILITY = {
     "definition": 0.9,
@@ -20,6 +18,11 @@ RELIABILITY = {
     **dict.fromkeys(("X Y", "the X, Y,", "Y are X", "Y is the X", "the X is Y", "Y, the X", "X: Y"), 0.55),
     "the X, on Y's page": 0.25,
     "the X of Y": 0.1,
+}
+PATTERN_SETS = {
+    "paper": ("X such as Y", "X including Y", "X especially Y", "Y and other X", "Y or other X"),
+    "reliable": tuple(pattern for pattern, reliability in RELIABILITY.items() if reliability > 0.5),
+    "all": tuple(RELIABILITY),
 }
 COPULAS = ("is", "was", "are", "were")
 

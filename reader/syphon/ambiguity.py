@@ -1,0 +1,35 @@
+"""Classes whose label means something else in text, as the paper's Player finds athletes (section 7)."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from reader.syphon.corpus import Corpus
+from reader.syphon.taxonomy import Taxonomy
+
+_LEAST_OVERLAP = 0.2
+_LEAST_DOCUMENTS = 3  # a name with fewer hits has had little chance to be called anything else
+_LEAST_SAMPLE = 50
+
+
+def ambiguity_warnings(corpus: Corpus, hits: pl.DataFrame, taxonomy: Taxonomy) -> Iterator[str]:
+    """A warning for each class whose instances are rarely called by its parent or another class under it."""
+    documents = corpus.hits.group_by("key").agg(pl.col("document").n_unique())
+    known = hits.join(documents.filter(pl.col("document") >= _LEAST_DOCUMENTS), on="key", how="semi")
+    members = {
+        name: set(keys) for name, keys in known.group_by("category").agg("key").sort("category").rows()
+    }
+    for name, own in members.items():
+        for parent in taxonomy.parents[name]:
+            if min(len(own), len(members.get(parent, ()))) < _LEAST_SAMPLE:
+                continue
+            relatives = (
+                keys for other, keys in members.items() if other != name and parent in taxonomy.lineage(other)
+            )
+            overlap = len(own & set().union(*relatives)) / len(own)
+            if overlap < _LEAST_OVERLAP:
+                yield (
+                    f"{name} may be ambiguous: only {overlap:.0%} of its {len(own)} best-known instances are also "
+                    f"found for {parent} or another class under it. Give it a narrower label, or --skip {name}."
+                )
+                break

@@ -1,0 +1,148 @@
+"""OntoSyphon: instances for an ontology's classes, from their labels alone (the paper's Fig. 1)."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from ontology.errors import InputError
+from ontology.mistakes import some
+from ontology.model import Ontology
+from ontology.seed_files import match_name
+from ontology.subtree import find_category
+from reader.index.store import Index
+from reader.syphon.ambiguity import ambiguity_warnings
+from reader.syphon.corpus import Corpus
+from reader.syphon.counts import Counts
+from reader.syphon.labels import label_keys
+from reader.syphon.metrics import METRICS
+from reader.syphon.patterns import PATTERN_SETS
+from reader.syphon.picking import PAIR, PICKERS, struct_adjust
+from reader.syphon.support import sub_labels, support
+from reader.syphon.taxonomy import Taxonomy
+
+_RESULT = pl.Schema(
+    {
+        **dict.fromkeys(("instance", "class"), pl.String),
+        **{"score": pl.Float64, "hits": pl.Int64},
+        **dict.fromkeys(("label", "quotation", "url"), pl.String),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Method:
+    """How instances are found, assigned to classes and ranked. docs/syphon.md lists the choices."""
+
+    patterns: str = "reliable"
+    sub_labels: bool = True
+    pick_metric: str = "Str-CNorm"
+    picker: str = "PickMax"
+    struct_adjust: bool = True
+    rank_metric: str = "Support"
+
+    def __post_init__(self) -> None:
+        choices: dict[str, Collection[str]] = {
+            "patterns": PATTERN_SETS,
+            "pick_metric": METRICS,
+            "picker": PICKERS,
+            "rank_metric": ["Support", *METRICS],
+        }
+        for setting, known in choices.items():
+            object.__setattr__(self, setting, _choose(setting, getattr(self, setting), known))
+
+
+@dataclass(frozen=True)
+class Population:
+    instances: pl.DataFrame
+    """Best first: `instance`, `class`, `score`, `hits`, and the best hit's `label`, `quotation` and `url`."""
+
+    warnings: tuple[str, ...]
+
+
+def populate(
+    ontology: Ontology,
+    index: Index,
+    method: Method | None = None,
+    *,
+    verify_index: Index | None = None,
+    threshold: float = 0.0,
+    skip: Sequence[str] = (),
+) -> Population:
+    """Find instances in `index`, and judge them by the counts in `verify_index`, if there is one.
+
+    The labels of the classes in `skip` are not searched for.
+    """
+    method, taxonomy = method or Method(), Taxonomy.of(ontology)
+    skipped = [find_category(ontology, name) for name in skip]
+    terms = label_keys(ontology.categories).with_columns(trust=1.0)
+    terms = terms.with_columns(pl.when(~pl.col("category").is_in(skipped)).then("category"))
+    search = Corpus(index, PATTERN_SETS[method.patterns])
+    verify = Corpus(verify_index, search.patterns) if verify_index else search
+    assessor = Assessor(search, verify, terms)
+    if assessor.found.is_empty():
+        labels = some(f"'{term}'" for term in terms.drop_nulls()["term"].unique(maintain_order=True))
+        reason = (
+            f"No sentence calls anything by the classes' labels ({labels}). Add labels, or index more text."
+        )
+        return Population(_RESULT.to_frame(), (reason,))
+    warnings = tuple(ambiguity_warnings(verify, assessor.verified, taxonomy))
+    if method.sub_labels:
+        learned = sub_labels(verify, assessor.rank(assessor.pick(method, taxonomy), "Support"), terms)
+        assessor = Assessor(search, verify, pl.concat([terms, learned]))
+    ranked = assessor.rank(assessor.pick(method, taxonomy), method.rank_metric)
+    kept = ranked.filter(pl.col("score") >= threshold)
+    if kept.is_empty():
+        warnings += (
+            f"No instance reaches the threshold {threshold:g}: the best scores {ranked['score'][0]:.3g}.",
+        )
+    return Population(_with_evidence(kept, search, assessor.found), warnings)
+
+
+class Assessor:
+    """The candidates that one corpus gives for the terms, judged by the counts of another (or the same)."""
+
+    def __init__(self, search: Corpus, verify: Corpus, terms: pl.DataFrame) -> None:
+        self._search, self._verify, self._terms = search, verify, terms
+        self.found = search.instance_hits(terms)
+        self.verified = self.found if verify is search else verify.instance_hits(terms)
+
+    def pick(self, method: Method, taxonomy: Taxonomy) -> pl.DataFrame:
+        """Steps 6 and 7: one `category` for each `key`."""
+        confirmed = self.verified.select(PAIR).join(self.found, on="key", how="semi")
+        scores = self._score(pl.concat([self.found.select(PAIR), confirmed]), method.pick_metric)
+        scores = struct_adjust(scores, taxonomy) if method.struct_adjust else scores
+        return PICKERS[method.picker](scores, taxonomy).select(PAIR)
+
+    def rank(self, pairs: pl.DataFrame, metric: str) -> pl.DataFrame:
+        """Steps 8 and 9: the pairs with their `score` and their instance's `hits`, best first."""
+        hits = self.verified.group_by("key").len("hits")
+        scores = self._score(pairs, metric).join(hits, on="key", how="left").fill_null(0)
+        return scores.sort("score", "hits", "key", descending=[True, True, False])
+
+    def _score(self, pairs: pl.DataFrame, metric: str) -> pl.DataFrame:
+        if metric == "Support":  # for the ontology as a whole: a fish listed with birds is an animal
+            scores = support(self._verify, self.verified.with_columns(category=pl.lit("")))
+            return pairs.join(scores.select("key", "score"), on="key", how="left").fill_null(0)
+        # Urns models the draws of one search, which a recount in another corpus is not (section 5.1.5).
+        corpus, hits = (self._search, self.found) if "Urns" in metric else (self._verify, self.verified)
+        counts = Counts(corpus, self._terms, hits, pairs)
+        return counts.pairs.select(PAIR).with_columns(score=METRICS[metric](counts))
+
+
+def _with_evidence(ranked: pl.DataFrame, corpus: Corpus, hits: pl.DataFrame) -> pl.DataFrame:
+    """Adds each instance's spelling and its most reliable hit, for its own class if it has one."""
+    hits = hits.join(ranked.select("key", picked="category"), on="key")
+    order = (pl.col("category") == pl.col("picked"), "trust", "reliability", "place", "label")
+    best = hits.sort(order, descending=[True, True, True, False, False]).unique("key", keep="first")
+    quotes = corpus.index.quote(best["place"]).rename({"text": "quotation"})
+    best = best.select("key", "label", "place").join(quotes, on="place", how="left")
+    spellings = corpus.names.select("key", instance=pl.when("proper").then("spelling").otherwise("key"))
+    rows = ranked.join(best.join(spellings, on="key"), on="key", maintain_order="left")
+    return rows.rename({"category": "class"}).select(_RESULT.names()).cast(_RESULT)
+
+
+def _choose(setting: str, typed: str, known: Collection[str]) -> str:
+    if name := match_name(typed, list(known)):
+        return name
+    raise InputError(f"There is no {setting.replace('_', ' ')} '{typed}'. Choose from: {', '.join(known)}.")
