@@ -11,6 +11,7 @@ from reader.text.tokens import Tokens
 
 ROLES = ("phrase", "joined", "modifier", "head")
 POSSESSIVES = {"'s", "’s", "'", "’"}
+_SHORT_HONORIFICS = {word for word in words.HONORIFICS if word.endswith(".")}
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ def classify(tokens: Tokens, tags: Tags) -> Classes:
     wordlike = tokens.matching(r"\p{L}") & ~tokens.matching(r"[@\\_]|//|^www\.|^['’]|^.{41}")
     wordlike &= ~tokens.among(words.NUMBER_SIGNS)
     capital = tokens.matching(r"\p{Lu}") & wordlike
-    placed = tokens.opens | before(tagged(tags, "`` :") | (tokens.opens & ~wordlike))
+    placed = tokens.opens | before(
+        tagged(tags, "``") | tokens.among({":", "•", "-"}) | (tokens.opens & ~wordlike)
+    )
     headline = _in_headline(tokens, tags, capital, wordlike)
     nominal = tagged(tags, "NN NNS NNP NNPS FW") & wordlike & ~tokens.among(_cased(words.PRONOUNS))
     proper_tag = tagged(tags, "NNP NNPS")
@@ -115,7 +118,8 @@ def find_spans(tokens: Tokens, tags: Tags, classes: Classes) -> tuple[Rows, Rows
     full_name = before(tokens.among(words.HONORIFICS)) & after(name & inside)
     full_name &= ~tokens.among(words.HONORIFICS | words.PARTICLES | {"General"})
     in_name = name & before(name) & inside & ~full_name
-    name_start, name_end = _runs(name, in_name)
+    title = tokens.among(_SHORT_HONORIFICS) & after(full_name) & ~in_name
+    name_start, name_end = _runs(name & ~title, in_name)
     noun_start, noun_end = _runs(noun, noun & before(noun) & inside)
 
     # A common phrase grows leftwards over its adjectives, and then over one name.
@@ -181,7 +185,7 @@ def _joined(
 
     campus = np.flatnonzero(of & after(comma) & ~after(comma | link, 2))  # "University of Wales, Bangor"
     numbered = next_is(tokens.matching(r"^[0-9]{1,3}$")) & ~dated[end - 1] & ~next_is(dated, 1)
-    numbered &= ~next_is(tagged(tags, "NNS CD SYM"), 1)  # "Apollo 11"
+    numbered &= ~next_is(tagged(tags, "NNS CD") | tokens.among({"–", "-", "%"}), 1)  # "Apollo 11"
     nouns = np.zeros(len(inside), np.int16)
     nouns[noun_start] = noun_end - noun_start
     eponym = (

@@ -55,7 +55,8 @@ def features_of(vocabulary: pl.Series, known: pl.Series) -> Rows:
     data, bounds = utf8_of(lower)
     starts, ends = bounds[:-1], bounds[1:]
     affixes = []
-    suffix, prefix = np.ones(len(lower), np.uint64), np.full(len(lower), 2, np.uint64)
+    suffix: Rows = np.ones(len(lower), np.uint64)
+    prefix = 2 * suffix
     for length in range(1, 5):
         fits = ends - starts >= length
         suffix = suffix << 8 | data.take(ends - length, mode="clip") * fits

@@ -12,7 +12,7 @@ from reader.text.tokens import Tokens
 
 _UNUSED_COMPONENTS = ["parser", "ner", "lemmatizer", "senter"]
 _LONG_WORD = re.compile(r"\S{200,}")  # spaCy's tokeniser takes quadratic time on these.
-READINGS = pl.Schema({"text": pl.String, "starts": pl.List(pl.Int64), "tags": pl.List(pl.String)})
+READINGS = pl.Schema({"text": pl.String(), "starts": pl.List(pl.Int64), "tags": pl.List(pl.String)})
 
 
 class SpacyTagger:

@@ -148,7 +148,9 @@ def _sentence_breaks(tokens: Tokens, spaced: Mask) -> Mask:
     closing = tokens.among({'"', "'", "”", "’", ")", "]", "»"}) & ~spaced
     opening = tokens.among({'"', "'", "“", "‘", "(", "[", "«"}) & spaced
     capital = tokens.matching(r"^(?:\p{Lu}|\p{Ll}\p{Lu})")
-    number = tokens.matching(r"^[0-9]") & ~before(tokens.among({"no", "p", "Art", "Ch"}), 2)
+    number = tokens.matching(r"^[0-9]")
+    stop &= ~before(number & tokens.opens)  # "1. First item"
+    number &= ~before(tokens.among({"no", "p", "Art", "Ch"}), 2)
 
     def follows(end: Mask) -> Mask:
         for _ in range(2):

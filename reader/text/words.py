@@ -35,7 +35,7 @@ NAME_SUFFIXES = word_set("D.C. DC Jr. Jr Sr. Inc. Inc Ltd. Ltd LLC")
 HONORIFICS = word_set("""
     Mr. Mrs. Ms. Dr. Prof. Rev. Sen. Gov. Gen. Lt. Col. Capt. Mr Mrs Ms Dr Sir Dame Professor President
     Senator Governor Minister Chancellor Secretary Mayor Chairman CEO Director Congressman Representative
-    Colonel Lieutenant Admiral Reverend Coach
+    Colonel Lieutenant Admiral Reverend Coach Justice Judge
 """)
 MONTHS = word_set("""
     January February March April May June July August September October November December

@@ -57,6 +57,7 @@ def test_roles():
         ("They met President Ada Quill there.", ["President", "Ada Quill"]),
         ("It is a herbivorous mammal in Africa.", ["herbivorous mammal", "Africa"]),
         ("They hunt for prey such as voles.", ["prey", "voles"]),
+        ("They met Dr. Ada Quill there.", ["Ada Quill"]),
         ("She was swimming.", []),
         ("We saw Oslo,[3] Bergen[4] and a London-based firm.", ["Oslo", "Bergen", "London-based firm"]),
     ],
@@ -88,35 +89,8 @@ def test_overlong_names_are_dropped():
     assert found["key"].to_list() == ["Oslo"]
 
 
-PARTS = [
-    "The",
-    "the",
-    "of",
-    "and",
-    "de",
-    "Bank",
-    "New",
-    "York",
-    "dogs",
-    "red",
-    "swimming",
-    "is",
-    "C.",
-    ",",
-    ".",
-    "'s",
-    "(",
-    ")",
-    '"',
-    "[",
-    "]",
-    "12",
-    "é",
-    "北",
-    "\n",
-    "\x00",
-    "\xa0",
-]
+WORDS = "The the of and de Bank New York dogs red swimming is Dr. C. , . 's ( ) \" [ ] 12 é 北"
+PARTS = [*WORDS.split(), "\n", "\x00", "\xa0"]
 PARAGRAPHS = st.lists(st.lists(st.sampled_from(PARTS + [" "] * 4)).map(" ".join) | st.text(), max_size=8)
 
 

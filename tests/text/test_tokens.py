@@ -33,6 +33,7 @@ def test_words(text, words):
         ["He lives in the U.S.", "The rest do not."],
         ['"Stop!"', "(He did.)", "Why?"],
         ["Zürich is small.[1][2]", "Bern is smaller.[citation needed]", "1990 was dry."],
+        ["1. Boil the water.", "Wait."],
         ["It ended with World War I.", "Canada grew."],
     ],
 )
