@@ -1,52 +1,22 @@
 """SEAL as a source: wrappers induced from beliefs, coupled by the ontology, ranked by a random walk."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 import polars as pl
 
 from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Knowledge
 from ontology.model import Category, Ontology, Relation
-from seal.arrays import Flags, Ints, marked, number
+from seal.arrays import Flags, Ints, marked
 from seal.pairs import LabelWrappers, RecordWrappers, halves
-from seal.walk import Floats, walk
-from seal.wrappers import FEWEST_KNOWN, Extractions, Wrappers
+from seal.ranking import Inducer, Ranking, extract, rank
+from seal.wrappers import Extractions, Wrappers
 
 KNOWN_PER_RIVAL = 3  # coupling: a wrapper needs this many known instances for each of a rival's
-MOST_PROPOSALS = 10_000  # new ones, for each predicate
 MOST_PATTERNS = 50  # reported for each predicate
 MOST_SUPPORTERS = 5
 MOST_EVIDENCE = 5
-
-
-class Inducer(Protocol):
-    def induce(self, known: Ints) -> Ints: ...
-    def extract(self, wrappers: Ints) -> Extractions: ...
-    def document(self, wrappers: Ints) -> Ints: ...
-    def describe(self, wrappers: Ints) -> pl.Series: ...
-    def named_in(self, patterns: list[str]) -> Ints: ...
-
-
-@dataclass(frozen=True)
-class _Ranking:
-    """One predicate's result. Its wrappers are numbered from 0, inducer after inducer."""
-
-    inducers: list[tuple[Inducer, Ints]]
-    instances: Ints
-    scores: Floats
-    found: Extractions
-    weights: Floats
-
-    def describe(self, wrappers: Ints) -> pl.Series:
-        wanted, again = np.unique(wrappers, return_inverse=True)
-        texts, base = [], 0
-        for inducer, own in self.inducers:
-            texts.append(inducer.describe(own[wanted[(wanted >= base) & (wanted < base + len(own))] - base]))
-            base += len(own)
-        return pl.concat(texts).gather(again)
 
 
 class _Beliefs:
@@ -107,7 +77,7 @@ class Seal:
 
     def propose(self, knowledge: Knowledge) -> Findings:
         beliefs = _Beliefs(knowledge, self)
-        rankings: dict[str, _Ranking] = {}
+        rankings: dict[str, Ranking] = {}
         proposals, patterns = [PROPOSALS.to_frame()], [PATTERNS.to_frame()]
         for name, predicate in self.ontology.predicates.items():
             known = beliefs.of([name])
@@ -138,24 +108,20 @@ class Seal:
         instance = pl.when(pl.col("object") == "").then(subject).otherwise(subject * 2**32 + value)
         return facts.with_columns(instance=instance).drop_nulls("instance")
 
-    def _rank_names(
-        self, category: Category, beliefs: _Beliefs, verdicts: dict[str, bool]
-    ) -> _Ranking | None:
+    def _rank_names(self, category: Category, beliefs: _Beliefs, verdicts: dict[str, bool]) -> Ranking | None:
         known = beliefs.of([category.name])
-        found, accepted = _extract(self._wrappers, known, verdicts)
+        found, accepted = extract(self._wrappers, known, verdicts)
         standing = beliefs.standing(category.name)[found.instance]
         coupled = found.count(standing > 0) >= KNOWN_PER_RIVAL * found.count(standing < 0)
         kept = found[accepted | coupled]
-        return _rank([(self._wrappers, kept)], known, lambda names: self._may_be(category.name, names))
+        return rank([(self._wrappers, kept)], known, lambda names: self._may_be(category.name, names))
 
-    def _rank_pairs(
-        self, relation: Relation, beliefs: _Beliefs, verdicts: dict[str, bool]
-    ) -> _Ranking | None:
+    def _rank_pairs(self, relation: Relation, beliefs: _Beliefs, verdicts: dict[str, bool]) -> Ranking | None:
         known, excluded = beliefs.of([relation.name]), beliefs.against(relation.name)
         types = beliefs.standing(relation.domain), beliefs.standing(relation.range)
         kept: list[tuple[Inducer, Extractions]] = []
         for inducer in self._pair_inducers:
-            found, accepted = _extract(inducer, known, verdicts)
+            found, accepted = extract(inducer, known, verdicts)
             typed = [standing[names] for standing, names in zip(types, halves(found.instance), strict=True)]
             if isinstance(inducer, LabelWrappers):
                 # "Country" labels a row on pages about albums too: only the pages about the right type count.
@@ -175,11 +141,11 @@ class Seal:
             subjects, objects = halves(pairs)
             return self._may_be(relation.domain, subjects) & self._may_be(relation.range, objects)
 
-        return _rank(kept, known, allowed)
+        return rank(kept, known, allowed)
 
     def _may_be(self, category: str, names: Ints) -> Flags:
-        nouns = self.ontology.categories[category].nouns
-        return self._whole[names] & ((nouns == "any") | (self._proper[names] == (nouns == "proper")))
+        admits = self.ontology.categories[category].admits
+        return self._whole[names] & np.where(self._proper[names], admits(True), admits(False))
 
     def _facts(self, predicate: str, instances: Ints) -> pl.DataFrame:
         first, second = (self.keys.gather(names) for names in halves(instances))
@@ -191,7 +157,7 @@ class Seal:
             pl.lit(predicate).alias("predicate"), pl.all()
         )
 
-    def _patterns(self, predicate: str, ranking: _Ranking, known: Ints) -> pl.DataFrame:
+    def _patterns(self, predicate: str, ranking: Ranking, known: Ints) -> pl.DataFrame:
         """The wrappers that bracket the most known instances, scored by the share that those are."""
         found = ranking.found
         believed = np.isin(found.instance, known)
@@ -215,7 +181,7 @@ class Seal:
             table.select(PATTERNS.names()).cast(PATTERNS).unique("pattern", keep="first", maintain_order=True)
         )
 
-    def _explain(self, rankings: dict[str, _Ranking], facts: pl.DataFrame) -> pl.DataFrame:
+    def _explain(self, rankings: dict[str, Ranking], facts: pl.DataFrame) -> pl.DataFrame:
         evidence = [EVIDENCE.to_frame()]
         asked = self.with_instances(facts.select(FACT).filter(pl.col("predicate").is_in(list(rankings))))
         for part in asked.partition_by("predicate"):
@@ -236,44 +202,3 @@ class Seal:
                 )
             )
         return pl.concat(evidence)
-
-
-def _extract(inducer: Inducer, known: Ints, verdicts: dict[str, bool]) -> tuple[Extractions, Flags]:
-    """What the induced and the accepted wrappers extract, but not the rejected; and which were accepted."""
-    wrappers, accepted = inducer.induce(known), np.zeros(0, np.int64)
-    if verdicts:
-        named = inducer.named_in(list(verdicts))
-        verdict = (
-            inducer.describe(named).replace_strict(verdicts, default=None, return_dtype=pl.Int8).to_numpy()
-        )
-        accepted = named[verdict == 1]
-        wrappers = np.union1d(np.setdiff1d(wrappers, named[verdict == 0]), accepted)
-    found = inducer.extract(wrappers)
-    return found, np.isin(found.wrapper, accepted)
-
-
-def _rank(
-    kept: list[tuple[Inducer, Extractions]], known: Ints, allowed: Callable[[Ints], Flags]
-) -> _Ranking | None:
-    inducers, numbered, base = [], [], 0
-    for inducer, found in kept:
-        own, wrapper = np.unique(found.wrapper, return_inverse=True)
-        inducers.append((inducer, own))
-        numbered.append((wrapper + base, found.instance, found.place))
-        base += len(own)
-    if not base:
-        return None
-    found = Extractions(*map(np.concatenate, zip(*numbered, strict=True)))
-    instance, first = number(found.instance)
-    instances = found.instance[first]
-    believed = np.isin(instances, known)
-    document, _ = number(np.concatenate([inducer.document(own) for inducer, own in inducers]))
-    scores, handed = walk(found.wrapper, instance, document, believed)
-
-    # A belief is not evidence for itself: its wrapper must stand on the other known instances.
-    stands = ~believed[instance] | (found.count(believed[instance]) > FEWEST_KNOWN)
-    offered = marked(len(instances), instance[stands]) & (believed | allowed(instances))
-    ranked = np.argsort(-scores, kind="stable")
-    ranked = ranked[offered[ranked]]
-    ranked = ranked[believed[ranked] | (np.cumsum(~believed[ranked]) <= MOST_PROPOSALS)]
-    return _Ranking(inducers, instances[ranked], scores[ranked], found, handed[found.wrapper] * stands)

@@ -3,11 +3,13 @@
 import numpy as np
 import polars as pl
 
-from seal.arrays import Ints, changes, counted, latest, marked, mix, number, spread
+from seal.arrays import Flags, Ints, changes, counted, latest, marked, mix, number, spread
 from seal.markup import Markup, PastLimit, Tag
 from seal.outline import Lines
 
 MAX_CELLS = 500_000  # in one page; a cell counts once for each row and column that it spans
+BYTES_PER_CELL = 30  # text that is copied into the rows below counts as cells too
+WIDEST_CELL = 1_000  # as in the HTML standard
 LONGEST_LABEL = 60
 
 
@@ -20,63 +22,96 @@ class Grid:
     def __init__(self, markup: Markup, lines: Lines) -> None:
         blocks = lines.blocks
         self.table = blocks.nearest(blocks.kind == Tag.TABLE)
-        is_row = blocks.kind == Tag.ROW
-        cells = np.flatnonzero(blocks.are(Tag.CELL, Tag.HEADER) & is_row[blocks.parent])
-        rows = np.flatnonzero(is_row)
-        rows = rows[np.argsort(self.table[rows], kind="stable")]
-        row_number = np.zeros(blocks.size, np.int64)
-        row_number[rows] = np.arange(len(rows))
-        cells = cells[np.argsort(row_number[blocks.parent[cells]], kind="stable")]
-        table, row = self.table[cells], row_number[blocks.parent[cells]]
-        begins, rows_left = changes(row), self.table[rows].searchsorted(table, "right") - row
-        width = np.clip(_span(markup, "colspan", blocks.tag[cells]), 1, 1000)
-        height = _span(markup, "rowspan", blocks.tag[cells])
-        height = np.where(height == 0, rows_left, np.minimum(height, rows_left))
-        crowded = np.flatnonzero(np.bincount(blocks.page[cells], width * height) > MAX_CELLS)
-        if len(crowded):
-            raise PastLimit(crowded, f"more than {MAX_CELLS:,} table cells")
-        column = _columns(row, width, height)
-
-        def in_row(flags: np.ndarray) -> Ints:
-            return np.bincount(row, flags)[row]
-
-        def in_table(flags: np.ndarray) -> Ints:
-            return np.bincount(table, flags)[table]
-
-        # A cell's first line; -1 picks the padding that stands for none.
-        line = np.where(blocks.lines[cells] > 0, blocks.first[cells], -1)
-        filled = line >= 0
-        strong = (blocks.kind[cells] == Tag.HEADER) | np.append(lines.bold, False)[line]
-        across = in_row(filled)
-        plain_rows_above = counted(begins & (in_row(filled & ~strong) > 0) & (across > 1), table)
-        all_th = in_row(filled & (blocks.kind[cells] != Tag.HEADER)) == 0
-        topmost = counted(begins & (across > 1), table)[latest(begins)] == 0
-        heads = (across > 1) & (in_row(filled & ~strong) == 0) & (all_th | topmost)
-        headed = (
-            in_table(heads & (plain_rows_above == 0) & (all_th | (in_table(strong & (column == 0)) < 3))) > 0
-        )
-        heads &= headed
-
-        # Forms have a label and a value in each row, and often rows across both that part them.
-        banner = (in_row(np.ones(len(cells))) == 1) & ((width > 1) | strong)
-        colon = np.append(lines.ending, 0)[line] == ord(":")
-        short = filled & (blocks.end[cells] - blocks.start[cells] <= LONGEST_LABEL)
-        opening = filled & (counted(filled, row) == 0) & (across == 2) & ~headed
-        labels = opening & short & (strong | colon | (in_table(banner) > 1) & (in_table(across > 2) == 0))
-        label = np.where(in_row(labels) > 0, in_row(labels * line), -1) * ~labels - labels
+        cells = _Cells(markup, lines, self.table)
+        heads, headed = cells.header_rows()
+        is_label = cells.labels() & ~headed
+        label = np.where((cells.in_row(is_label) > 0) & ~is_label, cells.in_row(is_label * cells.line), -1)
 
         def by_block(values: np.ndarray, default: int) -> np.ndarray:
             column = np.full(blocks.size, default, values.dtype)
-            column[cells] = values
+            column[cells.block] = values
             return column
 
-        self.is_cell = marked(blocks.size, cells)
-        self.names_others = by_block(heads | labels, False)
-        self.is_title = by_block(banner & strong & filled, False)
+        self.is_cell = marked(blocks.size, cells.block)
+        self.names_others = by_block(heads | is_label, False)
+        self.is_title = by_block(cells.banner & cells.strong & cells.filled, False)
         self.headed = by_block(headed, False)
-        self.label = by_block(label.astype(np.int64), -1)
-        self.row, self.column, self.height = by_block(row, 0), by_block(column, 0), by_block(height, 1)
-        self.header = by_block(_headers(table, column, width, np.where(heads, line, -1), headed), -1)
+        self.label = by_block(label, -1)
+        self.header = by_block(cells.headers(heads, headed), -1)
+        self.row, self.column = by_block(cells.row, 0), by_block(cells.column, 0)
+        self.height = by_block(cells.height, 1)
+
+
+class _Cells:
+    """The cells, table by table and row by row. `line` is a cell's first, or -1."""
+
+    def __init__(self, markup: Markup, lines: Lines, table_of: Ints) -> None:
+        self._lines, blocks = lines, lines.blocks
+        is_row = blocks.kind == Tag.ROW
+        rows = np.flatnonzero(is_row)
+        rows = rows[np.argsort(table_of[rows], kind="stable")]
+        row_number = np.zeros(blocks.size, np.int64)
+        row_number[rows] = np.arange(len(rows))
+        cells = np.flatnonzero(blocks.are(Tag.CELL, Tag.HEADER) & is_row[blocks.parent])
+        self.block = cells = cells[np.argsort(row_number[blocks.parent[cells]], kind="stable")]
+        self.table, self.row = table_of[cells], row_number[blocks.parent[cells]]
+        self.size = blocks.end[cells] - blocks.start[cells]
+
+        rows_left = table_of[rows].searchsorted(self.table, "right") - self.row
+        height = _span(markup, "rowspan", blocks.tag[cells])
+        self.height = np.where(height == 0, rows_left, np.minimum(height, rows_left))
+        self.width = np.clip(_span(markup, "colspan", blocks.tag[cells]), 1, WIDEST_CELL)
+        load = self.width * self.height + (self.height - 1) * self.size // BYTES_PER_CELL
+        crowded = np.flatnonzero(np.bincount(blocks.page[cells], load) > MAX_CELLS)
+        if len(crowded):
+            raise PastLimit(crowded, f"more than {MAX_CELLS:,} table cells")
+        self.column = _columns(self.row, self.width, self.height)
+
+        self.filled = blocks.lines[cells] > 0
+        self.line = np.where(self.filled, blocks.first[cells], -1)
+        self.is_th = blocks.kind[cells] == Tag.HEADER
+        self.strong = self.is_th | (lines.bold[self.line] & self.filled)
+        self.across = self.in_row(self.filled)
+        self.banner = (np.bincount(self.row)[self.row] == 1) & ((self.width > 1) | self.strong)
+
+    def in_row(self, values: np.ndarray) -> Ints:
+        return np.bincount(self.row, values).astype(np.int64)[self.row]
+
+    def in_table(self, values: np.ndarray) -> Ints:
+        return np.bincount(self.table, values).astype(np.int64)[self.table]
+
+    def header_rows(self) -> tuple[Flags, Flags]:
+        """The cells that head columns, and the cells of the tables that have such a row above their data."""
+        begins, wide = changes(self.row), self.across > 1
+        all_strong = self.in_row(self.filled & ~self.strong) == 0
+        all_th = self.in_row(self.filled & ~self.is_th) == 0
+        topmost = counted(begins & wide, self.table)[latest(begins)] == 0
+        above_data = counted(begins & wide & ~all_strong, self.table) == 0
+        heads = wide & all_strong & (all_th | topmost)
+        # Where the first column is bold all the way down, a bold top row is just another labelled value.
+        bold_column = self.in_table(self.strong & (self.column == 0)) > 2
+        headed = self.in_table(heads & above_data & (all_th | ~bold_column)) > 0
+        return heads & headed, headed
+
+    def labels(self) -> Flags:
+        """The first of a row's two cells, if it is set off or its table looks like a form with sections."""
+        first_of_two = self.filled & (counted(self.filled, self.row) == 0) & (self.across == 2)
+        colon = self._lines.ending[self.line] == ord(":")
+        form = (self.in_table(self.banner) > 1) & (self.in_table(self.across > 2) == 0)
+        return first_of_two & (self.size <= LONGEST_LABEL) & (self.strong | colon | form)
+
+    def headers(self, heads: Flags, headed: Flags) -> Ints:
+        """For each cell, the line of the nearest header cell above it."""
+        line = np.where(heads & (self._lines.length[self.line] <= 2 * LONGEST_LABEL), self.line, -1)
+        cells = np.flatnonzero(headed)
+        covered = np.where(line[cells] >= 0, self.width[cells], 1)
+        cell = np.repeat(cells, covered)
+        strip, _ = number(mix(self.table[cell], spread(self.column[cells], covered)))
+        order = np.argsort(strip, kind="stable")
+        cell = cell[order]
+        header = np.full(len(line), -1)
+        header[cell] = line[cell[latest((line[cell] >= 0) | changes(strip[order]))]]
+        return header
 
 
 def _span(markup: Markup, name: str, tags: Ints) -> Ints:
@@ -104,16 +139,3 @@ def _columns(row: Ints, width: Ints, height: Ints) -> Ints:
         at += across
     column[walked] = placed
     return column
-
-
-def _headers(table: Ints, column: Ints, width: Ints, head_line: Ints, headed: np.ndarray) -> Ints:
-    """For each cell, the line of the nearest header cell above it."""
-    cells = np.flatnonzero(headed)
-    covered = np.where(head_line[cells] >= 0, width[cells], 1)
-    cell, at = np.repeat(cells, covered), spread(column[cells], covered)
-    strip, _ = number(mix(table[cell], at))
-    order = np.argsort(strip, kind="stable")
-    cell = cell[order]
-    header = np.full(len(table), -1)
-    header[cell] = head_line[cell[latest((head_line[cell] >= 0) | changes(strip[order]))]]
-    return header

@@ -155,7 +155,7 @@ def _unlinked(side: str) -> pl.Expr:
 
 
 def _family() -> list[pl.Expr]:
-    """Like slots agree in these. Rows and runs are alike only within a block, columns only by their header."""
+    """Like slots agree in these. Rows and runs are alike only within a block, columns by header."""
     kind = pl.col("kind")
     return [
         pl.col("document"),
