@@ -69,7 +69,10 @@ def _examples(text: Phrases) -> Iterator[Hits]:
     yield after("X especially Y", text.find(*EMPHASISERS))
     yield after("X like Y", text.find("like"))
     yield after("X e.g. Y", text.find("e.g.", "e.g"))
-    yield after("X include Y", text.find("include", "included"))
+    verbs = text.find("include", "included")
+    starts = verbs + 1 + text.says(verbs + 1, ",", ":")
+    yield _following(text, "X include Y", text.label_heading(verbs), starts)
+
     colons = text.find(":")
     colons = colons[text.holds(text.is_phrase, colons + 1)]
     yield after("X: Y", colons[text.list_goes_on(colons + 1)])
@@ -116,9 +119,7 @@ def _statements(text: Phrases) -> Iterator[Hits]:
     yield Hits("Y are X", listed, labels[bare][owner])
 
     named = verbs[text.holds(text.proper, verbs + 1)]
-    labels = text.governor(text.governor(named - 1))
-    fits = text.holds(text.common, labels) & ~text.is_tagged(labels - 1, "IN TO")
-    yield _singly_or_listed(text, "the X is Y", labels[fits], named[fits] + 1)
+    yield _singly_or_listed(text, "the X is Y", text.label_heading(named), named + 1)
 
 
 def _appositions(text: Phrases) -> Iterator[Hits]:

@@ -12,6 +12,7 @@ _KIND_NOUNS = (
     *(f"{noun}{s}" for noun in ("kind", "type", "sort", "form", "breed", "example") for s in ("", "s")),
     *("classes", "subfamily", "order", "group", "name", "number"),
 )
+_CONJUNCTIONS = ("that", "because", "although", "though", "while", "whereas", "since")
 _POINTING_WORDS = ("this", "that", "these", "those", "each", "every", "no", "another", "such", "one", "both")
 
 
@@ -75,6 +76,7 @@ class Phrases(Chunks):
         incomplete = (
             self.says(rows + 1, "of") | self.possessed[rows] | self.opens_with(rows, *_POINTING_WORDS)
         )
+        incomplete |= self.ends_with(rows, "species", "subspecies", "genus")
         return self.proper[rows] | ~(incomplete | self.holds(self.is_phrase, rows + 1))
 
     def before_comma(self, rows: Rows) -> Rows:
@@ -102,6 +104,14 @@ class Phrases(Chunks):
         ]
         return np.select(choices, [rows, above, higher, rows], -1)
 
+    def label_heading(self, verbs: Rows) -> Rows:
+        """The head of each verb's subject: "sharks" in "sharks dangerous to humans include"."""
+        rows = verbs - 1 - self.says(verbs - 1, "here", "there")
+        rows = self.governor(self.governor(self.governor(rows - self.is_tagged(rows, "VBN"))))
+        governed = self.is_tagged(rows - 1, "IN TO VB VBG VBP VBZ") & ~self.says(rows - 1, *_CONJUNCTIONS)
+        is_subject = self.holds(self.common, rows) & (self.holds(self.opens_sentence, rows) | ~governed)
+        return np.where(is_subject, self.label_starting_at(rows), -1)
+
     def label_starting_at(self, rows: Rows) -> Rows:
         """The "bird" of "a bird", "a genus of birds", "one of the birds" or "any of two kinds of bird"."""
         rows = rows + self.says(rows, "among") + (self.says(rows, "the") & self.is_tagged(rows + 1, "JJS"))
@@ -127,7 +137,7 @@ class Phrases(Chunks):
         opens_clause = ~in_series & (
             self.opens_sentence[rows]
             | self.is_tagged(rows - 1, ", : CC WRB")
-            | self.says(rows - 1, "that", "because", "although", "though", "while", "whereas", "since")
+            | self.says(rows - 1, *_CONJUNCTIONS)
         )
         fits = self.is_phrase[rows] & np.where(relative, self.proper[rows], opens_clause)
         return np.where(fits, rows, -1)

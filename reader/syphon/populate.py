@@ -16,11 +16,13 @@ from reader.syphon.corpus import Corpus
 from reader.syphon.counts import Counts
 from reader.syphon.labels import label_keys
 from reader.syphon.metrics import METRICS
+from reader.syphon.narrowing import narrow
 from reader.syphon.patterns import PATTERN_SETS
 from reader.syphon.picking import PAIR, PICKERS, struct_adjust
 from reader.syphon.support import sub_labels, support
 from reader.syphon.taxonomy import Taxonomy
 
+SUPPORT = "Support"
 _RESULT = pl.Schema(
     {
         **dict.fromkeys(("instance", "class"), pl.String),
@@ -36,17 +38,18 @@ class Method:
 
     patterns: str = "reliable"
     sub_labels: bool = True
-    pick_metric: str = "Str-CNorm"
+    pick_metric: str = SUPPORT
     picker: str = "PickMax"
     struct_adjust: bool = True
-    rank_metric: str = "Support"
+    narrow: bool = True
+    rank_metric: str = SUPPORT
 
     def __post_init__(self) -> None:
         choices: dict[str, Collection[str]] = {
             "patterns": PATTERN_SETS,
-            "pick_metric": METRICS,
+            "pick_metric": [SUPPORT, *METRICS],
             "picker": PICKERS,
-            "rank_metric": ["Support", *METRICS],
+            "rank_metric": [SUPPORT, *METRICS],
         }
         for setting, known in choices.items():
             object.__setattr__(self, setting, _choose(setting, getattr(self, setting), known))
@@ -88,9 +91,13 @@ def populate(
         return Population(_RESULT.to_frame(), (reason,))
     warnings = tuple(ambiguity_warnings(verify, assessor.verified, taxonomy))
     if method.sub_labels:
-        learned = sub_labels(verify, assessor.rank(assessor.pick(method, taxonomy), "Support"), terms)
+        learned = sub_labels(verify, assessor.rank(assessor.pick(method, taxonomy), SUPPORT), terms)
         assessor = Assessor(search, verify, pl.concat([terms, learned]))
-    ranked = assessor.rank(assessor.pick(method, taxonomy), method.rank_metric)
+    picked = assessor.pick(method, taxonomy)
+    ranked = assessor.rank(picked, method.rank_metric)
+    if method.narrow:
+        voters = ranked if method.rank_metric == SUPPORT else assessor.rank(picked, SUPPORT)
+        ranked = ranked.update(narrow(verify, voters, taxonomy), on="key")
     kept = ranked.filter(pl.col("score") >= threshold)
     if kept.is_empty():
         warnings += (
@@ -117,13 +124,18 @@ class Assessor:
     def rank(self, pairs: pl.DataFrame, metric: str) -> pl.DataFrame:
         """Steps 8 and 9: the pairs with their `score` and their instance's `hits`, best first."""
         hits = self.verified.group_by("key").len("hits")
-        scores = self._score(pairs, metric).join(hits, on="key", how="left").fill_null(0)
+        if metric == SUPPORT:  # for the ontology as a whole: a fish listed with birds is still an animal
+            overall = support(self._verify, self.verified.with_columns(category=pl.lit("")))
+            scores = pairs.join(overall.select("key", "score"), on="key", how="left")
+        else:
+            scores = self._score(pairs, metric)
+        scores = scores.join(hits, on="key", how="left").fill_null(0)
         return scores.sort("score", "hits", "key", descending=[True, True, False])
 
     def _score(self, pairs: pl.DataFrame, metric: str) -> pl.DataFrame:
-        if metric == "Support":  # for the ontology as a whole: a fish listed with birds is an animal
-            scores = support(self._verify, self.verified.with_columns(category=pl.lit("")))
-            return pairs.join(scores.select("key", "score"), on="key", how="left").fill_null(0)
+        if metric == SUPPORT:
+            scores = support(self._verify, self.verified).select(*PAIR, "score")
+            return pairs.unique().join(scores, on=PAIR, how="left").fill_null(0)
         # Urns models the draws of one search, which a recount in another corpus is not (section 5.1.5).
         corpus, hits = (self._search, self.found) if "Urns" in metric else (self._verify, self.verified)
         counts = Counts(corpus, self._terms, hits, pairs)
@@ -137,7 +149,7 @@ def _with_evidence(ranked: pl.DataFrame, corpus: Corpus, hits: pl.DataFrame) -> 
     best = hits.sort(order, descending=[True, True, True, False, False]).unique("key", keep="first")
     quotes = corpus.index.quote(best["place"]).rename({"text": "quotation"})
     best = best.select("key", "label", "place").join(quotes, on="place", how="left")
-    spellings = corpus.names.select("key", instance=pl.when("proper").then("spelling").otherwise("key"))
+    spellings = corpus.names.select("key", instance="spelling")
     rows = ranked.join(best.join(spellings, on="key"), on="key", maintain_order="left")
     return rows.rename({"category": "class"}).select(_RESULT.names()).cast(_RESULT)
 
