@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from reader.text.arrays import Mask, Rows, number, ranges
 from reader.text.chunks import POSSESSIVES, ROLES, classify, find_spans
 from reader.text.forms import LONGEST_NAME, MOST_WORDS, forms_table, tidied
+from reader.text.plurals import HIDDEN_PLURALS
 from reader.text.tagger import Tagger
 from reader.text.tags import TAG_TYPE, TAGS, tagged
 from reader.text.tokens import Tokens, tokenise
@@ -32,6 +33,7 @@ def analyse(paragraphs: pl.Series, tagger: Tagger) -> TaggedText:
     """Tag and chunk the paragraphs. Batches of a million words or two are quickest."""
     tokens, sentences = tokenise(paragraphs)
     tags = tagger.tag(tokens)
+    tags[tokens.among(HIDDEN_PLURALS)] = TAGS.index("NNS")
     classes = classify(tokens, tags)
     start, end, role = find_spans(tokens, tags, classes)
     order = np.flatnonzero(end - start <= MOST_WORDS)

@@ -91,13 +91,18 @@ def _nouns_by_position(tokens: Tokens, tags: Tags, nominal: Mask) -> Mask:
     article = before(tokens.among({"a", "an", "A", "An"}))
     article |= before(article & adjective)
     closed = after(tagged(tags, ". IN WDT VBZ VBD") | tokens.opens)
-    example = after(tokens.among({"such"})) & after(tokens.among({"as"}), 2)
+    subject = before(tagged(tags, "DT IN")) & after(tagged(tags, "VBZ VBD VBP MD"))
+    such_as = tokens.among({"such"}) & after(tokens.among({"as"}))
+    example = before(such_as, 2) & ~after(nominal | adjective) & ~after(adjective, 2)
     separator = tagged(tags, ", CC")
     follows_noun = before(nominal, 2) & before(separator)
     precedes_noun = after(nominal, 2) | (after(separator, 2) & after(nominal, 3))
     listed = follows_noun & after(separator) & precedes_noun & before(tagged(tags, ","))
-    # "a herbivorous mammal in", "prey such as", "flute, bass and drums"
-    return ((adjective & article & closed) | ((adjective | verb) & example) | (verb & listed)) & inside
+    return inside & (
+        (adjective & ((article & closed) | subject))  # "a herbivorous mammal in", "the oboe is"
+        | ((adjective | verb) & (after(such_as) | example))  # "prey such as", "such as popcorn"
+        | (verb & listed)  # "flute, bass and drums"
+    )
 
 
 def _inner_words(tokens: Tokens, name: Mask) -> Mask:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import polars as pl
 
 from reader.text.names import common_key, is_common, tidy
-from reader.text.plurals import singular
+from reader.text.plurals import PLURAL_ENDING, singular
 
 LONGEST_NAME = 80  # In characters.
 MOST_WORDS = 10
@@ -46,9 +46,9 @@ def _common_keys(spellings: pl.Series) -> pl.Series:
     lower = spellings.str.to_lowercase()
     front = lower.str.strip_chars_end(string.ascii_lowercase)
     last = lower.str.slice(front.str.len_chars())
-    heads = last.drop_nulls().unique()
+    heads = last.filter(last.str.contains(PLURAL_ENDING)).unique()
     singulars = pl.Series([singular(head) for head in heads.to_list()], dtype=pl.String)
-    keys = front + last.replace_strict(heads, singulars, default=None, return_dtype=pl.String)
+    keys = front + last.replace(heads, singulars)
     return amend(keys, front.str.contains(r" of |[^ -]$"), spellings, common_key)
 
 

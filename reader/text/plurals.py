@@ -25,6 +25,10 @@ _IRREGULAR = dict(
 )
 _PLURAL_OF = {single: plural for plural, single in _IRREGULAR.items()}
 _IRREGULAR_ENDING = re.compile(r"(?:wom|m)en$|children$|mice$|wolves$|knives$|wives$|shelves$")
+# Taggers go by endings, and take "geese" for an adjective and "cacti" for an adverb.
+HIDDEN_PLURALS = frozenset(word for word in _IRREGULAR if not word.endswith("s"))
+# No word without one of these endings is changed by `singular`.
+PLURAL_ENDING = f"(?:s|{'|'.join(sorted({word[-3:] for word in _IRREGULAR}))})$"
 
 # End like plurals, but are singular or have no singular of the same sense.
 _INVARIANT = word_set("""

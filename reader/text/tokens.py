@@ -175,8 +175,8 @@ def _cap_length(opens: Mask) -> Mask:
 
 
 def _sentences(data: NDArray[np.uint8], bounds: Rows, starts: Rows) -> pl.DataFrame:
-    cuts = np.union1d(starts, bounds)
-    texts = cut(data, cuts).take(pa.array(np.searchsorted(cuts, starts)))
+    cuts = np.sort(np.concatenate([starts, bounds]))
+    texts = cut(data, cuts).take(pa.array(np.searchsorted(cuts, starts, side="right") - 1))
     paragraph = np.searchsorted(bounds, starts, side="right") - 1
     return pl.DataFrame(
         {"paragraph": paragraph.astype(np.uint32), "text": pl.Series(texts).str.strip_chars()}

@@ -58,6 +58,8 @@ def test_roles():
         ("It is a herbivorous mammal in Africa.", ["herbivorous mammal", "Africa"]),
         ("They hunt for prey such as voles.", ["prey", "voles"]),
         ("They met Dr. Ada Quill there.", ["Ada Quill"]),
+        ("They keep geese and grow cacti in pots.", ["geese", "cacti", "pots"]),
+        ("They sell snacks such as popcorn.", ["snacks", "popcorn"]),
         ("She was swimming.", []),
         ("We saw Oslo,[3] Bergen[4] and a London-based firm.", ["Oslo", "Bergen", "London-based firm"]),
     ],
