@@ -67,11 +67,12 @@ class Draft:
 
     def raise_mistakes(self) -> None:
         ordered = sorted(set(self.mistakes), key=lambda pair: (pair[0].file != self.source, pair))
+        source = ordered[0][0].file if ordered else self.source
         lines = [
-            f"line {line}{'' if file == self.source else f' of {file}'}: {message}"
+            f"line {line}{'' if file == source else f' of {file}'}: {message}"
             for (file, line), message in ordered
         ]
-        raise_together(self.source, lines)
+        raise_together(source, lines)
 
 
 def _describe(left_out: list[Mistake]) -> Iterable[str]:

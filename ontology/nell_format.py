@@ -64,6 +64,11 @@ def read_nell(path: Path) -> Draft:
             "patterns": _patterns(row),
             "learn": row.get("populate") != "0",
         }
+    stated = draft.build()
+    for name, entry in draft.categories.items():
+        # An exception for an ancestor says nothing in NELL, but here it would free all the siblings.
+        line = stated.above([name]) | stated.descendants(name)
+        entry["overlaps"] = tuple(other for other in entry["overlaps"] if other not in line)
     # NELL lets one name be a seed of rival categories.
     seeds = {name: entry["seeds"] for name, entry in draft.categories.items()}
     draft.settings["two_senses"] = tuple(seed for seed, _, _ in find_contests(draft.build(), seeds))

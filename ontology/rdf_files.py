@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from rdflib import OWL, RDF, RDFS, SKOS, Dataset, Graph
+from rdflib import OWL, RDF, RDFS, SKOS, Graph
 
 from ontology.errors import InputError
 from ontology.files import RDF_SUFFIXES, read_bytes, read_text, suffix_of
@@ -23,12 +23,12 @@ _DEFAULT_NAMESPACE = re.compile(r"""\sxmlns\s*=\s*["'](\w+:[^"'&]+)["']""")
 
 def read_graph(path: Path) -> tuple[Graph, list[str]]:
     """The file's triples with those of the imports that lie beside it, and warnings of the others."""
-    graph = Graph()
+    graph = _parse(path)
     queue, missing = [path], set()
     for file in queue:
-        part = _parse(file)
-        graph += part
-        for iri in sorted(map(str, part.objects(None, OWL.imports))):
+        if file != path:
+            graph += _parse(file)
+        for iri in sorted(map(str, graph.objects(None, OWL.imports))):
             if (found := _beside(path, iri)) is None:
                 missing.add(iri)
             elif found not in queue:
@@ -71,18 +71,15 @@ def _parse(path: Path) -> Graph:
     else:
         syntax = "n3" if suffix_of(path) == ".n3" else "turtle"
     try:
-        if syntax != "json-ld":
-            return Graph().parse(data=data, format=syntax, publicID=base)
-        dataset = Dataset(default_union=True)  # JSON-LD often keeps its triples in a named graph
-        dataset.parse(data=data, format=syntax, publicID=base)
-        graph = Graph()
-        graph += dataset.triples((None, None, None))
-        return graph
+        graph = Graph().parse(data=data, format=syntax, publicID=base)
     except Exception as error:  # rdflib's parsers raise errors of every kind
         problem = " ".join(str(error).split())[:300]
         raise InputError(
             f"{path} is not valid RDF ({syntax}): {problem}. Correct it or save it again."
         ) from error
+    if syntax == "json-ld":  # it often keeps its triples in a named graph
+        graph += [triple for triple, _ in graph.store.triples((None, None, None), None)]
+    return graph
 
 
 def _read_json_ld(path: Path, open_files: tuple[Path, ...] = ()) -> Any:

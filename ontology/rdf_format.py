@@ -124,8 +124,9 @@ class _Reader:
         for individual, term in memberships:
             if term in self.names and individual not in self.names:
                 types[individual].add(self.names[term])
-        seeds, overlaps, bearers = [], [], defaultdict(set)
-        for individual in sorted(types):
+        overlaps: list[tuple[str, str]] = []
+        seeds, bearers = [], defaultdict(set)
+        for individual in sorted(types, key=str):
             if name := self.name_individual(individual):
                 bearers[name].add(individual)
                 lowest = self.lowest(types[individual])
@@ -186,7 +187,7 @@ class _Reader:
         choices = [[t for key in _schema(f"{side}Includes") for t in self.graph.objects(term, key)]]
         for stated in self.graph.objects(term, RDFS[side]):
             union = self.graph.value(stated, OWL.unionOf) if isinstance(stated, BNode) else None
-            choices.append([stated] if union is None else list(self.graph.items(union)))
+            choices.append([stated] if union is None else self.items(union))
         types = set()
         for choice in choices:
             if lines := [self.lines[name] for t in choice if (name := self.names.get(t)) in self.lines]:
@@ -234,4 +235,10 @@ class _Reader:
         return [pair for key in properties for pair in self.graph.subject_objects(key)]
 
     def lists(self, *properties: URIRef) -> list[tuple[Node, list[Node]]]:
-        return [(whole, list(self.graph.items(head))) for whole, head in self.links(*properties)]
+        return [(whole, self.items(head)) for whole, head in self.links(*properties)]
+
+    def items(self, head: Node) -> list[Node]:
+        try:
+            return list(self.graph.items(head))
+        except ValueError as error:
+            raise InputError(f"{self.draft.source} holds an RDF list that never ends. Close it.") from error

@@ -47,9 +47,19 @@ def subtree(ontology: Ontology, root: str) -> Ontology:
         through = ontology.above(set(direct) - kept) & kept - ontology.above(set(direct) & kept)
         return (*(parent for parent in direct if parent in kept), *sorted(through))
 
+    within = replace(ontology, relations={name: r for name, r in ontology.relations.items() if name in kept})
+
+    def seeds(name: str) -> tuple[str, ...]:
+        # The arguments of the relations that are left out stay, as plain seeds.
+        still_given = set(within.members(name))
+        return ontology.categories[name].seeds + tuple(
+            s for s in ontology.members(name) if s not in still_given
+        )
+
     categories = {
         name: replace(
             category,
+            seeds=seeds(name),
             parents=parents(name),
             overlaps=inherited(name, "overlaps"),
             excludes=inherited(name, "excludes"),

@@ -37,15 +37,24 @@ def read_table(
     text = read_text(path)
     columns = [column.split("|") for column in (*required, *optional)]
     names = [column[0] for column in columns]
-    synonyms = {_header_key(synonym): column[0] for column in reversed(columns) for synonym in column}
+    synonyms = {column[0]: set(map(_header_key, column)) for column in columns}
     needed = names[: len(required)]
     separator, header_line, header = _find_layout(text, synonyms, needed)
     if twice := [name for name in names if header.count(name) > 1]:
         raise InputError(f"{path}, line {header_line}: two columns are the {twice[0]}. Rename or remove one.")
     layout = header or names
     rows = _split(text, separator, path)
+    if len(header) == 1 and header_line - 1 in dict(rows[:_SAMPLE_LINES]):
+        raise InputError(
+            f"{path}, line {header_line}: this may be a header below a title, or one of the names. "
+            f"Leave an empty line above a header, or else put '{names[0]}' on the first line."
+        )
     header_cells = dict(rows[:_SAMPLE_LINES]).get(header_line)
-    rows = [(line, cells) for line, cells in rows if line > header_line and cells != header_cells]
+    rows = [
+        (line, cells)
+        for line, cells in rows
+        if line > header_line and (cells != header_cells or len(cells) == 1)
+    ]
 
     hint = "" if header else f" With no header, the columns are: {', '.join(names)}."
     width = len(layout)
@@ -85,7 +94,16 @@ def _header_key(cell: str) -> str:
     return re.sub(r"[\W_]+", "", cell.casefold()).removesuffix("s")
 
 
-def _find_layout(text: str, synonyms: dict[str, str], needed: list[str]) -> tuple[str, int, list[str]]:
+def _as_header(cells: list[str], synonyms: dict[str, set[str]]) -> list[str]:
+    """The column that each cell names, or "". A cell that could name two takes the one still free."""
+    header: list[str] = []
+    for key in map(_header_key, cells):
+        named = (name for name, keys in synonyms.items() if key in keys)
+        header.append(min(named, key=header.__contains__, default=""))
+    return header
+
+
+def _find_layout(text: str, synonyms: dict[str, set[str]], needed: list[str]) -> tuple[str, int, list[str]]:
     """The separator, and the header's line and columns (0 and none if there is no header)."""
     lines = [line[:10_000] for line in islice(io.StringIO(text[:100_000], newline=None), _SAMPLE_LINES)]
     samples = {
@@ -93,8 +111,8 @@ def _find_layout(text: str, synonyms: dict[str, str], needed: list[str]) -> tupl
         for separator in _SEPARATORS
     }
     for number in range(len(lines)):
-        for separator, rows in samples.items():
-            header = [synonyms.get(_header_key(cell), "") for cell in rows[number]]
+        for separator in sorted(samples, key=lambda separator: -len(samples[separator][number])):
+            header = _as_header(samples[separator][number], synonyms)
             if set(needed) <= set(header):
                 return separator, number + 1, header
     filled = sum(bool(line.strip()) for line in lines)

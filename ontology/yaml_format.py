@@ -33,8 +33,9 @@ def read_yaml(path: Path) -> Draft:
 
 
 def add_yaml_seeds(draft: Draft, path: Path) -> None:
-    """Read a file that maps predicates to their seeds."""
-    _Reader(draft, str(path), path.parent).read_seeds(read_text(path))
+    """Read a file that maps predicates to their seeds, directly or as an ontology file does."""
+    reader = _Reader(draft, str(path), path.parent)
+    reader.read_seeds(reader.compose(read_text(path)))
 
 
 def to_yaml(ontology: Ontology) -> str:
@@ -92,10 +93,14 @@ class _Reader:
         if not draft.categories and not draft.mistakes:
             raise InputError(f"{self.file} has no categories. Start from one that `macroreader init` writes.")
 
-    def read_seeds(self, text: str) -> None:
-        for typed, key, node in self.entries(self.compose(text), "the file"):
-            if predicate := find_predicate(self.draft, typed, self.position(key)):
-                self.read_list(predicate, "seeds", node)
+    def read_seeds(self, mapping: yaml.Node | None) -> None:
+        for typed, key, node in self.entries(mapping, "the seeds"):
+            if typed in ("categories", "relations"):
+                self.read_seeds(node)
+            elif predicate := find_predicate(self.draft, typed, self.position(key)):
+                is_entry = isinstance(node, yaml.MappingNode)
+                for *_, seeds in self.entries(node, typed, ["seeds"]) if is_entry else [(node,)]:
+                    self.read_list(predicate, "seeds", seeds)
 
     def read_predicate(
         self, kind: type[Category | Relation], name: str, start: yaml.Node, body: yaml.Node
@@ -139,7 +144,7 @@ class _Reader:
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
             place = f", line {mark.line + 1}" if mark else ""
-            problem = getattr(error, "problem", None) or str(error).splitlines()[0]
+            problem = str(getattr(error, "problem", None) or error).splitlines()[0]
             if opening := getattr(error, "context_mark", None):
                 problem += f" ({error.context} from line {opening.line + 1})"  # type: ignore[attr-defined]
             raise InputError(

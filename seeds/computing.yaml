@@ -11,7 +11,7 @@ categories:
     labels: [file format, format]
     seeds: [JPEG, PDF, PNG, GIF, MP3, TIFF, SVG, WAV, RTF, AVI]
   data_structure:
-    seeds: [hash table, linked list, binary tree, stack, queue, heap, trie, priority queue,
+    seeds: [hash table, bit array, binary tree, stack, queue, heap, trie, priority queue,
             associative array, skip list]
   computer_scientist:
     labels: [computer scientist, programmer]

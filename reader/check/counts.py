@@ -3,14 +3,13 @@
 import polars as pl
 
 from ontology.model import Ontology
-from reader.index.plan import PLACES_PER_DOCUMENT
 from reader.index.store import Index
 
 OCCURRENCES = pl.col("mentions").cast(pl.Int64) + pl.col("fields")
 
 
 def count_seeds(ontology: Ontology, index: Index) -> pl.DataFrame:
-    """category, seed (as typed), key, name and proper (null if absent), mentions, fields and occurrences (their sum).
+    """category, seed (as typed), key, name (null if absent), proper, mentions, fields and occurrences.
 
     The arguments of the relations' seeds count as seeds of their categories.
     """
@@ -44,8 +43,8 @@ def count_pairs(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> pl.Dat
     )
     ends = ["first", "second"]
     wanted = pl.concat([pairs["first"], pairs["second"]]).drop_nulls().unique().implode()
-    in_text = index.table("pairs").filter(pl.col("first").is_in(wanted), pl.col("second").is_in(wanted))
-    in_text = in_text.select(*ends, "count").collect()
+    between = index.table("pairs").filter(pl.col("first").is_in(wanted), pl.col("second").is_in(wanted))
+    in_text = between.select(*ends, "count").collect()
     in_text = pl.concat([in_text, in_text.select(first="second", second="first", count="count")])
 
     fields = (
@@ -53,7 +52,7 @@ def count_pairs(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> pl.Dat
     )
     # A page's subject is the unwritten first field of each of its records.
     subjects = index.table("documents").filter(pl.col("subject").is_in(wanted)).select("document", "subject")
-    implied = fields.select("place", document=(pl.col("place") // PLACES_PER_DOCUMENT).cast(pl.UInt32))
+    implied = fields.select("place", document=pl.Series(index.documents_of(fields["place"])))
     implied = implied.join(subjects.collect(), on="document").select("place", name="subject")
     fields = pl.concat([fields, implied]).unique()
     in_markup = fields.rename({"name": "first"}).join(fields.rename({"name": "second"}), on="place")

@@ -78,8 +78,8 @@ def _describe(ontology: Ontology) -> pl.DataFrame:
             kind, seeds = "category", len(ontology.members(name))
         about += [] if predicate.learn else ["not learned"]
         rows.append((name, kind, seeds, list(predicate.parents), ", ".join(about)))
-    schema = {"predicate": pl.String, "kind": pl.String, "seeds": pl.Int64, "parents": pl.List(pl.String)}
-    return pl.DataFrame(rows, schema={**schema, "about": pl.String}, orient="row")
+    columns = ["predicate", "kind", "seeds", "parents", "about"]
+    return pl.DataFrame(rows, columns, schema_overrides={"parents": pl.List(pl.String)}, orient="row")
 
 
 def _all_counts(seeds: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:

@@ -25,13 +25,16 @@ def near_matches(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> dict[
         seed: _relabellings(seed, ontology.categories[category].labels) if occurrences < _RARE else []
         for seed, category, occurrences in doubtful.select("seed", "category", "occurrences").rows()
     }
-    # Few misspellings touch the first letter, so only names that share it are compared.
-    initials = {case(key[:1]) for key in doubtful["key"] for case in (str.lower, str.upper)}
+    # Few misspellings touch the first letter, or both the second and the last.
+    ends = [
+        (_KEY.str.head(1) + other).str.to_lowercase() for other in (_KEY.str.slice(1, 1), _KEY.str.tail(1))
+    ]
+    is_comparable = pl.any_horizontal(end.is_in(doubtful.select(end)["key"].implode()) for end in ends)
     relabelled = pl.Series([key for keys in relabellings.values() for key in keys], dtype=pl.String)
     names = (
         index.table("names")
         .filter(OCCURRENCES >= _RARE, "whole")
-        .filter(_KEY.str.head(1).is_in(sorted(initials)) | _KEY.is_in(relabelled.implode()))
+        .filter(is_comparable | _KEY.is_in(relabelled.implode()))
         .select("key", "spelling", "proper", folded=_folded(_KEY), occurrences=OCCURRENCES)
         .with_columns(initial=_FOLDED.str.head(1), length=_FOLDED.str.len_chars())
         .collect()

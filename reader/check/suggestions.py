@@ -15,11 +15,10 @@ _CONSIDERED = 200
 def suggest_seeds(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> dict[str, list[str]]:
     """Names that are listed with a category's seeds. Those that text also calls by its label come first."""
     seeds = seeds.drop_nulls("name")
-    markup = [index.table(table) for table in ("fields", "slots", "documents")]
     listed = []
     for (category,), own in seeds.group_by("category", maintain_order=True):
         if own["name"].n_unique() >= FEWEST_KNOWN and ontology.categories[category].learn:
-            found = expand_names(own["name"].unique().sort().to_list(), *markup).head(_CONSIDERED)
+            found = expand_names(own["name"].unique().sort(), index.table("fields")).head(_CONSIDERED)
             listed.append(found.select(pl.col("name").cast(pl.UInt32), category=pl.lit(category)))
     if not listed:
         return {}

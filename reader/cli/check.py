@@ -81,7 +81,7 @@ def convert(
     for warning in loaded.warnings:
         tell(f"Warning: {warning}")
     if out is None:
-        say(to_yaml(loaded).rstrip("\n"))
+        typer.echo(to_yaml(loaded).encode(), nl=False)  # UTF-8 whatever the locale; YAML escapes controls
     else:
         _write_new(out, to_yaml(loaded))
         tell(f"Wrote {out}: {_summary(loaded)}")
