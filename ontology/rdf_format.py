@@ -13,7 +13,7 @@ from rdflib.term import Node
 from ontology.draft import Draft
 from ontology.errors import InputError
 from ontology.rdf_files import read_graph
-from ontology.rdf_terms import individual_name, predicate_name, stated_labels, text_labels
+from ontology.rdf_terms import individual_name, namespace, predicate_name, stated_labels, text_labels
 
 _BUILT_IN = tuple(map(str, (RDF, RDFS, OWL, SKOS, XSD)))
 _TOP = "Thing"
@@ -72,11 +72,11 @@ class _Reader:
             below.add_edges_from((whole, parent) for parent in shared - {whole} if isinstance(parent, URIRef))
         below.add_nodes_from(self.typed(OWL.Class, RDFS.Class, SKOS.Concept))
         below.add_nodes_from(term for _, term in self.links(RDFS.domain, RDFS.range))
+        classes = set(filter(self.is_usable, below))
+        below.add_edges_from(equivalents + [pair[::-1] for pair in equivalents])
         datatypes = self.typed(RDFS.Datatype, *_schema("DataType")) | set(_schema("DataType"))
         datatypes.update(*(nx.ancestors(below, term) for term in datatypes & set(below)))
-        classes = {term for term in below if self.is_usable(term)} - datatypes
-        below.add_edges_from(equivalents + [pair[::-1] for pair in equivalents])
-        self.define(self.draft.categories, below, classes)
+        self.define(self.draft.categories, below, classes - datatypes)
 
         hierarchy = nx.DiGraph({name: entry["parents"] for name, entry in self.entries.items()})
         self.lines = {name: {name} | nx.descendants(hierarchy, name) for name in hierarchy}
@@ -162,7 +162,6 @@ class _Reader:
         self.define(relations, below, links)
 
         mirrors = dict(sorted(inverses + [pair[::-1] for pair in inverses]))
-        seeds = []
         for term in sorted(links, key=lambda term: (-self.weight(term), str(term))):
             entry = relations[self.names[term]]
             for side, other in (("domain", "range"), ("range", "domain")):
@@ -172,13 +171,23 @@ class _Reader:
             entry |= {trait: True for trait, kind in _TRAITS.items() if (term, RDF.type, kind) in self.graph}
             if mirrors.get(term) in links:
                 entry["inverse"] = self.names[mirrors[term]]
-            for pair in sorted(self.graph.subject_objects(term)):
-                if not any(end in self.names for end in pair) and all(
-                    names := tuple(map(self.name_individual, pair))
-                ):
-                    seeds.append((self.names[term], names))
-        self.fill("seeds", seeds)
+        self.fill("seeds", self.statements(links))
         self.exclude(relations, self.links(OWL.propertyDisjointWith), OWL.members)
+
+    def statements(self, links: set[Node]) -> Iterator[tuple[str, tuple[str | None, ...]]]:
+        """The relations' seeds. Notes on the ontology's own terms and links to web pages are none."""
+        vocabulary = self.typed(RDF.Property, RDFS.Class, OWL.DatatypeProperty, OWL.Ontology).union(
+            self.names
+        )
+        for term in sorted(links, key=str):
+            for pair in sorted(self.graph.subject_objects(term)):
+                is_known = self.weight(pair[1]) or namespace(pair[0]) == namespace(pair[1])
+                if (
+                    is_known
+                    and vocabulary.isdisjoint(pair)
+                    and all(names := tuple(map(self.name_individual, pair)))
+                ):
+                    yield self.names[term], names
 
     def stated_type(self, term: Node | None, side: str) -> str | None:
         """The category of one argument. Several rdfs:domain all hold; of schema.org's, any one does."""

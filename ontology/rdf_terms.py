@@ -28,6 +28,10 @@ def identifier(term: Node) -> str:
     return tidy(unquote(re.split(r"[/#:]", str(term).rstrip("/#"))[-1])) or "unnamed"
 
 
+def namespace(term: Node) -> str:
+    return re.sub(r"[^/#:]*$", "", str(term))
+
+
 def stated_labels(graph: Graph, term: Node) -> list[str]:
     """The labels that are in English or in no language, the preferred first."""
     labels = []

@@ -94,6 +94,7 @@ def test_every_syntax_gives_the_same_ontology(load, tmp_path, name, syntax):
 def test_schema_org_argument_types(load):
     ontology = load("""
         schema:Text a schema:DataType, rdfs:Class . schema:URL rdfs:subClassOf schema:Text .
+        schema:Text owl:equivalentClass :String . :String a rdfs:Class . :url :about :Essay .
         :Book rdfs:subClassOf :Work . :Film rdfs:subClassOf :Work . :Person a rdfs:Class .
         :author a rdf:Property ; schema:domainIncludes :Book, :Film ;
             schema:rangeIncludes :Person, schema:Text .
@@ -102,6 +103,7 @@ def test_schema_org_argument_types(load):
     """)
     types = {name: (r.domain, r.range) for name, r in ontology.relations.items()}
     assert types == {"author": ("Work", "Person"), "about": ("Work", "Thing")}
+    assert not ontology.relations["about"].seeds
     assert ontology.descendants("Thing") == {"Book", "Film", "Work", "Person"}
 
 
