@@ -99,6 +99,7 @@ def score_expansion(ontology: Ontology, index: Index, gold: Any, scored: list[st
 
 
 def main(index_path: str, shared: str = "../shared") -> None:
+    time_reading(Path(shared, "corpus"))  # first: a large heap would slow BeautifulSoup's garbage collection
     bench = Path(shared, "bench")
     sys.path.append(str(bench))
     scorer = importlib.import_module("score")
@@ -107,7 +108,6 @@ def main(index_path: str, shared: str = "../shared") -> None:
     index = Index.open(index_path)
     score_expansion(ontology, index, gold, scored)
     score_source(ontology, index, gold, scored)
-    time_reading(Path(shared, "corpus"))
 
 
 if __name__ == "__main__":

@@ -66,7 +66,7 @@ def latest(flags: Flags) -> Ints:
 
 def counted(flags: Flags | Ints, groups: Ints) -> Ints:
     """For each row, the sum of the earlier rows of its group. A group's rows lie together."""
-    before: Ints = np.cumsum(flags) - flags
+    before = np.cumsum(flags, dtype=np.int64) - flags
     return before - before[latest(changes(groups))]
 
 

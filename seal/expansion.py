@@ -16,19 +16,15 @@ def expand_names(seeds: pl.Series, fields: pl.LazyFrame) -> pl.DataFrame:
     `lists` counts the slots that hold the name with a seed, `shared` is the most seeds that one of them
     holds, and `document` has the slot that counts most.
     """
-    slots = (
-        fields.filter(pl.col("name").is_in(seeds.implode())).group_by("slot").agg(pl.col("name").n_unique())
-    )
-    slots = slots.rename({"name": "shared"}).collect()
+    is_seed = pl.col("name").is_in(seeds.implode())
+    slots = fields.filter(is_seed).group_by("slot").agg(shared=pl.col("name").n_unique()).collect()
     strong = slots.filter(pl.col("shared") >= FEWEST_KNOWN)
     slots = strong if strong.height >= ENOUGH_WRAPPERS else slots
     found = (
         fields.filter(pl.col("slot").is_in(slots["slot"].implode()))
         .unique(["slot", "name"], keep="first", maintain_order=True)
         .join(slots.lazy(), on="slot", maintain_order="left")
-        .with_columns(
-            document=(pl.col("place") // 2**32).cast(pl.UInt32), known=pl.col("name").is_in(seeds.implode())
-        )
+        .with_columns(document=(pl.col("place") // 2**32).cast(pl.UInt32), known=is_seed)
         .collect()
     )
     wrapper, wrapper_rows = number(found["slot"].to_numpy())
