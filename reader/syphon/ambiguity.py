@@ -29,7 +29,8 @@ def ambiguity_warnings(corpus: Corpus, hits: pl.DataFrame, taxonomy: Taxonomy) -
             overlap = len(own & set().union(*relatives)) / len(own)
             if overlap < _LEAST_OVERLAP:
                 yield (
-                    f"{name} may be ambiguous: only {overlap:.0%} of its {len(own)} best-known instances are also "
-                    f"found for {parent} or another class under it. Give it a narrower label, or --skip {name}."
+                    f"{name} may be ambiguous: only {overlap:.0%} of its {len(own)} best-known "
+                    f"instances are also found for {parent} or another class under it. "
+                    f"Give it a narrower label, or --skip {name}."
                 )
                 break

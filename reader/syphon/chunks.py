@@ -5,6 +5,7 @@ city") or one other token. Quotation marks, plain adverbs and asides in brackets
 """
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -25,14 +26,19 @@ class Lexicon:
     """Tells which rows of a vocabulary are certain words, in any letter case. Row -1 is no word."""
 
     def __init__(self, vocabulary: pl.Series) -> None:
-        self._words = (
-            pl.DataFrame({"hash": vocabulary.str.to_lowercase().hash()}).with_row_index().sort("hash")
-        )
+        hashes = vocabulary.str.to_lowercase().hash().to_numpy()
+        self._rows = hashes.argsort()
+        self._hashes = hashes[self._rows]
 
     def among(self, rows: Rows, words: Iterable[str]) -> Mask:
-        hashes, wanted = self._words["hash"].to_numpy(), pl.Series(list(words)).hash().to_numpy()
-        found, _ = spread(hashes.searchsorted(wanted), hashes.searchsorted(wanted, "right") - 1)
-        return marked(len(hashes) + 1, self._words["index"].to_numpy()[found]).take(rows)
+        wanted = _hashes_of(tuple(words))
+        found, _ = spread(self._hashes.searchsorted(wanted), self._hashes.searchsorted(wanted, "right") - 1)
+        return marked(len(self._rows) + 1, self._rows[found]).take(rows)
+
+
+@cache
+def _hashes_of(words: tuple[str, ...]) -> NDArray[np.uint64]:
+    return pl.Series(words).hash().to_numpy()
 
 
 def spread(first: Rows, last: Rows) -> tuple[Rows, Rows]:

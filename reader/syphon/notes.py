@@ -43,12 +43,16 @@ def note_hearst(text: TaggedText, subjects: pl.DataFrame) -> pl.DataFrame:
 
 
 def _table(phrases: Phrases, pattern: str, names: Rows, labels: Rows) -> pl.DataFrame:
-    columns = {"name": names, "label": phrases.name[labels], "sentence": phrases.sentence[labels]}
-    return (
-        pl.DataFrame(columns)
-        .cast(pl.UInt32)
-        .filter(pl.col("name") != pl.col("label"))
-        .select("name", "label", pl.lit(pattern).alias("pattern"), "sentence")
+    """HEARST, but with each label still a row of the text's names."""
+    differs = names != phrases.name[labels]
+    names, labels = names[differs], labels[differs]
+    return pl.DataFrame(
+        {
+            "name": names.astype(np.uint32),
+            "label": phrases.name[labels],
+            "pattern": pl.Series([pattern]).new_from_index(0, len(names)),
+            "sentence": phrases.sentence[labels],
+        }
     )
 
 

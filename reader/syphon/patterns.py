@@ -152,6 +152,9 @@ def _introductions(text: Phrases) -> Iterator[Hits]:
     of = bare[
         text.says(bare - 1, "of") & text.holds(text.common, bare - 2) & text.opens_with(bare - 2, "the")
     ]
+    # In "Lima is the capital of Peru" the label has its instance already.
+    taken = text.says(of - 3, *COPULAS) | (text.says(of - 3, ",") & text.holds(text.proper, of - 4))
+    of = of[~(taken | (text.says(of + 1, *COPULAS) & text.holds(text.proper, of + 2)))]
     yield _singly_or_listed(text, "the X of Y", of - 2, of)
 
     set_off = names[text.says(names - 1, ",") & text.says(names + 1, ",", ".") & ~text.list_goes_on(names)]

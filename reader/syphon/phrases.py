@@ -128,7 +128,7 @@ class Phrases(Chunks):
         start = self.sentence_start[verbs]
         relative = self.says(verbs - 1, "which", "who") & self.says(verbs - 2, ",")
         interrupted = self.says(verbs - 1, ",") & self.says(start + 1, ",")
-        qualified = (verbs == start + 4) & self.says(start + 1, ",") & self.proper[start]
+        qualified = (verbs == start + 3) & self.says(start + 1, ",") & self.proper[start]
         rows = np.select([relative, interrupted | qualified], [verbs - 3, start], verbs - 1).clip(0)
         in_series = (
             self.says(rows - 1, ",") & self.holds(self.proper, rows - 2) & self.says(verbs, "is", "was")

@@ -1,20 +1,22 @@
 """OntoSyphon: instances for an ontology's classes, from their labels alone (the paper's Fig. 1)."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
-from ontology.errors import InputError
 from ontology.mistakes import some
 from ontology.model import Ontology
-from ontology.seed_files import match_name
 from ontology.subtree import find_category
 from reader.index.store import Index
+from reader.kb.files import write_out
+from reader.mining.files import table_bytes
 from reader.syphon.ambiguity import ambiguity_warnings
 from reader.syphon.corpus import Corpus
 from reader.syphon.counts import Counts
 from reader.syphon.labels import label_keys
+from reader.syphon.method import SUPPORT, Method
 from reader.syphon.metrics import METRICS
 from reader.syphon.narrowing import narrow
 from reader.syphon.patterns import PATTERN_SETS
@@ -22,37 +24,14 @@ from reader.syphon.picking import PAIR, PICKERS, struct_adjust
 from reader.syphon.support import sub_labels, support
 from reader.syphon.taxonomy import Taxonomy
 
-SUPPORT = "Support"
 _RESULT = pl.Schema(
     {
         **dict.fromkeys(("instance", "class"), pl.String),
-        **{"score": pl.Float64, "hits": pl.Int64},
+        "score": pl.Float64,
+        "hits": pl.Int64,
         **dict.fromkeys(("label", "quotation", "url"), pl.String),
     }
 )
-
-
-@dataclass(frozen=True)
-class Method:
-    """How instances are found, assigned to classes and ranked. docs/syphon.md lists the choices."""
-
-    patterns: str = "reliable"
-    sub_labels: bool = True
-    pick_metric: str = SUPPORT
-    picker: str = "PickMax"
-    struct_adjust: bool = True
-    narrow: bool = True
-    rank_metric: str = SUPPORT
-
-    def __post_init__(self) -> None:
-        choices: dict[str, Collection[str]] = {
-            "patterns": PATTERN_SETS,
-            "pick_metric": [SUPPORT, *METRICS],
-            "picker": PICKERS,
-            "rank_metric": [SUPPORT, *METRICS],
-        }
-        for setting, known in choices.items():
-            object.__setattr__(self, setting, _choose(setting, getattr(self, setting), known))
 
 
 @dataclass(frozen=True)
@@ -61,6 +40,10 @@ class Population:
     """Best first: `instance`, `class`, `score`, `hits`, and the best hit's `label`, `quotation` and `url`."""
 
     warnings: tuple[str, ...]
+
+    def write(self, out: str | Path) -> None:
+        """Write the instances as TSV, or as CSV or JSON if the name ends so."""
+        write_out(Path(out), table_bytes(self.instances, Path(out)))
 
 
 def populate(
@@ -152,9 +135,3 @@ def _with_evidence(ranked: pl.DataFrame, corpus: Corpus, hits: pl.DataFrame) -> 
     spellings = corpus.names.select("key", instance="spelling")
     rows = ranked.join(best.join(spellings, on="key"), on="key", maintain_order="left")
     return rows.rename({"category": "class"}).select(_RESULT.names()).cast(_RESULT)
-
-
-def _choose(setting: str, typed: str, known: Collection[str]) -> str:
-    if name := match_name(typed, list(known)):
-        return name
-    raise InputError(f"There is no {setting.replace('_', ' ')} '{typed}'. Choose from: {', '.join(known)}.")

@@ -38,7 +38,7 @@ def auto_seeds(ontology: Ontology, index: Index, most: int = 15) -> dict[str, li
     for category, key, proper, spelling in sure.select("category", "key", "proper", "spelling").iter_rows():
         if (
             len(seeds[category]) < most
-            and ontology.categories[category].nouns != ("common" if proper else "proper")
+            and ontology.categories[category].admits(proper)
             and ontology.rivals(category).isdisjoint(holders.get(key, ()))
             and ontology.above([category]).isdisjoint(refusers.get(key, ()))
         ):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import minimize
-from scipy.special import expit, gammaln, logsumexp
+from scipy.special import expit, logsumexp, pdtr
 
 Floats = NDArray[np.float64]
 
@@ -17,6 +17,7 @@ EXTRACTOR_PRECISION = 0.9
 
 _EXACT_RANKS = 100
 _RANK_BANDS = 120
+_NEVER = 1e-9
 _EM_ROUNDS = 50
 _EM_TOLERANCE = 1e-3
 _BOUNDS = ((0.0, np.log(1e7)), (0.0, 3.0))  # of log |C| and z
@@ -34,9 +35,10 @@ class Labels(NamedTuple):
         terms = k * self.log_shares + (n - k) * np.log1p(-np.exp(self.log_shares))
         return logsumexp(terms, b=self.sizes, axis=-1)
 
-    def log_seen(self, n: float) -> float:
-        """The logarithm of how many of them n draws are expected to show."""
-        return float(np.log(self.sizes @ -np.expm1(n * np.log1p(-np.exp(self.log_shares)))))
+    def histogram(self, edges: Floats, n: float) -> Floats:
+        """How many of them n draws are expected to show a number of times from each edge to the next."""
+        below = pdtr(edges[:, None] - 1, n * np.exp(self.log_shares)) @ self.sizes
+        return np.diff(below).clip(_NEVER)
 
 
 def zipf_labels(number: float, exponent: ArrayLike, share: float) -> Labels:
@@ -66,21 +68,23 @@ class Urn:
     @classmethod
     def fit(cls, counts: ArrayLike) -> "Urn":
         """Estimate |C| and z by expectation maximisation from how often each label was extracted."""
-        k, labels_with_k = np.unique(np.asarray(counts, float), return_counts=True)
-        n = float(k @ labels_with_k)
-        log_ways = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+        k = np.asarray(counts, float)
+        n = float(k.sum())
+        # Fitted to exact counts, the few commonest labels would make a local optimum of nearly every z.
+        edges = 2.0 ** np.arange(np.log2(n) + 3)
+        seen, errors = np.histogram(k, edges)[0], _ERRORS.histogram(edges, n)
 
-        def correct(parameters: Floats) -> Labels:
-            return zipf_labels(np.exp(parameters[0]), parameters[1], EXTRACTOR_PRECISION)
+        def correct(parameters: Floats) -> Floats:
+            return zipf_labels(np.exp(parameters[0]), parameters[1], EXTRACTOR_PRECISION).histogram(edges, n)
 
         def loss(parameters: Floats, expected: Floats) -> float:
-            """The number of labels drawn k times is taken to be Poisson."""
-            labels = correct(parameters)
-            return float(np.exp(labels.log_seen(n)) - expected @ (log_ways + labels.log_weight(k, n)))
+            """The number of labels in each bar of the histogram is taken to be Poisson."""
+            bars = correct(parameters)
+            return float(bars.sum() - expected @ np.log(bars))
 
-        parameters = np.array([np.log(labels_with_k.sum() + 1), 1.0])
+        parameters = np.array([np.log(len(k) + 1), 1.0])
         for _ in range(_EM_ROUNDS):
-            expected = labels_with_k * probability(k, n, correct(parameters), _ERRORS)
+            expected = seen * correct(parameters) / (correct(parameters) + errors)
             before, parameters = parameters, minimize(loss, parameters, args=(expected,), bounds=_BOUNDS).x
             if np.abs(parameters - before).max() < _EM_TOLERANCE:
                 break
