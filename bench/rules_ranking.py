@@ -43,10 +43,10 @@ def ranks(ranker: Ranker, asked: Queries, true: Queries) -> np.ndarray:
     found = []
     for query, answers in asked.items():
         relation, is_backward, entity = query
-        if entity not in nodes_of or relation not in steps:
+        if relation not in steps:
             found += [np.inf] * len(answers)
             continue
-        nodes, scores, _ = ranker.answers(steps[relation] + is_backward, nodes_of[entity])
+        nodes, scores, _ = ranker.answers(steps[relation] + is_backward, nodes_of.get(entity))
         wrong = scores[~np.isin(nodes, [nodes_of.get(name, -1) for name in true[query]])]
         for answer in answers:
             own = scores[nodes == nodes_of.get(answer, -1)]

@@ -40,7 +40,7 @@ class Clause(NamedTuple):
     body: tuple[Atom, ...]
 
     def __str__(self) -> str:
-        return f"{self.head} :- {', '.join(map(str, self.body))}"
+        return f"{self.head} :- {', '.join(map(str, self.body)) or 'true'}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,6 @@
 """The miner: searches each form of rule in turn, the shortest first."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import polars as pl
@@ -15,14 +14,12 @@ from rules.constraints import restates
 from rules.graph import ANYTHING, Graph
 from rules.path_rules import path_rules
 from rules.readable import readable
-from rules.search import NONE, RULE_TABLE, OutOfTime, Search, Settings
+from rules.search import NONE, RULE_TABLE, OutOfTime, Progress, Search, Settings
 
-Progress = Callable[[str], None]
 SHAPE = ["head", "constant", "length", "path", "parallel", "start", "end"]
 MAX_RULES = 1_500_000
 MAX_CANDIDATES = 12_000_000
 _X, _Y, *_MIDDLES = map(Variable, "xyzwvu")
-_PROGRESS_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -41,8 +38,8 @@ def mine(
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Mined:
-    search = Search.within(graph, settings, time_limit)
-    table, unfinished = mine_table(search, progress)
+    search = Search(graph, settings, time_limit, progress)
+    table, unfinished = mine_table(search)
     if settings.readable and len(table):
         table = readable(search, table)
     if len(table) > MAX_RULES:
@@ -56,22 +53,18 @@ def mine(
     return Mined(rules, unfinished)
 
 
-def mine_table(search: Search, progress: Progress | None) -> tuple[pl.DataFrame, str | None]:
+def mine_table(search: Search) -> tuple[pl.DataFrame, str | None]:
     """The rules as a table (see rules.search), and the form at which time ran out."""
     tables = [pl.DataFrame(schema={**RULE_TABLE, "score": pl.Float64})]
-    found, report = 0, progress or (lambda _: None)
+    found = 0
     for form, results in _searches(search):
-        report(f"Mining {form} ({found:,} candidates so far)")
-        reported = time.monotonic()
+        search.report(f"Mining {form} ({found:,} candidates so far)")
         try:
             for table in results:
                 tables.append(table)
                 found += len(table)
                 if found > MAX_CANDIDATES:
                     raise _too_many(MAX_CANDIDATES)
-                if time.monotonic() > reported + _PROGRESS_SECONDS:
-                    report(f"  {found:,} candidates so far")
-                    reported = time.monotonic()
         except OutOfTime:
             return pl.concat(tables), form
     return pl.concat(tables), None

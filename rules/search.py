@@ -12,6 +12,7 @@ A search yields tables of rules, in the numbers of a Graph:
 """
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,6 +23,8 @@ from ontology.errors import InputError
 from ontology.mistakes import did_you_mean, some
 from rules.graph import ANYTHING, Graph
 
+Progress = Callable[[str], None]
+_PROGRESS_SECONDS = 5
 NONE = -1
 LONGEST_BODY = 5
 RULE_TABLE = pl.Schema(
@@ -89,14 +92,10 @@ class OutOfTime(Exception):
     pass
 
 
-@dataclass(frozen=True)
 class Search:
-    graph: Graph
-    settings: Settings
-    deadline: float
-
-    @classmethod
-    def within(cls, graph: Graph, settings: Settings, seconds: float | None) -> "Search":
+    def __init__(
+        self, graph: Graph, settings: Settings, seconds: float | None = None, progress: Progress | None = None
+    ) -> None:
         if seconds is not None and not seconds > 0:
             raise InputError(f"The time limit must be more than 0 seconds, not {seconds}.")
         if graph.step_count**settings.max_body * len(graph.steps) >= 2**63:
@@ -108,11 +107,22 @@ class Search:
             if head not in predicates:
                 remedy = did_you_mean(head, predicates, f"There are {some(predicates)}.")
                 raise InputError(f"No fact has the predicate '{head}'. {remedy}")
-        return cls(graph, settings, time.monotonic() + (seconds or np.inf))
+        self.graph, self.settings, self._progress = graph, settings, progress
+        self._started = self._reported = time.monotonic()
+        self._deadline = self._started + (seconds or np.inf)
+
+    def report(self, text: str) -> None:
+        self._reported = time.monotonic()
+        if self._progress:
+            self._progress(text)
 
     def tick(self) -> None:
-        if time.monotonic() > self.deadline:
+        """Called between blocks of work."""
+        now = time.monotonic()
+        if now > self._deadline:
             raise OutOfTime
+        if now > self._reported + _PROGRESS_SECONDS:
+            self.report(f"  still mining after {now - self._started:.0f} s")
 
     def least_support(self, head_sizes: np.ndarray | int) -> np.ndarray:
         covering = np.ceil(np.round(self.settings.min_head_coverage * head_sizes, 9))

@@ -19,8 +19,7 @@ from rules.clauses import Atom, Clause, Rule, Variable
 from rules.constraints import contradicted
 from rules.graph import Graph
 from rules.inference import infer
-from rules.mining import Progress
-from rules.search import Settings
+from rules.search import Progress, Settings
 
 MINED_CONFIDENCE = 0.7
 

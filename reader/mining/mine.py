@@ -15,9 +15,9 @@ from reader.mining.triples import Triples, read_triples
 from rules.clauses import Atom, MinedRule
 from rules.examples import KINDS, illustrate
 from rules.graph import Graph
-from rules.mining import Progress, mine
+from rules.mining import mine
 from rules.prolog import to_prolog
-from rules.search import PRESETS, Settings
+from rules.search import PRESETS, Progress, Settings
 
 _MEASURES = {
     "support": pl.Int64,
@@ -101,6 +101,8 @@ def learn(
         remarks.append(f"Beliefs that rest on a rule are not counted in the rules' measures: {inferred:,}.")
     if not rules and not mined.unfinished:
         remarks.append(_why_none(graph, settings))
+        if not 0 < len(graph.relations) <= graph.entity_count / 2 and not triples.ontology:
+            remarks.append("Check the columns too: without a header, they are subject, predicate, object.")
     return rules, remarks
 
 
@@ -113,9 +115,10 @@ def time_remarks(unfinished: str | None) -> list[str]:
 
 
 def _why_none(graph: Graph, settings: Settings) -> str:
-    if not graph.relations:
-        return "No rule was found, and no fact has an object. Are the columns subject, predicate, object?"
-    if (largest := graph.step_sizes[: graph.category_step].max()) < settings.min_head_size:
+    if (
+        graph.relations
+        and (largest := graph.step_sizes[: graph.category_step].max()) < settings.min_head_size
+    ):
         return (
             f"No rule was found: this preset needs a relation of {settings.min_head_size} facts, "
             f"and the largest has {largest}. The default preset does not."

@@ -1,6 +1,5 @@
 """The facts to mine: a run's beliefs, or a TSV, CSV or RDF file."""
 
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,6 +13,7 @@ from ontology.mistakes import raise_together
 from ontology.model import Ontology
 from ontology.tabular import read_table
 from reader.kb.export import unguarded
+from rules.search import Progress
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Triples:
 
 
 def read_triples(
-    source: str | Path, ontology: str | Path | None = None, progress: Callable[[str], None] | None = None
+    source: str | Path, ontology: str | Path | None = None, progress: Progress | None = None
 ) -> Triples:
     """`ontology` is for a file of triples; given with a run, it replaces the run's own."""
     path = Path(source)

@@ -160,7 +160,7 @@ def test_simple_walks_visit_no_entity_twice(facts, length):
     edges = set(zip(graph.steps.tolist(), graph.sources.tolist(), graph.targets.tolist(), strict=True))
     nodes = range(graph.entity_count)
     pairs = np.array(list(product(nodes, nodes))).T
-    found = count_connections(graph, *pairs, length, Search.within(graph, EVERYTHING, None).tick)
+    found = count_connections(graph, *pairs, length, Search(graph, EVERYTHING).tick)
     for steps, support in zip(unpack(graph, found.paths, length), found.simple_support, strict=True):
         walks = (walk for walk in product(nodes, repeat=length + 1) if len(set(walk)) == len(walk))
         expected = {

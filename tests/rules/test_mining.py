@@ -146,6 +146,8 @@ def test_ranks_answers_in_both_directions():
     ranker, step = Ranker(graph), graph.step_numbers["playsSport"]
     sports = ranker.answers(step, graph.entity_numbers["Celtics 0"])
     assert (graph.names[int(sports.nodes[0])], str(ranker.clause(sports.rules[0]))) == ("basketball", CHAIN)
+    stranger = ranker.answers(step, None)
+    assert str(ranker.clause(stranger.rules[0])) == "playsSport(?x,baseball) :- true"
     players = ranker.answers(step ^ 1, graph.entity_numbers["hockey"])
     assert set(graph.names.gather(players.nodes[:12])) == {f"Bruins {number}" for number in range(12)}
 

@@ -44,7 +44,7 @@ def test_proposes_the_missing_facts_with_rule_and_premises():
 def test_leaves_out_what_the_ontology_states_and_its_converse():
     heads = set(propose().patterns["predicate"])
     assert "playsSport" in heads
-    assert not heads & {"person", "athlete"}
+    assert not heads & {"person", "team", "sport"}
     assert (
         not propose().patterns["pattern"].str.contains(r"^playsFor\(\?x,\?y\) :- memberOf\(\?x,\?y\)").any()
     )
