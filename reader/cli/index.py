@@ -52,7 +52,7 @@ def report(built: "Index") -> str:
 
     summary = built.summary
     lines = [
-        f"{built.path}: {summary['documents']:,} documents and {summary['words']:,} words, "
+        f"{built.path}: {summary['documents']:,} documents and {summary['tokens']:,} tokens, "
         f"from {summary['files']:,} files ({summary['files_read']:,} read now)."
     ]
     if summary["skipped"]:

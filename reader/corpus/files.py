@@ -1,7 +1,8 @@
 """From what the user typed (files, folders, globs, URLs) to the files of a corpus."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,9 @@ from fsspec.utils import tokenize
 from ontology.errors import InputError, missing_extra
 
 Location = str | os.PathLike[str]
+
+# What the local, S3, Google, Azure and HTTP file systems tell of a file's version.
+_VERSION_MARKS = ("mtime", "created", "ETag", "etag", "LastModified", "Last-Modified", "modify")
 
 
 @dataclass(frozen=True)
@@ -34,11 +38,16 @@ def locate(location: Location) -> tuple[AbstractFileSystem, str]:
         )
     try:
         # Workers write behind this process's back, so a cached listing would be wrong.
-        return url_to_fs(location, use_listings_cache=False)
-    except (ImportError, ValueError) as error:
-        if location.startswith("s3://"):
+        fs, path = url_to_fs(location, use_listings_cache=False)
+        with suppress(FileNotFoundError):
+            fs.info(path)
+    except Exception as error:  # Each file system has errors of its own, for credentials and connections.
+        if isinstance(error, ImportError) and location.startswith("s3://"):
             raise missing_extra("s3", f"Opening {location}") from error
-        raise InputError(f"Cannot open {location}: {error}") from error
+        raise InputError(
+            f"Cannot open {location}: {error}. Check the address and your access to it."
+        ) from error
+    return fs, path
 
 
 def spelled(fs: AbstractFileSystem, path: str) -> str:
@@ -48,14 +57,20 @@ def spelled(fs: AbstractFileSystem, path: str) -> str:
 def list_files(corpora: Iterable[Location]) -> list[CorpusFile]:
     """Each file once, sorted. Hidden files and folders inside a given folder are passed over."""
     found = {}
+    seen: set[str] = set()
     for corpus in corpora:
         fs, path = locate(corpus)
         matches = {path: fs.info(path)} if fs.exists(path) else fs.glob(path, detail=True)
         if not matches or not os.fspath(corpus):
             raise InputError(f"Nothing is at '{corpus}'. Give a file, a folder, a quoted glob or a URL.")
-        for match, info in matches.items():
-            for entry in _inside(fs, match) if info["type"] == "directory" else [info]:
-                file = CorpusFile(fs, entry["name"], entry["size"] or 0, tokenize(sorted(entry.items())))
+        for match in matches.values():
+            for entry in _files_at(fs, match, seen):
+                file = CorpusFile(
+                    fs,
+                    entry["name"],
+                    entry["size"] or 0,
+                    tokenize(entry["size"], *map(entry.get, _VERSION_MARKS)),
+                )
                 found[file.location] = file
     return [found[location] for location in sorted(found)]
 
@@ -65,6 +80,17 @@ def is_hidden(relative_path: str) -> bool:
     return any(part == "__MACOSX" or (part.startswith(".") and part not in (".", "..")) for part in parts)
 
 
-def _inside(fs: AbstractFileSystem, folder: str) -> list[dict[str, Any]]:
-    entries = fs.find(folder, detail=True, on_error="raise")
-    return [info for path, info in entries.items() if not is_hidden(path.removeprefix(folder))]
+def _files_at(fs: AbstractFileSystem, entry: dict[str, Any], seen: set[str]) -> Iterator[dict[str, Any]]:
+    path = entry["name"]
+    real_path = os.path.realpath(path) if isinstance(fs, LocalFileSystem) else spelled(fs, path)
+    if real_path in seen:
+        return
+    seen.add(real_path)
+    if entry.get("islink") and os.path.exists(path):
+        entry = fs.info(real_path) | {"name": path}
+    if entry["type"] == "directory":
+        for inner in sorted(fs.ls(path, detail=True), key=lambda inner: inner["name"]):
+            if not is_hidden(inner["name"].removeprefix(path)):
+                yield from _files_at(fs, inner, seen)
+    else:
+        yield entry

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
+from typing import IO
 
 from ontology.errors import InputError
 from reader.corpus import pages, records
@@ -102,7 +103,7 @@ class _Reader:
                 yield from records.read_csv(stream, location, self.text_field)
             case "parquet":
                 with _seekable(stream) as file:
-                    yield from records.read_parquet(file, location, self.text_field)
+                    yield from records.read_parquet(file, location, self.text_field, self.allowance)
             case "zim":
                 yield from read_zim(location)
             case "zip" | "tar" if self.depth == MAX_ARCHIVE_DEPTH:
@@ -122,7 +123,7 @@ class _Reader:
     def _read_member(self, member: object, archive: str, name: str) -> Reading:
         if not is_hidden(name):
             inner = replace(self, depth=self.depth + 1)
-            yield from inner.read(metered(member, self.allowance), f"{archive}/{name}")
+            yield from inner.read(metered(member, self.allowance), f"{archive}/{name.removeprefix('./')}")
 
 
 def _format_of(location: str, head: bytes) -> str | None:
@@ -138,10 +139,10 @@ def _format_of(location: str, head: bytes) -> str | None:
 
 
 @contextmanager
-def _seekable(stream: Stream) -> Iterator[Stream]:
+def _seekable(stream: Stream) -> Iterator[IO[bytes]]:
     if stream.seekable():
         yield stream
     else:
         with tempfile.TemporaryFile() as copy:
             shutil.copyfileobj(stream, copy)
-            yield copy  # type: ignore[misc]
+            yield copy

@@ -4,14 +4,14 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
-from typing import Any
+from itertools import chain, islice, zip_longest
+from typing import IO, Any
 
 import pyarrow.parquet as pq
 
 from reader.corpus.document import MAX_DOCUMENT_BYTES, Document, Reading, Skip, too_large
 from reader.corpus.pages import from_markdown
-from reader.corpus.streams import Stream, decode, read_lines
+from reader.corpus.streams import HEAD_BYTES, Allowance, Stream, decode, read_lines, read_whole
 
 BODY_FIELDS = (
     "html",
@@ -26,20 +26,27 @@ BODY_FIELDS = (
 )
 URL_FIELDS = ("url", "uri", "link", "source_url")
 TITLE_FIELDS = ("title", "headline")
-_MARKUP = re.compile(r"\s*<(?:[!?]|[a-zA-Z][a-zA-Z0-9]*[\s>])|.{0,2000}?</(?:p|div|li|td|a|h\d)>", re.DOTALL)
+_MARKUP = re.compile(r"\A\s*<(?:[!?]|[a-zA-Z][a-zA-Z0-9]*[\s>])|</(?:p|div|li|td)>")
+_NOT_JSON_LINES = re.compile(r"\s*(?:\[|\{[ \t]*[\r\n])")
 _SPACE_BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
 _ROWS_ABOVE_HEADER = 20
 
 
 def read_json(stream: Stream, location: str, text_field: str | None) -> Reading:
-    lines = ((number, line) for number, line in enumerate(read_lines(stream), 1) if not line or line.strip())
-    for position, (number, line) in enumerate(lines):
+    """JSON Lines; or an array, or records that span lines, which are read whole."""
+    opening = decode(stream.peek(HEAD_BYTES)[:1024])
+    if _NOT_JSON_LINES.match(opening):
+        if (content := read_whole(stream)) is None:
+            yield Skip(location, "too large", "convert a large JSON array to JSON Lines with: jq -c '.[]'")
+            return
+        for number, record in enumerate(_json_values(decode(content)), 1):
+            yield _document(record, f"{location}#row={number}", text_field)
+        return
+    for number, line in enumerate(read_lines(stream), 1):
         where = f"{location}#line={number}"
         if line is None:
             yield too_large(where)
-        elif position == 0 and (line.strip() == "{" or line.lstrip().startswith("[")):
-            yield from _read_json_values(chain([line], (rest for _, rest in lines)), location, text_field)
-        else:
+        elif not line.isspace():
             try:
                 yield _document(json.loads(line, strict=False), where, text_field)
             except (ValueError, RecursionError) as error:
@@ -49,46 +56,48 @@ def read_json(stream: Stream, location: str, text_field: str | None) -> Reading:
 def read_csv(stream: Stream, location: str, text_field: str | None) -> Reading:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_BYTES))
     lines = map(_or_overflow, read_lines(stream))
-    for above, line in enumerate(islice(lines, _ROWS_ABOVE_HEADER), 1):
-        headers = {separator: next(csv.reader([line], delimiter=separator), []) for separator in ",\t;|"}
-        separator = max(headers, key=lambda separator: len(headers[separator]))
-        if _wanted(headers[separator], _body_fields(text_field)):
-            break
-    else:
-        yield _no_text_field(location, [])
-        return
-    rows = csv.reader(lines, delimiter=separator)
-    header, line_number = headers[separator], above + 1
-    for row in rows:
-        where, line_number = f"{location}#line={line_number}", above + rows.line_num + 1
+    headers = [_csv_header(line) for line in islice(lines, 1)]
+    while headers and not _wanted(headers[-1][0], _body_fields(text_field)):
+        if len(headers) > _ROWS_ABOVE_HEADER or (line := next(lines, None)) is None:
+            yield _no_text_field(location, headers[0][0])
+            return
+        headers.append(_csv_header(line))
+    header, separator = headers[-1] if headers else ([], ",")
+    rows = csv.reader(lines, delimiter=separator, strict=True)
+    while True:
+        where = f"{location}#line={len(headers) + rows.line_num + 1}"
+        try:
+            row = next(rows)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield Skip(where, "broken record", str(error))
+            continue
         if any(cell.strip() for cell in row[len(header) :]):
             yield Skip(where, "broken record", f"{len(row)} cells under a header of {len(header)}")
         elif any(cell.strip() for cell in row):
-            yield _document(dict(zip(header, row, strict=False)), where, text_field)
+            yield _document(dict(zip_longest(header, row[: len(header)])), where, text_field)
 
 
-def read_parquet(stream: Stream, location: str, text_field: str | None) -> Reading:
+def read_parquet(stream: IO[bytes], location: str, text_field: str | None, allowance: Allowance) -> Reading:
     file = pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
     names = file.schema_arrow.names
     if not (bodies := _wanted(names, _body_fields(text_field))):
         yield _no_text_field(location, names)
         return
+    allowance.spend(
+        sum(file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups))
+    )
     columns = list(dict.fromkeys(bodies + _wanted(names, URL_FIELDS + TITLE_FIELDS)))
-    batches = file.iter_batches(batch_size=32, columns=columns, use_threads=False)
+    batches = file.iter_batches(batch_size=16, columns=columns, use_threads=False)
     for number, record in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
         yield _document(record, f"{location}#row={number}", text_field)
 
 
-def _read_json_values(lines: Iterable[str | None], location: str, text_field: str | None) -> Reading:
-    """An array of records, or records that each span several lines. Such a file is read whole."""
-    text = ""
-    for line in lines:
-        if line is None or len(text) > MAX_DOCUMENT_BYTES:
-            yield Skip(location, "too large", "convert a large JSON array to JSON Lines: jq -c '.[]'")
-            return
-        text += line
-    for number, record in enumerate(_json_values(text), 1):
-        yield _document(record, f"{location}#row={number}", text_field)
+def _csv_header(line: str) -> tuple[list[str], str]:
+    """The line's cells, and the separator that gives the most."""
+    splits = [(next(csv.reader([line], delimiter=separator), []), separator) for separator in ",\t;|"]
+    return max(splits, key=lambda split: len(split[0]))
 
 
 def _json_values(text: str) -> Iterator[Any]:
@@ -110,7 +119,7 @@ def _document(record: Any, location: str, text_field: str | None) -> Document | 
         return too_large(location)
     if field == "markdown":
         return from_markdown(url, title, body)
-    return Document(url, title, body, field == "html" or bool(_MARKUP.match(body)))
+    return Document(url, title, body, field == "html" or bool(_MARKUP.search(body, 0, 1000)))
 
 
 def _first_text(record: Mapping[str, Any], fields: list[str]) -> tuple[str, str]:

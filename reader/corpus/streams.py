@@ -35,6 +35,11 @@ class Allowance:
 
     remaining: int
 
+    def spend(self, size: int) -> None:
+        self.remaining -= size
+        if self.remaining < 0:
+            raise UnpacksTooLarge
+
 
 class _Metered(io.RawIOBase):
     def __init__(self, source: Any, allowance: Allowance) -> None:
@@ -50,9 +55,7 @@ class _Metered(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         # One read at a time, so that what precedes a truncation is not lost with the error.
         chunk = self._source.read1(len(buffer))
-        self._allowance.remaining -= len(chunk)
-        if self._allowance.remaining < 0:
-            raise UnpacksTooLarge
+        self._allowance.spend(len(chunk))
         self._position += len(chunk)
         buffer[: len(chunk)] = chunk
         return len(chunk)
@@ -81,10 +84,13 @@ def read_whole(stream: Any) -> bytes | None:
 
 def read_lines(stream: Stream) -> Iterator[str | None]:
     """Each line with its ending, or None in place of one that is longer than a document may be."""
-    _, encoding = EncodingDetector.strip_byte_order_mark(stream.peek(HEAD_BYTES))
+    head = stream.peek(HEAD_BYTES)
+    _, encoding = EncodingDetector.strip_byte_order_mark(head)
     is_wide = encoding not in (None, "utf-8")
     # Latin-1 passes bytes through unchanged, so that each line can be decoded by itself.
-    text = io.TextIOWrapper(stream, encoding if is_wide else "latin-1", errors="replace", newline="")
+    text = io.TextIOWrapper(
+        stream, encoding if is_wide else "latin-1", "replace", "\n" if b"\n" in head else ""
+    )
     while line := text.readline(MAX_DOCUMENT_BYTES):
         if len(line) < MAX_DOCUMENT_BYTES:
             yield line.removeprefix("\ufeff") if is_wide else decode(line.encode("latin-1"))
@@ -95,8 +101,6 @@ def read_lines(stream: Stream) -> Iterator[str | None]:
 
 
 def decode(content: bytes, is_html: bool = False, declared: str | None = None) -> str:
-    if not content:
-        return ""
-    encodings = [declared] if declared else []
-    dammit = UnicodeDammit(content, user_encodings=[*encodings, "utf-8"], is_html=is_html)
-    return dammit.unicode_markup or ""
+    in_markup = EncodingDetector.find_declared_encoding(content, is_html=True) if is_html else None
+    encodings = [name for name in (declared, "utf-8", in_markup, "windows-1252") if name]
+    return (content and UnicodeDammit(content, user_encodings=encodings).unicode_markup) or ""

@@ -1,27 +1,47 @@
 """Web archives: WARC files of crawled responses, and WET files of their text."""
 
+import re
+from types import SimpleNamespace
+from typing import Any
+
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
-from reader.corpus.document import Document, Reading, Skip, too_large
+from reader.corpus.document import MAX_DOCUMENT_BYTES, Document, Reading, Skip, too_large
 from reader.corpus.pages import from_markdown
 from reader.corpus.streams import Stream, decode, read_whole
 
 _WITH_CONTENT = WarcRecordType.response | WarcRecordType.resource | WarcRecordType.conversion
+# Some crawlers store the decoded page under headers that still say "chunked" or "gzip".
+_DECODED_ALREADY = re.compile(
+    rb"(?:[^\r\n]+\r?\n)+\r?\n(?:\xef\xbb\xbf)?\s*<(?:![a-zA-Z-]{2}|\?xml|\w+[\s>])"
+)
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 
 def read_warc(stream: Stream, location: str) -> Reading:
-    for record in ArchiveIterator(stream, _WITH_CONTENT, parse_http=False, stream_detect=False):
+    # With whole-buffer reads, the records just before a truncation would be lost with the error.
+    source: Any = SimpleNamespace(read=stream.read1, tell=stream.tell)
+    for record in ArchiveIterator(source, parse_http=False, stream_detect=False):
         url = (record.headers.get("WARC-Target-URI") or location).strip("<>")
-        try:
-            yield _document(record, url)
-        except (OSError, ValueError) as error:
-            yield Skip(url, "broken record", str(error))
+        if record.record_type == WarcRecordType.unknown or "Content-Length" not in record.headers:
+            yield Skip(url, "broken record", "its header is cut off")
+        elif record.record_type & _WITH_CONTENT:
+            try:
+                yield (
+                    _document(record, url) if record.content_length <= MAX_DOCUMENT_BYTES else too_large(url)
+                )
+            except (OSError, ValueError) as error:
+                yield Skip(url, "broken record", str(error))
 
 
 def _document(record: WarcRecord, url: str) -> Document | Skip:
+    length, stored = record.content_length, record.reader.read()
+    if len(stored) < length:
+        return Skip(url, "broken record", "it is cut off")
+    # Detached from the stream, a body that cannot be decoded does not end the file.
+    record.set_bytes_content(stored)
     if record.is_http:
-        record.parse_http(auto_decode="all")
+        record.parse_http(auto_decode="none" if _DECODED_ALREADY.match(stored) else "all", quirks_mode=True)
         status = record.http_headers.status_code if record.http_headers else None
         if status is None or not 200 <= status < 300:
             return Skip(url, "HTTP error or redirect", f"status {status}")

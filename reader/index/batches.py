@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 import polars as pl
 from xxhash import xxh3_64, xxh3_128
 
-from ontology.errors import InputError
 from reader.corpus.document import Document, Skip
 from reader.corpus.files import CorpusFile
 from reader.corpus.reading import read_file
 from reader.index.folder import Folder
 from reader.index.layout import Layout
+from reader.index.shard import note_shard
+from reader.text.tagger import load_tagger
 
 # Raise this when a release reads or notes documents differently, and old shards are made again.
 NOTES_VERSION = 1
@@ -108,18 +109,12 @@ class _Batch:
 def make_shard(layout: Layout, recipe: Recipe, key: str) -> None:
     if not layout.has_shard(key):
         batch = layout.batches.read_table(key).cast({pl.Binary: pl.String})
-        _save_shard(layout.shards / key, _noted(batch, recipe.tagger))
+        _save_shard(layout.shards / key, note_shard(batch, load_tagger(recipe.tagger)))
     layout.batches.remove(f"{key}.parquet")
 
 
 def _save_shard(folder: Folder, tables: dict[str, pl.DataFrame]) -> None:
     # `documents` goes last: a shard that has it is complete.
     for name in sorted(tables, key=lambda name: name == "documents"):
-        folder.write_table(name, tables[name], _PASSAGES_PER_ROW_GROUP if name == "quotes" else None)
-
-
-def _noted(batch: pl.DataFrame, tagger_name: str) -> dict[str, pl.DataFrame]:
-    from reader.index.shard import note_shard
-    from reader.text.tagger import load_tagger
-
-    return note_shard(batch, load_tagger(tagger_name))
+        rows_per_group = _PASSAGES_PER_ROW_GROUP if name == "quotes" else None
+        folder.write_table(name, tables[name], compress=name == "tokens", rows_per_group=rows_per_group)

@@ -79,15 +79,16 @@ def _update(layout: Layout, recipe: Recipe, files: list[CorpusFile], workers: Wo
         raise _nothing_readable(skips)
     fingerprint = _digest(str(recipe.version), recipe.tagger, selection.kept.write_csv())
     tables = _digest(fingerprint, *shards, selection.numbers.write_csv())
-    partitions = ceil(len(shards) / _SHARDS_PER_PARTITION)
-    if (layout.read_manifest() or {}).get("tables") != tables:
-        _merge(layout, shards, partitions, selection, tables, workers)
-    layout.root.write(SKIPPED, "".join(json.dumps(skip._asdict()) + "\n" for skip in skips).encode())
+    before = layout.read_manifest() or {}
+    is_merged = before.get("tables") == tables
+    first_rows = before["first_rows"] if is_merged else _merge(layout, shards, selection, tables, workers)
+    with layout.root.writing(SKIPPED) as file:
+        file.writelines(f"{json.dumps(skip._asdict())}\n".encode() for skip in skips)
     summary = {
         "files": len(files),
         "files_read": files_read,
         "documents": selection.kept.height,
-        "words": selection.kept["words"].sum(),
+        "tokens": selection.kept["tokens"].sum(),
         "skipped": dict(Counter(skip.reason for skip in skips).most_common()),
     }
     layout.write_manifest(
@@ -95,13 +96,14 @@ def _update(layout: Layout, recipe: Recipe, files: list[CorpusFile], workers: Wo
         tagger=recipe.tagger,
         summary=summary,
         tables=tables,
-        partitions=partitions,
+        first_rows=first_rows,
         shards=shards,
     )
     keep_only(layout, receipts)
     layout.tables.keep_only([tables])
     layout.shards.keep_only(shards)
     layout.batches.clear()
+    layout.scratch.clear()
 
 
 def _make_shards(layout: Layout, recipe: Recipe, receipts: list[Receipt], workers: Workers) -> list[str]:
@@ -114,14 +116,14 @@ def _make_shards(layout: Layout, recipe: Recipe, receipts: list[Receipt], worker
 
 
 def _merge(
-    layout: Layout, shards: list[str], partitions: int, selection: Selection, tables: str, workers: Workers
-) -> None:
+    layout: Layout, shards: list[str], selection: Selection, tables: str, workers: Workers
+) -> dict[str, list[int]]:
     layout.scratch.clear()
+    partitions = ceil(len(shards) / _SHARDS_PER_PARTITION)
     folders = [layout.shards / key for key in shards]
     merge = Merge(folders, partitions, selection.kept.height, layout.scratch / tables, layout.tables / tables)
     merge.numbering.send("documents", 0, selection.numbers, selection.numbers["shard"])
-    merge_shards(merge, workers)
-    layout.scratch.clear()
+    return merge_shards(merge, workers)
 
 
 def _digest(*parts: str) -> str:

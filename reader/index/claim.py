@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -37,6 +38,8 @@ def _file_lock(root: Folder) -> Iterator[None]:
     except Timeout:
         raise _busy(root) from None
     with lock:
+        for draft in Path(root.path).rglob(f"*{UNFINISHED}"):
+            draft.unlink(missing_ok=True)
         yield
 
 

@@ -1,10 +1,14 @@
-"""The merge's work on the contexts of names and of pairs, which it partitions by the hash of their text."""
+"""The contexts of names and of pairs, which the merge partitions by the hash of their text."""
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
+import pyarrow as pa
 
-from reader.index.plan import PLACES_PER_DOCUMENT, Merge, looked_up
+from reader.index.arrays import looked_up, rank_hashes, run_starts, stable_order, tally
+from reader.index.hashing import hash_texts
+from reader.index.plan import DOCUMENT_SHIFT, Merge
 
 
 @dataclass(frozen=True)
@@ -15,47 +19,67 @@ class ContextKind:
     distinct: str  # the column of `texts` that counts distinct arguments
 
 
-CONTEXT_KINDS = (
-    ContextKind("contexts", "context_texts", ("name",), "names"),
-    ContextKind("pairs", "pair_texts", ("first", "second"), "pairs"),
-)
+OF_NAMES = ContextKind("contexts", "context_texts", ("name",), "names")
+OF_PAIRS = ContextKind("pairs", "pair_texts", ("first", "second"), "pairs")
+CONTEXT_KINDS = OF_NAMES, OF_PAIRS
+
+
+def in_hash_order(kind: ContextKind, notes: pl.DataFrame, texts: pl.Series) -> dict[str, pl.DataFrame]:
+    """A shard's two tables, sorted once so that every merge only has to cut them.
+
+    Each text counts its `rows`, which lie in the same order, and by passage within one context.
+    """
+    hashes = hash_texts(texts)
+    ranks, examples = rank_hashes(hashes)
+    contexts = ranks.take(notes["context"].to_numpy())
+    rows = notes.select(*kind.arguments, passage="sentence")[stable_order(contexts, notes["sentence"])]
+    distinct = {
+        "hash": hashes[examples],
+        "text": texts.gather(examples),
+        "rows": tally(contexts, len(examples)),
+    }
+    return {kind.table: rows, kind.texts: pl.DataFrame(distinct)}
 
 
 def offer_contexts(merge: Merge, shard: int, kind: ContextKind, names: pl.Series, places: pl.Series) -> None:
-    texts = merge.shards[shard].read_table(kind.texts)
-    rows = merge.shards[shard].read_table(kind.table)
-    rows = looked_up(rows, context=texts["hash"], passage=places, **dict.fromkeys(kind.arguments, names))
-    rows = rows.drop_nulls().rename({"context": "hash", "passage": "place"})
-    merge.to_partitions.send_by_hash(kind.table, shard, rows)
-    merge.to_partitions.send_by_hash(kind.texts, shard, texts)
+    exchange, folder = merge.to_partitions, merge.shards[shard]
+    texts, rows = folder.read_arrow(kind.texts), folder.read_table(kind.table)
+    kept = places.is_not_null().to_numpy().take(rows["passage"].to_numpy())
+    ends = np.cumsum(texts["rows"].to_numpy(), dtype=np.int64)
+    dropped = tally(ends.searchsorted(np.flatnonzero(~kept), side="right"), len(ends))
+    sizes = texts["rows"].to_numpy() - dropped
+    lookups = dict.fromkeys(kind.arguments, names.fill_null(0))
+    rows = looked_up(rows.filter(kept), passage=places.fill_null(0), **lookups).rename({"passage": "place"})
+    bounds = exchange.receivers_of(texts["hash"]).searchsorted(
+        np.arange(merge.partitions + 1, dtype=np.uint64)
+    )
+    texts = texts.drop_columns("rows").append_column("rows", pa.array(sizes))
+    exchange.send_slices(kind.texts, shard, texts, bounds)
+    exchange.send_slices(
+        kind.table, shard, rows.to_arrow(), np.append(0, sizes.cumsum(dtype=np.int64))[bounds]
+    )
 
 
 def count_contexts(merge: Merge, partition: int, kind: ContextKind) -> int:
-    """Count a partition's contexts, and return how many were seen with two or more arguments."""
-    rows = merge.to_partitions.receive(kind.table, partition)
-    rows = rows.filter(pl.col.hash.is_duplicated()).sort("hash", *kind.arguments, "place")
-    opens = pl.any_horizontal(_changes(pl.col(column)) for column in ("hash", *kind.arguments))
-    new_document = opens | _changes(pl.col.place // PLACES_PER_DOCUMENT)
-    counted = rows.with_columns(opens=opens).filter(new_document)
-    end = pl.col.row.shift(-1, fill_value=counted.height)
-    counts = counted.with_row_index("row").filter("opens").with_columns(count=end - pl.col.row)
-    sizes = counts["hash"].rle().struct.unnest()
-    counts = counts.filter(sizes["len"].gather(counts["hash"].rle_id()) > 1)
-    texts = merge.to_partitions.receive(kind.texts, partition)
-    kept = sizes.filter(pl.col.len > 1).select(pl.col.len.alias(kind.distinct), hash="value")
-    texts = texts.join(kept, on="hash").unique("hash").sort("hash").with_row_index("context")
-    counts = counts.select(*kind.arguments, context=pl.col.hash.rle_id(), count="count", place="place")
-    merge.set_aside(kind.table, partition, counts)
-    merge.set_aside(kind.texts, partition, texts.select("context", "text", kind.distinct))
-    return texts.height
-
-
-def publish_contexts(merge: Merge, partition: int, kind: ContextKind, first_number: int) -> None:
-    for table in kind.table, kind.texts:
-        merge.publish(
-            table, partition, merge.take_up(table, partition).with_columns(pl.col.context + first_number)
-        )
-
-
-def _changes(column: pl.Expr) -> pl.Expr:
-    return column.ne_missing(column.shift())
+    """Publish a partition's contexts that have two or more arguments, and return how many they are."""
+    texts = merge.to_partitions.receive_arrow(kind.texts, partition)
+    ranks, examples = rank_hashes(texts["hash"].to_numpy())
+    rows = merge.to_partitions.receive_arrow(kind.table, partition)
+    keys = [ranks.repeat(texts["rows"].to_numpy()), *(rows[name].to_numpy() for name in kind.arguments)]
+    # A document lies within one shard, so after a stable sort its rows are still side by side.
+    order = stable_order(*keys)
+    keys, places = [key.take(order) for key in keys], rows["place"].to_numpy().take(order)
+    opens = run_starts(*keys)
+    starts = np.flatnonzero(opens)
+    documents = np.add.reduceat(opens | run_starts(places >> DOCUMENT_SHIFT), starts, dtype=np.uint32)
+    contexts, *arguments = (key.take(starts) for key in keys)
+    distinct = tally(contexts, len(examples))
+    is_shared = distinct > 1
+    numbers = np.cumsum(is_shared, dtype=np.uint32) - np.uint32(1)
+    counts = pl.DataFrame(dict(zip(kind.arguments, arguments, strict=True))).with_columns(
+        context=numbers.take(contexts), count=documents, place=np.minimum.reduceat(places, starts)
+    )
+    merge.publish(kind.table, partition, counts.filter(is_shared.take(contexts)))
+    shared = {"text": texts["text"].take(examples[is_shared]), kind.distinct: distinct[is_shared]}
+    merge.publish(kind.texts, partition, pl.DataFrame(shared).with_row_index("context"))
+    return int(is_shared.sum())

@@ -6,6 +6,10 @@ import polars as pl
 BINS = 64
 SHINGLE_WORDS = 5
 NEAR_COPY_RESEMBLANCE = 0.8
+# Pages made from one template ("X is a village in Y") are alike, yet each says something of its own. So a
+# copy must also share this many bins, which takes some 60 words, or under another title some 250.
+LEAST_SHARED_BINS = 32
+LEAST_SHARED_BINS_IF_RETITLED = 61
 _EMPTY = np.iinfo(np.uint16).max
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -32,7 +36,7 @@ def signatures(hashes: np.ndarray, documents: np.ndarray, count: int) -> np.ndar
 def find_copies(documents: pl.DataFrame) -> pl.DataFrame:
     """Row for row, `original` (the row that this one copies, or null) and `exact`.
 
-    Takes `digest`, `text_signature` and `markup_signature`, the documents to prefer first. A near copy
+    Takes `digest`, `topic`, `text_signature` and `markup_signature`, the documents to prefer first. A near copy
     resembles its original in both, so an article that comes as text and as HTML keeps its markup, and
     pages that share only their menus are all kept.
     """
@@ -40,13 +44,17 @@ def find_copies(documents: pl.DataFrame) -> pl.DataFrame:
     text, markup = documents["text_signature"].to_numpy(), documents["markup_signature"].to_numpy()
     original = _first_alike(documents["digest"].to_numpy())
     exact = original != rows
+    topics = documents["topic"]
     has_text = (text != _EMPTY).any(axis=1)
-    bands = np.ascontiguousarray(np.where(has_text[:, None], text, markup)).view(np.uint64)
-    for band in bands.T:
+    main = np.ascontiguousarray(np.where(has_text[:, None], text, markup))
+    for band in main.view(np.uint64).T:
         leader = _first_alike(band)
         suspects = np.flatnonzero((leader != rows) & (original == rows) & (band != np.iinfo(np.uint64).max))
         leaders = leader[suspects]
-        alike = _resemble(text[suspects], text[leaders]) & _resemble(markup[suspects], markup[leaders])
+        retitled = (topics.gather(suspects) != topics.gather(leaders)).fill_null(False).to_numpy()
+        least = np.where(retitled, LEAST_SHARED_BINS_IF_RETITLED, LEAST_SHARED_BINS)
+        alike = _shared_bins(main[suspects], main[leaders]) >= least
+        alike &= _resemble(text[suspects], text[leaders]) & _resemble(markup[suspects], markup[leaders])
         original[suspects[alike]] = leaders[alike]
     copies = pl.DataFrame({"original": original, "exact": exact})
     return copies.with_columns(pl.when(pl.Series(original != rows)).then("original"))
@@ -57,6 +65,10 @@ def _first_alike(values: np.ndarray) -> np.ndarray:
     return first[inverse]
 
 
+def _shared_bins(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return ((first == second) & (first != _EMPTY)).sum(axis=1)
+
+
 def _resemble(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    filled = (first != _EMPTY) | (second != _EMPTY)
-    return ((first == second) & filled).sum(axis=1) >= NEAR_COPY_RESEMBLANCE * filled.sum(axis=1)
+    filled = ((first != _EMPTY) | (second != _EMPTY)).sum(axis=1)
+    return _shared_bins(first, second) >= NEAR_COPY_RESEMBLANCE * filled

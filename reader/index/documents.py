@@ -2,69 +2,57 @@
 
 import polars as pl
 
-from reader.index.plan import PLACES_PER_DOCUMENT, Merge, looked_up
+from reader.index.arrays import looked_up, run_starts, stable_order, tally
+from reader.index.plan import DOCUMENT_OF_PLACE, TITLE_OF_DOCUMENT, Merge
 
-_DOCUMENT_OF_PLACE = (pl.col.place // PLACES_PER_DOCUMENT).cast(pl.UInt32)
 
-
-def offer_documents(merge: Merge, shard: int, names: pl.Series, places: pl.Series) -> None:
+def offer_documents(
+    merge: Merge, shard: int, key_names: pl.Series, form_names: pl.Series, places: pl.Series
+) -> None:
     folder, numbers = merge.shards[shard], merge.document_numbers(shard)
-    documents = looked_up(
-        folder.read_table("documents", ["url", "title", "subject", "qualifier"]),
-        subject=names,
-        qualifier=names,
-    ).with_columns(document=numbers, shard=pl.lit(shard, pl.UInt32))
-    hearst = looked_up(folder.read_table("hearst"), name=names, passage=places)
-    aliases = looked_up(folder.read_table("aliases"), name=names, alias=names, passage=places)
-    fields = looked_up(merge.take_up("fields", shard), name=names)
-    sizes = fields.group_by("slot").agg(size=pl.col.name.n_unique())
+    documents = folder.read_table("documents", ["url", "title", "subject", "qualifier"])
+    documents = looked_up(documents, subject=form_names, qualifier=form_names)
+    hearst = looked_up(folder.read_table("hearst"), name=form_names, passage=places)
+    aliases = looked_up(folder.read_table("aliases"), name=form_names, alias=form_names, passage=places)
+    fields = looked_up(merge.take_up("fields", shard).drop("in_markup"), name=form_names)
     slots = looked_up(folder.read_table("slots"), document=numbers).with_row_index("slot")
+    members = fields.select("slot", "name")[stable_order(fields["slot"], fields["name"])]
+    sizes = tally(members["slot"], slots.height, run_starts(*(column.to_numpy() for column in members)))
     on_places = {
         "hearst": hearst.rename({"passage": "place"}),
         "aliases": aliases.filter(pl.col.name != pl.col.alias).rename({"passage": "place"}),
         "fields": fields,
-        "occurrences": looked_up(merge.take_up("occurrences", shard), name=names),
+        "occurrences": looked_up(merge.take_up("occurrences", shard), name=key_names),
     }
-    tables = {table: rows.with_columns(document=_DOCUMENT_OF_PLACE) for table, rows in on_places.items()}
-    tables |= {"documents": documents, "slots": slots.join(sizes, on="slot", maintain_order="left")}
+    tables = {table: rows.with_columns(document=DOCUMENT_OF_PLACE) for table, rows in on_places.items()}
+    tables["documents"] = documents.with_columns(document=numbers, shard=pl.lit(shard, pl.UInt32))
+    tables["slots"] = slots.with_columns(size=sizes).filter(pl.col.size > 0)
     for table, rows in tables.items():
         rows = rows.drop_nulls("document")
         partitions = rows["document"].cast(pl.UInt64) * merge.partitions // merge.documents
         merge.to_partitions.send(table, shard, rows, partitions)
 
 
-def gather_documents(merge: Merge, partition: int) -> int:
-    """Publish what needs no further numbers, and return how many slots the partition has."""
+def publish_documents(merge: Merge, partition: int) -> int:
+    """Returns how many slots the partition has."""
 
-    def received(table: str) -> pl.DataFrame:
-        return merge.to_partitions.receive(table, partition).sort("document", maintain_order=True)
+    def received(table: str, *then_by: str) -> pl.DataFrame:
+        rows = merge.to_partitions.receive(table, partition)
+        return rows[stable_order(*rows.select("document", *then_by))]
 
-    documents = received("documents").with_columns(
-        place=pl.col.document.cast(pl.UInt64) * PLACES_PER_DOCUMENT
-    )
-    merge.publish(
-        "documents", partition, documents.select("document", "url", "title", "subject", "qualifier", "place")
-    )
-    merge.publish("homes", partition, documents.select("shard"))
-    merge.publish(
-        "hearst", partition, received("hearst").select("name", "label", "pattern", "place", "document")
-    )
-    merge.publish("aliases", partition, received("aliases").select("name", "alias", "pattern", "place"))
-    merge.publish(
-        "occurrences", partition, received("occurrences").select("name", "document", "count", "place")
-    )
-    slots = received("slots")
-    fields = merge.to_partitions.receive("fields", partition).sort("document", "slot", maintain_order=True)
-    merge.set_aside("slots", partition, slots.drop("slot"))
-    merge.set_aside(
-        "numbered-fields",
-        partition,
-        fields.select(slot=pl.struct("document", "slot").rle_id(), name="name", place="place"),
-    )
+    documents, slots, fields = received("documents"), received("slots"), received("fields", "slot")
+    slot_numbers = run_starts(fields["document"].to_numpy(), fields["slot"].to_numpy()).cumsum(dtype="u4") - 1
+    tables = {
+        "documents": documents.select(
+            "document", "url", "title", "subject", "qualifier", place=TITLE_OF_DOCUMENT
+        ),
+        "homes": documents.select("shard"),
+        "occurrences": received("occurrences").select("name", "document", "count", "place"),
+        "hearst": received("hearst").select("name", "label", "pattern", "place", "document"),
+        "aliases": received("aliases").select("name", "alias", "pattern", "place"),
+        "slots": slots.drop("slot").with_row_index("slot"),
+        "fields": fields.select(slot=slot_numbers, name="name", place="place"),
+    }
+    for table, rows in tables.items():
+        merge.publish(table, partition, rows)
     return slots.height
-
-
-def publish_slots(merge: Merge, partition: int, first_number: int) -> None:
-    merge.publish("slots", partition, merge.take_up("slots", partition).with_row_index("slot", first_number))
-    fields = merge.take_up("numbered-fields", partition)
-    merge.publish("fields", partition, fields.with_columns(pl.col.slot + first_number))

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from reader.index.arrays import Column
 from reader.index.folder import Folder
 
 
@@ -15,32 +16,38 @@ class Exchange:
     senders: int
     receivers: int
 
-    def send(self, topic: str, sender: int, rows: pl.DataFrame, to: pl.Series | np.ndarray) -> None:
+    def send(self, topic: str, sender: int, rows: pl.DataFrame, to: Column) -> None:
         """Give each row to the receiver that `to` names. Rows keep their order."""
         receivers = np.asarray(to).astype(np.min_scalar_type(self.receivers))
         if (receivers[1:] < receivers[:-1]).any():
-            rows = rows[np.argsort(receivers, kind="stable")]
-        table = rows.rechunk().to_arrow()
-        batch = table.to_batches()[0] if rows.height else pa.RecordBatch.from_pylist([], table.schema)
-        sizes = np.bincount(receivers, minlength=self.receivers)
-        sink = pa.BufferOutputStream()
-        with pa.ipc.new_file(sink, batch.schema) as writer:
-            for end, size in zip(sizes.cumsum(), sizes, strict=True):
-                writer.write_batch(batch.slice(end - size, size))
-        self.folder.write(f"{topic}-{sender}.arrow", memoryview(sink.getvalue()))
+            order = np.argsort(receivers, kind="stable")
+            rows, receivers = rows[order], receivers.take(order)
+        bounds = receivers.searchsorted(np.arange(self.receivers + 1, dtype=receivers.dtype))
+        self.send_slices(topic, sender, rows.rechunk().to_arrow(), bounds)
 
     def send_by_hash(self, topic: str, sender: int, rows: pl.DataFrame) -> None:
-        """Receivers get ranges of the column `hash`, so its order does not depend on how many they are."""
-        high = rows["hash"].to_numpy() >> np.uint64(32)
-        self.send(topic, sender, rows, (high * np.uint64(self.receivers)) >> np.uint64(32))
+        self.send(topic, sender, rows, self.receivers_of(rows["hash"]))
+
+    def receivers_of(self, hashes: Column) -> np.ndarray:
+        """Receivers get ranges of hashes, so the order of hashes does not depend on how many they are."""
+        return ((np.asarray(hashes) >> 32) * np.uint64(self.receivers)) >> 32
+
+    def send_slices(self, topic: str, sender: int, rows: pa.Table, bounds: np.ndarray) -> None:
+        """Receiver i gets the rows from `bounds[i]` to `bounds[i + 1]`."""
+        batches = rows.combine_chunks().to_batches() or [pa.RecordBatch.from_pylist([], rows.schema)]
+        with (
+            self.folder.writing(f"{topic}-{sender}.arrow") as file,
+            pa.ipc.new_file(file, rows.schema) as writer,
+        ):
+            for start, stop in zip(bounds, bounds[1:], strict=False):
+                writer.write_batch(batches[0].slice(start, stop - start))
 
     def receive(self, topic: str, receiver: int) -> pl.DataFrame:
+        return pl.DataFrame(self.receive_arrow(topic, receiver).combine_chunks())
+
+    def receive_arrow(self, topic: str, receiver: int) -> pa.Table:
         batches = []
         for sender in range(self.senders):
-            path = self.folder.file(f"{topic}-{sender}.arrow")
-            opened = (
-                pa.memory_map(path) if self.folder.is_local else self.folder.fs.open(path, cache_type="none")
-            )
-            with opened as file:
+            with self.folder.reading(f"{topic}-{sender}.arrow") as file:
                 batches.append(pa.ipc.open_file(file).get_batch(receiver))
-        return pl.DataFrame(pa.Table.from_batches(batches).combine_chunks())
+        return pa.Table.from_batches(batches)

@@ -4,17 +4,20 @@ import io
 import json
 import os
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 from fsspec import AbstractFileSystem
 from fsspec.implementations.local import LocalFileSystem
 
-from reader.corpus.files import locate, spelled
+from reader.corpus.files import Location, locate, spelled
 
-UNFINISHED = ".unfinished"
+UNFINISHED = ".macroreader-draft"
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,10 @@ class Folder:
     path: str
 
     @classmethod
-    def at(cls, location: str | os.PathLike[str]) -> "Folder":
+    def at(cls, location: Location) -> "Folder":
         return cls(*locate(location))
 
-    def __truediv__(self, name: object) -> "Folder":
+    def __truediv__(self, name: str) -> "Folder":
         return Folder(self.fs, self.file(name))
 
     def __str__(self) -> str:
@@ -36,7 +39,7 @@ class Folder:
     def is_local(self) -> bool:
         return isinstance(self.fs, LocalFileSystem)
 
-    def file(self, name: object) -> str:
+    def file(self, name: str) -> str:
         return f"{self.path.rstrip('/')}/{name}"
 
     def has(self, name: str) -> bool:
@@ -61,34 +64,59 @@ class Folder:
         if self.fs.exists(self.path):
             self.fs.rm(self.path, recursive=True)
 
-    def write(self, name: str, content: bytes | memoryview) -> None:
-        if self.is_local:
-            os.makedirs(self.path, exist_ok=True)
-            draft = self.file(f"{name}.{uuid.uuid4().hex}{UNFINISHED}")
-            self.fs.pipe_file(draft, content)
-            os.replace(draft, self.file(name))
-        else:
+    @contextmanager
+    def writing(self, name: str) -> Iterator[IO[bytes]]:
+        if not self.is_local:
             # An object store shows an object only when its upload is complete.
-            self.fs.pipe_file(self.file(name), bytes(content))
+            buffer = io.BytesIO()
+            yield buffer
+            self.fs.pipe_file(self.file(name), buffer.getvalue())
+            return
+        os.makedirs(self.path, exist_ok=True)
+        draft = self.file(f"{name}.{uuid.uuid4().hex}{UNFINISHED}")
+        try:
+            with open(draft, "wb") as file:
+                yield file
+            os.replace(draft, self.file(name))
+        except BaseException:
+            self.remove(os.path.basename(draft))
+            raise
+
+    def reading(self, name: str) -> Any:
+        """A file to read parts of."""
+        path = self.file(name)
+        return pa.memory_map(path) if self.is_local else self.fs.open(path, cache_type="none")
 
     def write_json(self, name: str, value: Any) -> None:
-        self.write(name, json.dumps(value, indent=1).encode())
+        with self.writing(name) as file:
+            file.write(json.dumps(value).encode())
 
     def read_json(self, name: str) -> Any:
         return json.loads(self.fs.cat_file(self.file(name)))
 
-    def write_table(self, name: str, table: pl.DataFrame, rows_per_group: int | None = None) -> None:
-        buffer = io.BytesIO()
-        table.write_parquet(buffer, compression="lz4", statistics=False, row_group_size=rows_per_group)
-        self.write(f"{name}.parquet", buffer.getbuffer())
+    def write_table(
+        self, name: str, table: pl.DataFrame, *, compress: bool = False, rows_per_group: int | None = None
+    ) -> None:
+        """Uncompressed, a table is written and read three times as fast."""
+        with self.writing(f"{name}.parquet") as file:
+            pq.write_table(
+                table.to_arrow(),
+                file,
+                row_group_size=rows_per_group,
+                compression="lz4" if compress else "none",
+                use_dictionary=False,
+                write_statistics=False,
+            )
+
+    def read_arrow(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
+        with self.reading(f"{name}.parquet") as file:
+            return pq.ParquetFile(file).read(columns, use_threads=False)
 
     def read_table(self, name: str, columns: Sequence[str] | None = None) -> pl.DataFrame:
-        table = self.scan_table(name)
-        return (table.select(columns) if columns else table).collect(engine="in-memory").rechunk()
+        return pl.DataFrame(self.read_arrow(name, columns)).rechunk()
 
-    def scan_table(self, *parts: str) -> pl.LazyFrame:
-        paths = [self.file(f"{part}.parquet") for part in parts]
-        if self.is_local:
-            return pl.scan_parquet(paths, glob=False, hive_partitioning=False)
-        # Polars' own clients would not share fsspec's settings and credentials.
-        return pl.scan_parquet([self.fs.cat_file(path) for path in paths])
+    def scan_table(self, name: str) -> pl.LazyFrame:
+        path = self.file(f"{name}.parquet")
+        # Polars' own clients for object stores would not share fsspec's settings and credentials.
+        source = path if self.is_local else self.fs.cat_file(path)
+        return pl.scan_parquet(source, glob=False, hive_partitioning=False)

@@ -1,7 +1,9 @@
 """The ways of writing names that one shard has met, in running text, titles and markup."""
 
+import numpy as np
 import polars as pl
 
+from reader.index.arrays import rank_hashes
 from reader.index.hashing import hash_texts
 from reader.text.names import forms_of
 
@@ -18,12 +20,23 @@ class Forms:
         found = forms_of(distinct).select(*_COLUMNS, text=distinct).drop_nulls("key")
         found = found.with_row_index("name", offset=sum(part.height for part in self._parts))
         self._parts.append(found.select(_COLUMNS))
-        return texts.to_frame("text").join(found, on="text", how="left", maintain_order="left")["name"]
+        rows = found.select("text", "name")
+        return texts.to_frame("text").join(rows, on="text", how="left", maintain_order="left")["name"]
 
-    def table(self) -> pl.DataFrame:
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """`keys` in the order of their hashes, and `forms`, whose `key` and `common_key` are rows of `keys`.
+
+        The two differ only where the case is in doubt. A `spelling` is null where it equals the key.
+        """
         forms = pl.concat(self._parts, rechunk=True)
-        forms = forms.with_columns(common_key=pl.when(~pl.col.case_known).then("common_key"))
-        return forms.with_columns(
-            hash=hash_texts(forms["key"]),
-            common_hash=pl.when(pl.col.common_key.is_not_null()).then(hash_texts(forms["common_key"])),
-        )
+        doubtful = (~forms["case_known"] & forms["common_key"].is_not_null()).arg_true()
+        keys = pl.concat([forms["key"], forms["common_key"].gather(doubtful)], rechunk=True)
+        hashes = hash_texts(keys)
+        ranks, examples = rank_hashes(hashes)
+        common = np.array(ranks[: forms.height])
+        common[doubtful.to_numpy()] = ranks[forms.height :]
+        spelling = pl.when(pl.col.spelling != pl.col.key).then("spelling")
+        return {
+            "keys": pl.DataFrame({"hash": hashes[examples], "key": keys.gather(examples)}),
+            "forms": forms.select("case_known", spelling, key=ranks[: forms.height], common_key=common),
+        }

@@ -7,35 +7,35 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
 
-from reader.index import contexts, documents, names, repeats
+from reader.index import casing, contexts, documents, names, repeats
 from reader.index.plan import Merge
 from reader.index.workers import Workers
 
 
-def merge_shards(merge: Merge, workers: Workers) -> None:
+def merge_shards(merge: Merge, workers: Workers) -> dict[str, list[int]]:
+    """Write the tables. For each that counts rows, returns the number of every part's first row."""
     shards, partitions = range(len(merge.shards)), range(merge.partitions)
     workers.map("Finding repeats", partial(_offer_evidence, merge), shards)
-    workers.map("Finding repeats", partial(_weigh_evidence, merge), partitions)
+    workers.map("Dropping repeats", partial(_weigh_evidence, merge), partitions)
     workers.map("Counting names", partial(_offer_names, merge), shards)
-    first_names = _firsts(workers.map("Counting names", partial(names.count_names, merge), partitions))
-    workers.map("Counting contexts", partial(_offer_notes, merge, first_names), shards)
-    sizes = workers.map("Counting contexts", partial(_count_notes, merge), partitions)
-    firsts = [first_names, *map(_firsts, zip(*sizes, strict=True))]
-    workers.map("Writing tables", partial(_publish, merge, firsts), partitions)
+    first_names = _firsts(workers.map("Numbering names", partial(names.count_names, merge), partitions))
+    workers.map("Sorting notes", partial(_offer_notes, merge, first_names), shards)
+    sizes = workers.map("Writing tables", partial(_publish, merge), partitions)
+    return {"names": first_names} | {table: _firsts([part[table] for part in sizes]) for table in sizes[0]}
 
 
 def _firsts(sizes: Sequence[int]) -> list[int]:
-    return list(accumulate(sizes, initial=0))
+    return list(accumulate(sizes[:-1], initial=0))
 
 
 def _offer_evidence(merge: Merge, shard: int) -> None:
     repeats.offer_passages(merge, shard)
-    names.offer_case_evidence(merge, shard)
+    casing.offer_case_evidence(merge, shard)
 
 
 def _weigh_evidence(merge: Merge, partition: int) -> None:
     repeats.find_repeats(merge, partition)
-    names.answer_case_questions(merge, partition)
+    casing.weigh_case_evidence(merge, partition)
 
 
 def _offer_names(merge: Merge, shard: int) -> None:
@@ -46,21 +46,14 @@ def _offer_names(merge: Merge, shard: int) -> None:
 
 
 def _offer_notes(merge: Merge, first_names: list[int], shard: int) -> None:
-    numbers = names.name_numbers(merge, shard, first_names)
+    key_names, form_names = names.name_numbers(merge, shard, first_names)
     places = (merge.tables / "places").read_table(str(shard))["place"]
-    documents.offer_documents(merge, shard, numbers, places)
+    documents.offer_documents(merge, shard, key_names, form_names, places)
     for kind in contexts.CONTEXT_KINDS:
-        contexts.offer_contexts(merge, shard, kind, numbers, places)
+        contexts.offer_contexts(merge, shard, kind, form_names, places)
 
 
-def _count_notes(merge: Merge, partition: int) -> list[int]:
-    slots = documents.gather_documents(merge, partition)
-    return [slots, *(contexts.count_contexts(merge, partition, kind) for kind in contexts.CONTEXT_KINDS)]
-
-
-def _publish(merge: Merge, firsts: list[list[int]], partition: int) -> None:
-    first_name, first_slot, *first_contexts = (numbers[partition] for numbers in firsts)
-    names.publish_names(merge, partition, first_name)
-    documents.publish_slots(merge, partition, first_slot)
-    for kind, first in zip(contexts.CONTEXT_KINDS, first_contexts, strict=True):
-        contexts.publish_contexts(merge, partition, kind, first)
+def _publish(merge: Merge, partition: int) -> dict[str, int]:
+    names.publish_names(merge, partition)
+    sizes = {kind.texts: contexts.count_contexts(merge, partition, kind) for kind in contexts.CONTEXT_KINDS}
+    return sizes | {"slots": documents.publish_documents(merge, partition)}

@@ -7,7 +7,10 @@ import polars as pl
 from reader.index.exchange import Exchange
 from reader.index.folder import Folder
 
-PLACES_PER_DOCUMENT = 2**32
+# A place is a document's number in its high half and a passage's in its low half. Passage 0 is the title.
+DOCUMENT_SHIFT = 32
+DOCUMENT_OF_PLACE = (pl.col.place // 2**DOCUMENT_SHIFT).cast(pl.UInt32)
+TITLE_OF_DOCUMENT = pl.col.document.cast(pl.UInt64) * 2**DOCUMENT_SHIFT
 
 
 @dataclass(frozen=True)
@@ -43,17 +46,10 @@ class Merge:
 
     def set_aside(self, topic: str, task: int, rows: pl.DataFrame) -> None:
         """Keep rows for the same shard's or partition's next task."""
-        Exchange(self.scratch / f"{topic}-{task}", 1, 1).send(
-            topic, 0, rows, pl.zeros(rows.height, eager=True)
-        )
+        (self.scratch / topic).write_table(str(task), rows)
 
     def take_up(self, topic: str, task: int) -> pl.DataFrame:
-        return Exchange(self.scratch / f"{topic}-{task}", 1, 1).receive(topic, 0)
+        return (self.scratch / topic).read_table(str(task))
 
     def publish(self, table: str, part: int, rows: pl.DataFrame) -> None:
         (self.tables / table).write_table(str(part), rows)
-
-
-def looked_up(rows: pl.DataFrame, **lookups: pl.Series) -> pl.DataFrame:
-    """Replace each named column of row numbers by the values that those rows have in its lookup."""
-    return rows.with_columns(values.gather(rows[column]).alias(column) for column, values in lookups.items())

@@ -1,5 +1,6 @@
 """Which files have been read already, so that neither growth nor an interruption reads them again."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,20 +14,21 @@ from reader.index.layout import Layout
 from reader.index.workers import Workers
 
 _ALL = "all.json"
+# When changes and removals leave less of a shard in use, its remaining files are read into a new one.
+_LEAST_SHARE_IN_USE = 0.25
 
 
 def read_corpus(
     layout: Layout, recipe: Recipe, files: Sequence[CorpusFile], workers: Workers
 ) -> tuple[dict[str, Receipt], int]:
     """Cut the new and changed files into batches. Returns every file's receipt, and how many were read."""
-    known = _usable_receipts(layout)
-    unread = [file for file in files if _key(file, recipe) not in known]
-    for receipts in workers.map(
-        "Reading files", partial(_read_bundle, layout, recipe), bundle(unread, recipe)
-    ):
+    files_by_key = {_key(file, recipe): file for file in files}
+    known = _usable(layout, {key: receipt for key, receipt in _load(layout).items() if key in files_by_key})
+    unread = [file for key, file in files_by_key.items() if key not in known]
+    read_bundle = partial(_read_bundle, layout, recipe)
+    for receipts in workers.map("Reading files", read_bundle, bundle(unread, recipe)):
         known |= receipts
-    keys = (_key(file, recipe) for file in files)
-    return {key: known[key] for key in keys}, len(unread)
+    return {key: known[key] for key in files_by_key}, len(unread)
 
 
 def keep_only(layout: Layout, receipts: dict[str, Receipt]) -> None:
@@ -55,13 +57,30 @@ def _save(layout: Layout, name: str, receipts: dict[str, Receipt]) -> None:
     layout.receipts.write_json(name, sound)
 
 
-def _usable_receipts(layout: Layout) -> dict[str, Receipt]:
-    at_hand = {name.removesuffix(".parquet") for name in layout.batches.names()}
-    at_hand.update(filter(layout.has_shard, layout.shards.names()))
+def _load(layout: Layout) -> dict[str, Receipt]:
+    # `_ALL` is the oldest, so the others overrule it.
+    names = sorted((name for name in layout.receipts.names() if name.endswith(".json")), key=_ALL.__ne__)
     return {
         key: Receipt(saved["parts"], [Skip(*skip) for skip in saved["skips"]])
-        for name in layout.receipts.names()
-        if name.endswith(".json")
+        for name in names
         for key, saved in layout.receipts.read_json(name).items()
-        if all(shard in at_hand for shard, _, _ in saved["parts"])
+    }
+
+
+def _usable(layout: Layout, receipts: dict[str, Receipt]) -> dict[str, Receipt]:
+    """The receipts whose shards are made or about to be, and are still worth their room."""
+    in_use: Counter[str] = Counter()
+    for receipt in receipts.values():
+        in_use.update({shard: stop - start for shard, start, stop in receipt.parts})
+
+    def is_usable(shard: str) -> bool:
+        if not layout.has_shard(shard):
+            return layout.batches.has(f"{shard}.parquet")
+        return in_use[shard] >= _LEAST_SHARE_IN_USE * len(
+            (layout.shards / shard).read_arrow("documents", ["digest"])
+        )
+
+    usable = set(filter(is_usable, in_use))
+    return {
+        key: receipt for key, receipt in receipts.items() if all(part[0] in usable for part in receipt.parts)
     }

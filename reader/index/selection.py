@@ -10,12 +10,12 @@ from reader.index.batches import Receipt
 from reader.index.copies import find_copies
 from reader.index.layout import Layout
 
-_COLUMNS = ["url", "digest", "skipped", "words", "text_signature", "markup_signature"]
+_COLUMNS = ["url", "digest", "skipped", "detail", "topic", "tokens", "text_signature", "markup_signature"]
 
 
 @dataclass(frozen=True)
 class Selection:
-    kept: pl.DataFrame  # url, digest, words; a document's number is its row
+    kept: pl.DataFrame  # url, digest, tokens; a document's number is its row
     numbers: pl.DataFrame  # shard, document: one row for each row of each shard, null if it is not kept
     skips: list[Skip]
 
@@ -34,9 +34,10 @@ def select_documents(layout: Layout, shards: list[str], receipts: Iterable[Recei
     wanted = wanted.select("shard", row=pl.int_ranges("start", "stop", dtype=pl.UInt32)).explode("row")
     # Of copies, the longest stays, then the one with the shortest address.
     documents = wanted.join(held, on=["shard", "row"]).sort(
-        -pl.col.words, "digest", pl.col.url.str.len_bytes(), "url", "shard", "row"
+        -pl.col.tokens, "digest", pl.col.url.str.len_bytes(), "url", "shard", "row"
     )
-    skips = [Skip(*row) for row in documents.drop_nulls("skipped").select("url", "skipped").iter_rows()]
+    refused = documents.drop_nulls("skipped").select("url", "skipped", pl.col.detail.fill_null(""))
+    skips = [Skip(*row) for row in refused.iter_rows()]
     documents = documents.filter(pl.col.skipped.is_null())
     documents = documents.hstack(find_copies(documents))
     copies = documents.select(
@@ -49,4 +50,4 @@ def select_documents(layout: Layout, shards: list[str], receipts: Iterable[Recei
     numbers = held.select("shard", "row").join(
         kept.select("shard", "row", "document"), on=["shard", "row"], how="left", maintain_order="left"
     )
-    return Selection(kept.select("url", "digest", "words"), numbers.drop("row"), skips)
+    return Selection(kept.select("url", "digest", "tokens"), numbers.drop("row"), skips)

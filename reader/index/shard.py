@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 
 from cbl.notes import note_patterns
+from reader.index.contexts import OF_NAMES, OF_PAIRS, in_hash_order
 from reader.index.copies import signatures, text_signatures
+from reader.index.forms import Forms
 from reader.index.hashing import hash_texts
 from reader.index.markup import note_markup
-from reader.index.forms import Forms
 from reader.index.prose import read_prose
 from reader.index.titles import split_titles
 from reader.syphon.notes import note_aliases, note_hearst
@@ -20,9 +21,35 @@ from reader.text.tagger import Tagger
 from seal.runs import note_runs
 
 Tables = dict[str, pl.DataFrame]
+_FAILURES = Exception, pl.exceptions.PanicException
 
 
 def note_shard(batch: pl.DataFrame, tagger: Tagger) -> Tables:
+    """The shard's tables. A document on which a note-taker fails is found by halving, and skipped."""
+    try:
+        return _notes(batch, tagger)
+    except _FAILURES:
+        errors = pl.Series(_errors(batch, tagger), dtype=pl.String)
+    sound = pl.when(errors.is_null()).then(pl.col("title", "body")).fill_null("")
+    tables = _notes(batch.with_columns(sound), tagger)
+    reason = pl.when(errors.is_null()).then("skipped").otherwise(pl.lit("could not be analysed"))
+    return tables | {"documents": tables["documents"].with_columns(skipped=reason, detail=errors)}
+
+
+def _errors(batch: pl.DataFrame, tagger: Tagger) -> list[str | None]:
+    try:
+        _notes(batch, tagger)
+        return [None] * batch.height
+    except MemoryError:
+        raise
+    except _FAILURES as error:
+        if batch.height == 1:
+            return [repr(error)]
+    middle = batch.height // 2
+    return _errors(batch[:middle], tagger) + _errors(batch[middle:], tagger)
+
+
+def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
     prose = read_prose(batch)
     text = analyse(prose.paragraphs["text"], tagger)
     forms = Forms(text.names)
@@ -52,21 +79,21 @@ def note_shard(batch: pl.DataFrame, tagger: Tagger) -> Tables:
         "quotes": passages.select("text"),
         "vocabulary": text.vocabulary.to_frame("word"),
         "tokens": text.tokens.select("word", "tag", "sentence"),
-        "forms": forms.table(),
+        **forms.tables(),
         "mentions": text.mentions.select(
-            "name", "plural", "proper", passage="sentence", phrase=pl.col.role.is_in(["phrase", "joined"])
+            "name", "plural", passage="sentence", phrase=pl.col.role.is_in(["phrase", "joined"])
         ),
         "nestings": _nestings(text.mentions),
-        "contexts": _on_passages(patterns.contexts),
-        "context_texts": _hashed(patterns.context_texts),
-        "pairs": _on_passages(patterns.pairs),
-        "pair_texts": _hashed(patterns.pair_texts),
+        **in_hash_order(OF_NAMES, patterns.contexts, patterns.context_texts),
+        **in_hash_order(OF_PAIRS, patterns.pairs, patterns.pair_texts),
         "hearst": _on_passages(note_hearst(text, subjects)),
         "aliases": pl.concat([_on_passages(note_aliases(text)), markup.aliases], how="diagonal_relaxed"),
         "slots": markup.slots,
         "fields": markup.fields,
         "documents": documents.with_columns(
-            words=np.bincount(word_documents, minlength=documents.height),
+            detail=pl.lit(None, pl.String),
+            topic=pl.when(titled["subject"].is_not_null()).then(hash_texts(titled["subject"])),
+            tokens=np.bincount(word_documents, minlength=documents.height),
             text_signature=text_signatures(word_hashes, word_documents, documents.height),
             markup_signature=signatures(*records, documents.height),
         ),
@@ -75,10 +102,6 @@ def note_shard(batch: pl.DataFrame, tagger: Tagger) -> Tables:
 
 def _on_passages(notes: pl.DataFrame) -> pl.DataFrame:
     return notes.rename({"sentence": "passage"}).with_columns(pl.col("^pattern$").cast(pl.String))
-
-
-def _hashed(texts: pl.Series) -> pl.DataFrame:
-    return pl.DataFrame({"hash": hash_texts(texts), "text": texts})
 
 
 def _passages(sentences: pl.DataFrame, records: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:

@@ -11,7 +11,7 @@ from ontology.errors import InputError
 from reader.corpus.files import Location
 from reader.index.folder import Folder
 from reader.index.layout import Layout
-from reader.index.plan import PLACES_PER_DOCUMENT
+from reader.index.plan import DOCUMENT_OF_PLACE, DOCUMENT_SHIFT
 from reader.text.names import name_key
 
 _MERGED_TABLES = (
@@ -19,6 +19,13 @@ _MERGED_TABLES = (
     *("hearst", "aliases", "fields", "slots", "documents"),
 )
 TABLES = (*_MERGED_TABLES, "passages", "tokens")
+# Each part of these tables numbers a column from 0. The manifest has the first row of each part of the other.
+_NUMBERED_AS = {
+    "names": ("name", "names"),
+    **dict.fromkeys(("slots", "fields"), ("slot", "slots")),
+    **dict.fromkeys(("contexts", "context_texts"), ("context", "context_texts")),
+    **dict.fromkeys(("pairs", "pair_texts"), ("context", "pair_texts")),
+}
 
 Places = Iterable[int] | np.ndarray | pl.Series
 
@@ -32,7 +39,7 @@ class Index:
         self.summary: dict[str, Any] = manifest["summary"]
         self._tables = layout.tables / manifest["tables"]
         self._shards = [layout.shards / key for key in manifest["shards"]]
-        self._partitions: int = manifest["partitions"]
+        self._first_rows: dict[str, list[int]] = manifest["first_rows"]
 
     @classmethod
     def open(cls, path: Location) -> "Index":
@@ -58,7 +65,7 @@ class Index:
 
     @staticmethod
     def documents_of(places: np.ndarray | pl.Series) -> np.ndarray:
-        return (np.asarray(places, np.uint64) // np.uint64(PLACES_PER_DOCUMENT)).astype(np.uint32)
+        return (np.asarray(places, np.uint64) >> DOCUMENT_SHIFT).astype(np.uint32)
 
     def quote(self, places: Places) -> pl.DataFrame:
         """The `place`, `text`, `url` and `title` of each distinct place, in the order given."""
@@ -79,7 +86,14 @@ class Index:
         return [next((key for key in keys if key in present), keys[0]) for keys in choices]
 
     def _merged(self, name: str) -> pl.LazyFrame:
-        return (self._tables / name).scan_table(*map(str, range(self._partitions)))
+        parts = [
+            (self._tables / name).scan_table(str(part)) for part in range(len(self._first_rows["names"]))
+        ]
+        if name in _NUMBERED_AS:
+            column, other = _NUMBERED_AS[name]
+            firsts = zip(parts, self._first_rows[other], strict=True)
+            parts = [part.with_columns(pl.col(column) + first) for part, first in firsts]
+        return pl.concat(parts)
 
     def _places(self, shard: int) -> pl.LazyFrame:
         return (self._tables / "places").scan_table(str(shard))
@@ -88,8 +102,7 @@ class Index:
         passages = pl.concat(
             [self._places(shard), self._shards[shard].scan_table("quotes")], how="horizontal"
         )
-        document = (pl.col.place // PLACES_PER_DOCUMENT).cast(pl.UInt32)
-        return passages.drop_nulls("place").select("place", document.alias("document"), "text")
+        return passages.drop_nulls("place").select("place", document=DOCUMENT_OF_PLACE, text="text")
 
     def _tokens(self, shard: int) -> pl.LazyFrame:
         folder = self._shards[shard]
@@ -108,8 +121,7 @@ class Index:
         rows = (
             self._places(shard).collect().with_row_index("row").filter(pl.col.place.is_in(places.implode()))
         )
-        folder: Folder = self._shards[shard]
-        with folder.fs.open(folder.file("quotes.parquet")) as opened:
+        with self._shards[shard].reading("quotes.parquet") as opened:
             file = pq.ParquetFile(opened)
             sizes = np.array(
                 [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]

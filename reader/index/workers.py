@@ -6,8 +6,8 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, as_completed
-from contextlib import contextmanager
-from typing import Any, TypeVar
+from contextlib import ExitStack, contextmanager
+from typing import TypeVar
 
 import loky
 
@@ -76,8 +76,8 @@ class Workers:
 def start_workers(processes: int, scheduler: str | None, progress: Progress | None) -> Iterator[Workers]:
     """With no processes and no scheduler, tasks run in this process."""
     if scheduler:
-        with _connect(scheduler) as client:
-            yield Workers(progress, lambda: client.get_executor(pure=False))
+        with _cluster(scheduler) as executor:
+            yield Workers(progress, lambda: executor)
         return
     workers = Workers(progress, (lambda: _local_pool(processes)) if processes else None)
     try:
@@ -105,15 +105,24 @@ def _follow(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _connect(scheduler: str) -> Any:
+@contextmanager
+def _cluster(scheduler: str) -> Iterator[Executor]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise missing_extra("cluster", "--scheduler") from error
-    try:
-        return Client(scheduler, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"No Dask scheduler answers at {scheduler} ({error}). Start one with `dask scheduler`, "
-            "and give the address that it prints."
-        ) from error
+    with ExitStack() as stack:
+        try:
+            client = stack.enter_context(Client(scheduler, timeout=10, set_as_default=False))
+            client.wait_for_workers(1, timeout=60)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"No Dask scheduler with workers answers at {scheduler} ({error}). "
+                "Start `dask scheduler` and `dask worker ADDRESS`, and give the address that the first prints."
+            ) from error
+        try:
+            yield client.get_executor(pure=False)
+        except KilledWorker as error:
+            raise OSError(
+                f"One task killed several workers. Give each 2 GB, and run again. ({error})"
+            ) from error
