@@ -70,7 +70,10 @@ def export(
     elif format == "jsonl":
         content = _json_lines(_with_evidence(beliefs) if provenance else public(beliefs.rows()))
     else:
-        content = _delimited(beliefs.rows(), spreadsheet=format == "csv")
+        rows = (
+            [*(row[column] for column in COLUMNS[:-1]), ",".join(row["sources"])] for row in beliefs.rows()
+        )
+        content = delimited(COLUMNS, rows, spreadsheet=format == "csv")
     if out:
         write_out(out, content)
     return content
@@ -94,13 +97,12 @@ def _with_evidence(beliefs: Beliefs) -> Iterator[Row]:
         yield row | {"evidence": [each | {"premises": public(each["premises"])} for each in found]}
 
 
-def _delimited(rows: list[Row], spreadsheet: bool) -> bytes:
+def delimited(header: Iterable[str], rows: Iterable[Iterable[object]], spreadsheet: bool) -> bytes:
+    """Exact TSV, or CSV that is safe to open in a spreadsheet."""
     text = io.StringIO()
     writer = csv.writer(text) if spreadsheet else csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerow(COLUMNS)
-    for row in rows:
-        cells = [",".join(row[column]) if column == "sources" else row[column] for column in COLUMNS]
-        writer.writerow(map(guarded, cells) if spreadsheet else cells)
+    writer.writerow(header)
+    writer.writerows((map(guarded, row) for row in rows) if spreadsheet else rows)
     # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
     return text.getvalue().encode("utf-8-sig" if spreadsheet else "utf-8")
 
@@ -111,7 +113,8 @@ def _entity_ruler(view: View, rows: list[Row]) -> list[Row]:
     for row in rows:
         if not row["object"]:
             categories[row["keys"].subject][row["predicate"]] = row["confidence"]
-    own, derived = {}, {}
+    own: dict[str, Row] = {}
+    derived: dict[str, Row] = {}
     for key, held in sorted(categories.items()):
         label = max((name for sense in view.predicates.senses(held) for name in sense), key=held.__getitem__)
         entry = {"label": label.upper(), "id": view.spell(key)}
