@@ -13,24 +13,21 @@ _LEAST_SAMPLE = 50
 
 
 def ambiguity_warnings(corpus: Corpus, hits: pl.DataFrame, taxonomy: Taxonomy) -> Iterator[str]:
-    """A warning for each class whose instances are rarely called by its parent or another class under it."""
+    """A warning for each class whose instances are rarely found for its ancestors or their other classes."""
     documents = corpus.hits.group_by("key").agg(pl.col("document").n_unique())
     known = hits.join(documents.filter(pl.col("document") >= _LEAST_DOCUMENTS), on="key", how="semi")
     members = {
         name: set(keys) for name, keys in known.group_by("category").agg("key").sort("category").rows()
     }
+    lineages = {name: set(taxonomy.lineage(name)) for name in members}
     for name, own in members.items():
-        for parent in taxonomy.parents[name]:
-            if min(len(own), len(members.get(parent, ()))) < _LEAST_SAMPLE:
-                continue
-            relatives = (
-                keys for other, keys in members.items() if other != name and parent in taxonomy.lineage(other)
+        above = lineages[name] - {name}
+        if min(len(own), sum(len(members.get(ancestor, ())) for ancestor in above)) < _LEAST_SAMPLE:
+            continue
+        relatives = (other for other, lineage in lineages.items() if lineage & above and name not in lineage)
+        overlap = len(set().union(*(own & members[other] for other in relatives))) / len(own)
+        if overlap < _LEAST_OVERLAP:
+            yield (
+                f"{name} may be ambiguous: only {overlap:.0%} of its {len(own)} best-known instances are "
+                f"also found for a class above or beside it. Give it a narrower label, or --skip {name}."
             )
-            overlap = len(own & set().union(*relatives)) / len(own)
-            if overlap < _LEAST_OVERLAP:
-                yield (
-                    f"{name} may be ambiguous: only {overlap:.0%} of its {len(own)} best-known "
-                    f"instances are also found for {parent} or another class under it. "
-                    f"Give it a narrower label, or --skip {name}."
-                )
-                break

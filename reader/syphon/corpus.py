@@ -19,8 +19,8 @@ class Corpus:
 
     def __init__(self, index: Index, patterns: Sequence[str]) -> None:
         self.index, self.patterns = index, tuple(patterns)
-        hits = index.table("hearst").with_columns(pl.col("pattern").cast(pl.String))
-        hits = hits.filter(pl.col("pattern").is_in(self.patterns)).collect()
+        table = index.table("hearst").with_columns(pl.col("pattern").cast(pl.String))
+        hits = table.filter(pl.col("pattern").is_in(self.patterns)).collect()
         wanted = pl.col("name").is_in(hits["name"].unique().implode())
         columns = ("name", "key", "spelling", "proper", "mentions")
         self.names = index.table("names").filter(wanted, "whole").select(columns).collect()
@@ -46,7 +46,7 @@ class Corpus:
         """The `slot` and `size` of each list, column or "A, B and C" that holds one of the names."""
         fields = self.index.table("fields").filter(pl.col("name").is_in(names.unique().implode()))
         slots = self.index.table("slots").select("slot", "size").filter(pl.col("size") > 1)
-        return fields.select("name", "slot").unique().join(slots, on="slot").collect()
+        return fields.select("name", "slot").unique().join(slots, on="slot").sort("slot", "name").collect()
 
 
 def is_class(terms: pl.DataFrame) -> pl.Expr:

@@ -15,22 +15,27 @@ _HEAD_VOTES = 3.0  # "king cobra" takes the class of "cobra"
 def narrow(corpus: Corpus, ranked: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
     """Move each `key` down to the `category` that its neighbours agree on, each voting with its `score`."""
     members = ranked.join(corpus.names.select("key", "name", "proper"), on="key").sort("key")
-    listed = corpus.lists(members["name"]).join(members, on="name").sort("slot", "key")
+    parents = {parent for name in members["category"].unique() for parent in taxonomy.lineage(name)[1:]}
+    movable = pl.col("category").is_in(parents)
+    listed = corpus.lists(members["name"]).join(members, on="name", maintain_order="left")
     in_lists = listed.group_by("slot", voted="category", maintain_order=True).agg(votes=pl.col("score").sum())
-    by_head = members.filter(~pl.col("proper")).with_columns(head=last_word("key"))
     heads = members.select(head="key", voted="category", votes=pl.col("score") * _HEAD_VOTES)
-    votes = pl.concat(
-        voters.select(*PAIR, "voted", "votes")
-        for voters in (
-            listed.join(in_lists, on="slot", maintain_order="left_right"),
-            by_head.join(heads, on="head"),
-        )
+    by_list = (
+        listed.filter(movable).select("name", "slot").join(in_lists, on="slot", maintain_order="left_right")
     )
+    by_head = (
+        members.filter(movable, ~pl.col("proper"))
+        .select("name", head=last_word("key"))
+        .join(heads, on="head")
+    )
+    votes = pl.concat([by_list.drop("slot"), by_head.drop("head")]).group_by("name", "voted").sum()
     # A neighbour in the instance's own class, or above it, says nothing either way.
-    own = with_ancestors(members.select(PAIR), taxonomy).select("key", voted="above")
-    votes = votes.join(own, on=["key", "voted"], how="anti", maintain_order="left")
-    votes = votes.select(
-        "key", "votes", own="category", category="voted", total=pl.col("votes").sum().over("key")
+    own = with_ancestors(members.select("name", "category"), taxonomy).select("name", voted="above")
+    votes = (
+        votes.join(own, on=["name", "voted"], how="anti")
+        .join(members.select("name", "key", own="category"), on="name")
+        .sort("name", "voted")
+        .select("key", "own", "votes", category="voted", total=pl.col("votes").sum().over("name"))
     )
     agreed = (
         with_ancestors(votes, taxonomy)

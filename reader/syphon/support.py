@@ -4,14 +4,18 @@ There most instances have a hit or two, so counts alone cannot rank them. Suppor
 name is called and what it is listed with. It needs no seeds: the candidates vouch for each other.
 """
 
+import numpy as np
 import polars as pl
 
 from reader.syphon.corpus import Corpus
 from reader.syphon.labels import last_word, match_terms
 from reader.syphon.picking import PAIR
+from reader.syphon.urns import Floats
 
 _ROUNDS = 2
+_MOST_CLASSES = 5  # a famous name has stray hits for hundreds, and is in thousands of lists
 _UNSEEN_NEIGHBOURS = 2  # taken to be no instances, so that one short list proves little
+_COMPANY_WEIGHT = 0.75
 _LEAST_COMPANY = 0.02  # a name that is in no list keeps a chance
 _SUBCLASS_DISCOUNT = 0.2  # "wild animal" describes more often than it names
 _LEAST_SUB_LABEL_SCORE = 0.3
@@ -23,25 +27,26 @@ _SCORE = pl.col("score")
 def support(corpus: Corpus, hits: pl.DataFrame) -> pl.DataFrame:
     """A `score` from 0 to 1, and the number of `documents`, for each `key` and `category` in the hits."""
     candidates = _evidence(corpus, hits)
-    lists = corpus.lists(candidates["name"]).join(candidates.select("name", "category"), on="name")
-    lists = lists.sort("category", "slot", "name")
+    pairs = candidates.select("name", pl.col("category").rank("dense")).with_row_index("candidate")
+    lists = corpus.lists(candidates["name"]).join(pairs, on="name", maintain_order="left_right")
+    # The same list counts apart for each category.
+    lists = lists.select(
+        "candidate",
+        "size",
+        slot=(pl.col("slot").cast(pl.Int64) * (pl.col("category").max() + 1) + pl.col("category")).rank(
+            "dense"
+        ),
+    )
     scores = candidates.with_columns(score=_chance(pl.col("odds")))
+    company = pl.col("company") + _LEAST_COMPANY
+    fit = company / ((company * _SCORE).sum() / _SCORE.sum()).over("category")
+    form = pl.col("form") / pl.col("form").max().over(
+        "category"
+    )  # most classes are proper or common, not both
     for _ in range(_ROUNDS):
-        # Classes hold mostly proper names or mostly common ones.
-        form = _SCORE.sum().over("category", "proper")
-        company = pl.col("company").fill_null(0)
-        usual = ((company * _SCORE).sum() / _SCORE.sum()).over("category")
-        fit = ((company + _LEAST_COMPANY) / (usual + _LEAST_COMPANY)) ** 0.75
-        scores = (
-            scores.join(_company(lists, scores), on=["name", "category"], how="left", maintain_order="left")
-            .with_columns(form=form)
-            .with_columns(
-                score=_chance(
-                    pl.col("odds") * fit * (pl.col("form") / pl.col("form").max().over("category")).sqrt()
-                )
-            )
-            .drop("company", "form")
-        )
+        scores = scores.with_columns(
+            company=_company(lists, scores["score"].to_numpy()), form=_SCORE.sum().over("category", "proper")
+        ).with_columns(score=_chance(pl.col("odds") * fit**_COMPANY_WEIGHT * form.sqrt()))
     return scores.select(*PAIR, "proper", "documents", _SCORE.round(9))
 
 
@@ -78,6 +83,7 @@ def _evidence(corpus: Corpus, hits: pl.DataFrame) -> pl.DataFrame:
         )
         .group_by(candidate, maintain_order=True)
         .agg(pl.col("weight").sum(), pl.col("subclass").any(), documents=pl.len())
+        .filter(pl.col("weight").rank("ordinal", descending=True).over("name") <= _MOST_CLASSES)
     )
     others = (
         corpus.hits.join(own.select("name", "category"), on="name", maintain_order="left")
@@ -93,12 +99,10 @@ def _evidence(corpus: Corpus, hits: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _company(lists: pl.DataFrame, scores: pl.DataFrame) -> pl.DataFrame:
-    """How far the other names in a candidate's lists are instances. More such lists count for more."""
-    neighbours = _SCORE.sum().over("category", "slot") - _SCORE
-    return (
-        lists.join(scores.select("name", "category", "score"), on=["name", "category"], maintain_order="left")
-        .with_columns(purity=neighbours / (pl.col("size") - 1 + _UNSEEN_NEIGHBOURS))
-        .group_by("name", "category")
-        .agg(company=pl.col("purity").sum() / (pl.len() + _UNSEEN_NEIGHBOURS).sqrt())
-    )
+def _company(lists: pl.DataFrame, scores: Floats) -> Floats:
+    """How far the other names in each candidate's lists are instances. More such lists count for more."""
+    candidate, slot = lists["candidate"].to_numpy(), lists["slot"].to_numpy()
+    neighbours = np.bincount(slot, scores[candidate])[slot] - scores[candidate]
+    purity = neighbours / (lists["size"].to_numpy() - 1 + _UNSEEN_NEIGHBOURS)
+    number = np.bincount(candidate, minlength=len(scores))
+    return np.bincount(candidate, purity, len(scores)) / np.sqrt(number + _UNSEEN_NEIGHBOURS)

@@ -25,7 +25,7 @@ class Taxonomy:
         return self._steps_up(name)[_TOP]
 
     def lineage(self, name: str) -> list[str]:
-        """The class and all its ancestors."""
+        """The class, then all its ancestors."""
         return [ancestor for ancestor in self._steps_up(name) if ancestor != _TOP]
 
     def similarity(self, first: str, second: str) -> float:
