@@ -1,7 +1,5 @@
 """Files of rules and of inferred facts."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterable, Sequence
@@ -13,7 +11,7 @@ from ontology.errors import InputError
 from ontology.files import read_text, suffix_of, tidy
 from ontology.mistakes import raise_together
 from ontology.tabular import read_table
-from reader.kb.export import guarded, unguarded
+from reader.kb.export import delimited, unguarded
 from reader.kb.files import check_out
 from reader.mining.triples import probabilities
 from rules.clauses import Rule, parse_clause
@@ -30,20 +28,11 @@ def check_destination(out: Path, suffixes: Sequence[str], inputs: Iterable[str |
         raise InputError(f"The suffix of {out} chooses its format. Use one of: {', '.join(suffixes)}.")
 
 
-def flattened(table: pl.DataFrame) -> pl.DataFrame:
-    """With each list of facts in one cell."""
-    return table.with_columns(pl.col(pl.List(pl.String)).list.join("; "))
-
-
 def table_bytes(table: pl.DataFrame, out: Path) -> bytes:
     if suffix_of(out) == ".json":
         return (json.dumps(table.to_dicts(), indent=2, ensure_ascii=False) + "\n").encode()
-    text, is_csv = io.StringIO(), suffix_of(out) == ".csv"
-    writer = csv.writer(text) if is_csv else csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerow(table.columns)
-    rows = flattened(table).iter_rows()
-    writer.writerows((map(guarded, row) for row in rows) if is_csv else rows)
-    return text.getvalue().encode("utf-8-sig" if is_csv else "utf-8")
+    flat = table.with_columns(pl.col(pl.List(pl.String)).list.join("; "))
+    return delimited(table.columns, flat.iter_rows(), suffix_of(out) == ".csv")
 
 
 def read_rules(path: Path) -> list[Rule]:
