@@ -7,7 +7,7 @@ Column = np.ndarray | pl.Series
 
 
 def stable_order(*keys: Column) -> np.ndarray:
-    """Like a stable argsort by 32-bit `keys`, but by NumPy's vectorised sort of keys packed with row numbers."""
+    """Like a stable argsort by 32-bit `keys`, by NumPy's vectorised sort of keys packed with rows."""
     rows = np.arange(len(keys[0]), dtype=np.uint64)
     row_bits = len(rows).bit_length()
     order, waiting = None, [np.asarray(key) for key in keys]

@@ -18,8 +18,9 @@ from reader.text.tagger import load_tagger
 NOTES_VERSION = 1
 # Bytes of text in a shard. They set a worker's memory.
 SHARD_BYTES = 12 * 2**20
-# HTML takes about this many times less work and memory than as much text.
-_HTML_DISCOUNT = 3
+# Markup takes about this many times less memory than as much text.
+_MARKUP_DISCOUNT = 3
+_BYTES_PER_TAG = 40
 _DOCUMENT_OVERHEAD_BYTES = 200
 _PASSAGES_PER_ROW_GROUP = 4096
 _BATCH_SCHEMA = pl.Schema(
@@ -67,12 +68,22 @@ def cut_batches(layout: Layout, recipe: Recipe, files: Sequence[CorpusFile]) -> 
             if isinstance(item, Skip):
                 receipt.skips.append(item)
                 continue
-            if batch.size >= recipe.shard_bytes:
+            weight = _weight(item)
+            if batch.size + weight > recipe.shard_bytes:
                 batch.save()
                 batch = _Batch(layout, recipe)
             batch.add(item, receipt)
+            batch.size += weight
     batch.save()
     return receipts
+
+
+def _weight(document: Document) -> int:
+    """About how many bytes of plain text would take as much memory to note."""
+    size = len(document.body)
+    if document.is_html:
+        size = max(size // _MARKUP_DISCOUNT, size - _BYTES_PER_TAG * document.body.count("<"))
+    return size + _DOCUMENT_OVERHEAD_BYTES
 
 
 class _Batch:
@@ -93,7 +104,6 @@ class _Batch:
         digest.update(body)
         self._key.update(digest.digest() + url + b"\0")
         self._rows.append((url, title, body, document.is_html, digest.intdigest()))
-        self.size += len(body) // (_HTML_DISCOUNT if document.is_html else 1) + _DOCUMENT_OVERHEAD_BYTES
 
     def save(self) -> None:
         if not self._rows:
@@ -117,4 +127,4 @@ def _save_shard(folder: Folder, tables: dict[str, pl.DataFrame]) -> None:
     # `documents` goes last: a shard that has it is complete.
     for name in sorted(tables, key=lambda name: name == "documents"):
         rows_per_group = _PASSAGES_PER_ROW_GROUP if name == "quotes" else None
-        folder.write_table(name, tables[name], compress=name == "tokens", rows_per_group=rows_per_group)
+        folder.write_table(name, tables[name], rows_per_group=rows_per_group)

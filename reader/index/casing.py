@@ -11,7 +11,7 @@ from reader.index.plan import Merge
 
 
 def offer_case_evidence(merge: Merge, shard: int) -> None:
-    """Send each key's mentions in mid-sentence, and ask for the totals of those that a doubtful form may have."""
+    """Send each key's mentions in mid-sentence, and ask for the totals of doubtful forms' keys."""
     folder = merge.shards[shard]
     keys, forms = (
         folder.read_table("keys", ["hash"]),

@@ -36,9 +36,9 @@ def signatures(hashes: np.ndarray, documents: np.ndarray, count: int) -> np.ndar
 def find_copies(documents: pl.DataFrame) -> pl.DataFrame:
     """Row for row, `original` (the row that this one copies, or null) and `exact`.
 
-    Takes `digest`, `topic`, `text_signature` and `markup_signature`, the documents to prefer first. A near copy
-    resembles its original in both, so an article that comes as text and as HTML keeps its markup, and
-    pages that share only their menus are all kept.
+    Takes `digest`, `topic`, `text_signature` and `markup_signature`, with preferred documents first. A near
+    copy resembles its original in both, so an article that comes as text and as HTML keeps its markup,
+    and pages that share only their menus are all kept.
     """
     rows = np.arange(documents.height)
     text, markup = documents["text_signature"].to_numpy(), documents["markup_signature"].to_numpy()

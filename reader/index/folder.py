@@ -94,16 +94,14 @@ class Folder:
     def read_json(self, name: str) -> Any:
         return json.loads(self.fs.cat_file(self.file(name)))
 
-    def write_table(
-        self, name: str, table: pl.DataFrame, *, compress: bool = False, rows_per_group: int | None = None
-    ) -> None:
-        """Uncompressed, a table is written and read three times as fast."""
+    def write_table(self, name: str, table: pl.DataFrame, rows_per_group: int | None = None) -> None:
+        """Plain Parquet: LZ4 would save a third of the room, and take twice as long."""
         with self.writing(f"{name}.parquet") as file:
             pq.write_table(
                 table.to_arrow(),
                 file,
                 row_group_size=rows_per_group,
-                compression="lz4" if compress else "none",
+                compression="none",
                 use_dictionary=False,
                 write_statistics=False,
             )

@@ -49,7 +49,7 @@ class Layout:
             return None
         if manifest.get("version") != VERSION:
             raise InputError(
-                f"{self.root} is in index format {manifest.get('version')}, and this macroreader reads format "
+                f"{self.root} is in index format {manifest.get('version')}, and this release reads format "
                 f"{VERSION}. Upgrade macroreader, or index the corpus into a new folder."
             )
         return manifest

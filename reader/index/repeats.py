@@ -37,5 +37,6 @@ def drop_repeats(merge: Merge, shard: int) -> tuple[pl.Series, pl.DataFrame]:
 
 
 def _passages(merge: Merge, shard: int) -> pl.DataFrame:
-    passages = looked_up(merge.shards[shard].read_table("passages"), document=merge.document_numbers(shard))
+    passages = merge.shards[shard].read_table("passages", ["document", "number", "hash"])
+    passages = looked_up(passages, document=merge.document_numbers(shard))
     return passages.with_columns(place=TITLE_OF_DOCUMENT + pl.col.number)

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from cbl.notes import note_patterns
+from reader.index.arrays import tally
 from reader.index.contexts import OF_NAMES, OF_PAIRS, in_hash_order
 from reader.index.copies import signatures, text_signatures
 from reader.index.forms import Forms
@@ -18,6 +19,7 @@ from reader.index.titles import split_titles
 from reader.syphon.notes import note_aliases, note_hearst
 from reader.text.analysis import analyse
 from reader.text.tagger import Tagger
+from reader.text.tags import TAGS
 from seal.runs import note_runs
 
 Tables = dict[str, pl.DataFrame]
@@ -61,6 +63,7 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
         "text",
         document=prose.paragraphs["document"].gather(text.sentences["paragraph"]),
         hash=hash_texts(text.sentences["text"]),
+        tokens=tally(text.tokens["sentence"], text.sentences.height),
     )
     subjects = sentences.select(
         subject=documents["subject"].gather(sentences["document"]),
@@ -70,15 +73,15 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
     runs = note_runs(text.vocabulary, text.tokens, text.mentions)
     markup = note_markup(prose.pages, runs, sentences, forms)
     patterns = note_patterns(text.vocabulary, text.tokens, text.mentions, subjects)
-    word_hashes = hash_texts(text.vocabulary)[text.tokens["word"].to_numpy()]
-    word_documents = sentences["document"].to_numpy()[text.tokens["sentence"].to_numpy()]
+    word_hashes = hash_texts(text.vocabulary).take(text.tokens["word"].to_numpy())
+    word_documents = sentences["document"].to_numpy().repeat(sentences["tokens"].to_numpy())
     records = hash_texts(markup.records["text"]), markup.records["document"].to_numpy()
     passages = _passages(sentences, markup.records, documents)
     return {
         "passages": passages.drop("text"),
         "quotes": passages.select("text"),
         "vocabulary": text.vocabulary.to_frame("word"),
-        "tokens": text.tokens.select("word", "tag", "sentence"),
+        "tokens": text.tokens.select(code=pl.col.word * len(TAGS) + pl.col.tag.to_physical()),
         **forms.tables(),
         "mentions": text.mentions.select(
             "name", "plural", passage="sentence", phrase=pl.col.role.is_in(["phrase", "joined"])
@@ -93,7 +96,7 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
         "documents": documents.with_columns(
             detail=pl.lit(None, pl.String),
             topic=pl.when(titled["subject"].is_not_null()).then(hash_texts(titled["subject"])),
-            tokens=np.bincount(word_documents, minlength=documents.height),
+            tokens=tally(sentences["document"], documents.height, sentences["tokens"]).astype(np.int64),
             text_signature=text_signatures(word_hashes, word_documents, documents.height),
             markup_signature=signatures(*records, documents.height),
         ),

@@ -13,6 +13,7 @@ from reader.index.folder import Folder
 from reader.index.layout import Layout
 from reader.index.plan import DOCUMENT_OF_PLACE, DOCUMENT_SHIFT
 from reader.text.names import name_key
+from reader.text.tags import TAG_TYPE, TAGS
 
 _MERGED_TABLES = (
     *("names", "contexts", "context_texts", "pairs", "pair_texts", "occurrences"),
@@ -106,14 +107,15 @@ class Index:
 
     def _tokens(self, shard: int) -> pl.LazyFrame:
         folder = self._shards[shard]
-        places = self._places(shard).with_row_index("sentence").drop_nulls()
+        sentences = pl.concat([self._places(shard), folder.scan_table("passages")], how="horizontal")
+        places = sentences.drop_nulls("tokens").select(pl.col.place.repeat_by("tokens").explode())
         words = folder.scan_table("vocabulary").with_row_index("number")
+        tag = pl.lit(pl.Series(TAGS, dtype=TAG_TYPE)).gather(pl.col.code % len(TAGS))
         return (
-            folder.scan_table("tokens")
-            .rename({"word": "number"})
-            .join(places, on="sentence", maintain_order="left")
-            .join(words, on="number", maintain_order="left")
-            .select("place", "word", "tag")
+            pl.concat([places, folder.scan_table("tokens")], how="horizontal")
+            .drop_nulls("place")
+            .join(words, left_on=pl.col.code // len(TAGS), right_on="number", maintain_order="left")
+            .select("place", "word", tag=tag)
         )
 
     def _texts(self, shard: int, places: pl.Series) -> pl.DataFrame:

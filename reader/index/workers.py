@@ -23,7 +23,9 @@ _WORKER_ENVIRONMENT = {
     # Reuse freed memory: getting it anew from the kernel for each array costs a fifth of the time.
     "MALLOC_MMAP_THRESHOLD_": str(2**30),
     "MALLOC_TRIM_THRESHOLD_": str(2**30),
-    "_RJEM_MALLOC_CONF": "dirty_decay_ms:10000",
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:10000,thp:always",
     # Otherwise loky takes that for a leak, and restarts the worker.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
 }
@@ -118,7 +120,7 @@ def _cluster(scheduler: str) -> Iterator[Executor]:
         except (OSError, ValueError) as error:
             raise InputError(
                 f"No Dask scheduler with workers answers at {scheduler} ({error}). "
-                "Start `dask scheduler` and `dask worker ADDRESS`, and give the address that the first prints."
+                "Start `dask scheduler` and `dask worker ADDRESS`, and give the scheduler's address."
             ) from error
         try:
             yield client.get_executor(pure=False)

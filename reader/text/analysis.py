@@ -61,7 +61,7 @@ def analyse(paragraphs: pl.Series, tagger: Tagger) -> TaggedText:
     token_table = pl.DataFrame(
         {
             "word": tokens.word.astype(np.uint32),
-            "tag": pl.Series(TAGS, dtype=TAG_TYPE).gather(tags),
+            "tag": pl.Series(tags).cat.to(TAG_TYPE),
             "sentence": sentence,
         }
     )

@@ -50,11 +50,12 @@ class Tokens:
 
     def matching(self, pattern: str) -> Mask:
         """Which tokens match a regular expression."""
-        return self.vocabulary.str.contains(pattern).to_numpy().take(self.word)
+        # Nothing wraps, but that mode of take is the quickest.
+        return self.vocabulary.str.contains(pattern).to_numpy().take(self.word, mode="wrap")
 
     def among(self, words: frozenset[str] | set[str]) -> Mask:
         """Which tokens are one of the words."""
-        return self.vocabulary.is_in(list(words)).to_numpy().take(self.word)
+        return self.vocabulary.is_in(list(words)).to_numpy().take(self.word, mode="wrap")
 
 
 def tokenise(paragraphs: pl.Series) -> tuple[Tokens, pl.DataFrame]:

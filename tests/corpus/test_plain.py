@@ -7,7 +7,7 @@ from reader.corpus.plain import plain_paragraphs
 
 PARAGRAPHS = [
     "The river rises in the hills above Lake Victoria and flows north for many weeks, through Uganda and "
-    "South Sudan, until it meets the Blue Nile at Khartoum. From there it crosses the desert to reach the sea.",
+    "South Sudan, until it meets the Blue Nile at Khartoum. From there it crosses the desert.",
     "Farmers along its banks have grown wheat and barley for thousands of years, and they still do so today.",
 ]
 
