@@ -24,8 +24,8 @@ WORDS = {
 }
 
 
-def animal_gold(first_sense_only: bool = False) -> dict[tuple[str, str], set[str]]:
-    """For each name of a kind of animal, the nearest classes above any of its senses (or its commonest)."""
+def animal_gold() -> dict[tuple[str, str], set[str]]:
+    """For each name of a kind of animal, the nearest classes above any of its senses."""
     files, parents = {}, defaultdict(list)
     for line in _entries("data.noun"):
         fields = line.partition(" | ")[0].split()
@@ -42,7 +42,7 @@ def animal_gold(first_sense_only: bool = False) -> dict[tuple[str, str], set[str
 
     gold = defaultdict(set)
     for word, synsets in senses.items():
-        for synset in synsets[: 1 if first_sense_only else None]:
+        for synset in synsets:
             if found := nearest(synset):
                 gold[fold(word.replace("_", " ")), ""] |= found
     # A farm animal is as much a mammal or a bird.

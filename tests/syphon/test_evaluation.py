@@ -33,9 +33,15 @@ def test_the_measures(write):
     summary = evaluate(write("found.tsv", RESULT), write("gold.csv", GOLD), from_yaml(ONTOLOGY)).summary
     assert summary == pytest.approx(
         {
-            "gold": 4, "answers": 4, "correct": 1, "sensible": 2,
-            "precision": 0.25, "recall": 0.25, "sensible_recall": 0.5,
-            "learning_accuracy": (1 + 2 / 3) / 4, "learning_accuracy_at_half_recall": 1,
+            "gold": 4,
+            "answers": 4,
+            "correct": 1,
+            "sensible": 2,
+            "precision": 0.25,
+            "recall": 0.25,
+            "sensible_recall": 0.5,
+            "learning_accuracy": (1 + 2 / 3) / 4,
+            "learning_accuracy_at_half_recall": 1,
         }
     )
 
