@@ -79,8 +79,9 @@ def syphon(
         print_json(instances.to_dicts())
     else:
         print_table(instances.head(_SHOWN).drop("quotation", "url").to_dicts())
-    found = f"{instances.height:,} instances of {instances['class'].n_unique():,} classes"
-    tell(f"Wrote {found} to {out}." if out else f"Found {found}. Save them with --out FILE.tsv.")
+    if instances.height:
+        found = f"Instances {instances.height:,}, classes {instances['class'].n_unique():,}."
+        tell(f"{found} Wrote {out}." if out else f"{found} Save them with --out FILE.tsv.")
 
 
 @commands.command()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from ontology.errors import InputError
 from ontology.mistakes import some
 from ontology.model import Ontology
 from ontology.subtree import find_category
@@ -61,6 +62,8 @@ def populate(
     """
     method, taxonomy = method or Method(), Taxonomy.of(ontology)
     skipped = [find_category(ontology, name) for name in skip]
+    if set(skipped) == set(ontology.categories):
+        raise InputError("No class is left to search for. Skip fewer classes.")
     terms = label_keys(ontology.categories).with_columns(trust=1.0)
     terms = terms.with_columns(pl.when(~pl.col("category").is_in(skipped)).then("category"))
     search = Corpus(index, PATTERN_SETS[method.patterns])

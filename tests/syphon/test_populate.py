@@ -99,6 +99,8 @@ def test_a_second_index_that_knows_nothing_scores_nothing(index, tmp_path):
 def test_threshold_and_skip(index):
     assert min(column(index, "score", threshold=0.5).values()) >= 0.5
     assert "swans" not in column(index, "class", skip=["Bird"])
+    with pytest.raises(InputError, match="No class is left"):
+        populate(ANIMALS, index, skip=list(ANIMALS.categories))
 
 
 def test_an_empty_result_says_why(index):
