@@ -1,0 +1,50 @@
+import shlex
+
+import pytest
+from typer.testing import CliRunner
+
+from ontology.errors import InputError
+from reader.cli.app import app
+from reader.demo.tour import marked_beliefs
+
+
+def command(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    out = tmp_path_factory.mktemp("runs") / "my demo"
+    return out, command("demo", "--out", out, "--iterations", 3).stdout
+
+
+def test_the_demo_learns_every_predicate_and_mostly_the_truth(demo):
+    out, printed = demo
+    beliefs = marked_beliefs(out)
+    assert "generates" in printed and "Iteration 3:" in printed
+    assert beliefs["predicate"].n_unique() == 16
+    assert beliefs.height > 400 and beliefs["true"].mean() > 0.9
+
+
+def test_a_second_demo_keeps_what_the_user_changed(demo):
+    out, _ = demo
+    edited = (out / "ontology.yaml").read_text() + "# my note\n"
+    (out / "ontology.yaml").write_text(edited)
+    assert "capital_of" in command("demo", "--out", out, "--iterations", 3).stdout
+    assert (out / "ontology.yaml").read_text() == edited
+
+
+def test_the_suggested_commands_work(demo):
+    suggested = [shlex.split(line)[1:] for line in demo[1].splitlines() if line.startswith("  macroreader")]
+    assert {"show", "why", "serve"} <= {arguments[0] for arguments in suggested}
+    for arguments in suggested:
+        if arguments[0] in ("show", "why", "init"):
+            result = command(*arguments)
+            assert result.exit_code == 0 and result.stdout
+
+
+def test_the_demo_leaves_other_folders_alone(tmp_path):
+    (tmp_path / "ontology.yaml").write_text("mine")
+    with pytest.raises(InputError, match="is not a demo"):
+        command("demo", "--out", tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
