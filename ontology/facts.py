@@ -56,12 +56,21 @@ class Findings:
     """PROPOSALS. A believed fact is proposed again for as long as the source still stands by it."""
 
     explain: Callable[[pl.DataFrame], pl.DataFrame]
-    """From FACTS to their EVIDENCE, a few rows each. Asked only of the facts that come near promotion."""
+    """From FACTS to their EVIDENCE, a few rows each. Asked only of the facts that come near promotion.
+
+    Rows that also have the other columns of PATTERNS add their patterns to `patterns`.
+    """
 
     patterns: pl.DataFrame = field(default_factory=PATTERNS.to_frame)
 
     objections: pl.DataFrame = field(default_factory=PROPOSALS.to_frame)
     """PROPOSALS whose score is the probability that the fact is false."""
+
+    judge: Callable[[pl.DataFrame], pl.Series] | None = None
+    """From any FACTS to a score for each, where the source can also judge what it did not propose.
+
+    0.5 says nothing, and less speaks against the fact.
+    """
 
 
 @dataclass(frozen=True)
@@ -85,6 +94,12 @@ class Knowledge:
 
     candidates: pl.DataFrame = field(default_factory=PROPOSALS.to_frame)
     """The best PROPOSALS of the sources that have already answered in this iteration."""
+
+    near_misses: pl.DataFrame = field(default_factory=FACTS.to_frame)
+    """FACTS that the iteration before found likely, but not likely enough."""
+
+    aliases: dict[str, str] = field(default_factory=dict)
+    """For each name that is another name of something believed, the key that its facts are kept under."""
 
 
 class Source(Protocol):

@@ -1,11 +1,13 @@
 """The `macroreader` command."""
 
+import io
 import sys
 
 import typer
 
 from ontology.errors import InputError
 from reader.cli import check, correct, demo, expand, export, index, inspect, rules, run, serve, syphon
+from reader.cli.output import tell
 
 app = typer.Typer(
     help="Learn a knowledge base from a pile of pages, an ontology and a few seeds.",
@@ -19,8 +21,10 @@ for module in (demo, index, check, run, inspect, correct, serve, export, rules, 
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names are not always in the terminal's alphabet
     try:
         app()
     except (InputError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        tell(f"Error: {error}")
         sys.exit(2)

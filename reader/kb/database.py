@@ -46,9 +46,7 @@ class Database:
     def create(cls, folder: str | Path) -> Self:
         """Start a run in a new or empty folder, or open the run that is there."""
         folder = Path(folder)
-        contents = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-        if folder.is_file() or (FILE_NAME not in contents and contents - {"index", LOCK_NAME}):
-            raise InputError(f"{folder} exists and is not a run. Choose a new or empty folder for the run.")
+        cls.check_folder(folder)
         folder.mkdir(parents=True, exist_ok=True)
         database = cls(folder)
         with database.transaction():
@@ -59,6 +57,13 @@ class Database:
                 database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         database._check_format()
         return database
+
+    @staticmethod
+    def check_folder(folder: str | Path) -> None:
+        folder = Path(folder)
+        contents = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+        if folder.is_file() or (FILE_NAME not in contents and contents - {"index", LOCK_NAME}):
+            raise InputError(f"{folder} exists and is not a run. Choose a new or empty folder for the run.")
 
     @classmethod
     def open(cls, folder: str | Path) -> Self:

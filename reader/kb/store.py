@@ -11,7 +11,7 @@ from ontology.errors import InputError
 from ontology.fact import Fact
 from ontology.facts import BELIEFS, FACT, FACT_LIST
 from reader.kb.database import LOCK_NAME, NOW, Database
-from reader.kb.record import ALIASES, SOURCE_PATTERNS, IterationRecord
+from reader.kb.record import ALIASES, REFUSALS, SOURCE_PATTERNS, IterationRecord
 from reader.kb.recording import read_facts, read_frame, write_iteration
 
 
@@ -64,6 +64,10 @@ class Store(Database):
     def current_aliases(self) -> pl.DataFrame:
         """ALIASES as the last iteration recorded them."""
         return read_frame(self, f"SELECT {', '.join(ALIASES)} FROM aliases ORDER BY alias", ALIASES)
+
+    def current_refusals(self) -> pl.DataFrame:
+        """REFUSALS as the last iteration recorded them."""
+        return read_frame(self, f"SELECT {', '.join(REFUSALS)} FROM refusals", REFUSALS).sort(FACT)
 
     def premises(self) -> dict[Fact, set[Fact]]:
         """For each current belief that rests on others, those beliefs."""

@@ -1,0 +1,87 @@
+"""Names that stand for the same thing: "U.S." and "United States", "Nile" and "Nile River"."""
+
+import re
+
+import polars as pl
+
+from ontology.model import Ontology
+from reader.index.store import Index
+
+LEAST_SHARE = 0.7  # of the evidence on an alias, the part that must point to one name
+LEAST_LINK_SHARE = 0.5  # of the links with an alias as their text
+FEWEST_LINKS = 2
+FOUND = pl.Schema({"alias": pl.String, "key": pl.String, "pattern": pl.String, "place": pl.UInt64})
+
+
+class Aliases:
+    def __init__(self, ontology: Ontology, index: Index) -> None:
+        self._ontology = ontology
+        keys = index.table("names").select("key").collect().to_series()
+        links = index.table("slots").filter(pl.col("left").str.ends_with("<a>")).select("slot")
+        linked = index.table("fields").join(links, on="slot").group_by("name").len("linked")
+        is_link = pl.col("pattern") == "link"
+        # The short name is a link's text, but follows the long one in "United Nations (UN)".
+        short, long = (
+            pl.when(is_link).then(a).otherwise(b) for a, b in (("name", "alias"), ("alias", "name"))
+        )
+        stated = (
+            index.table("aliases")
+            .select(pl.col("pattern").cast(pl.String), "place", name=short, long=long)
+            .sort("place", "pattern")
+            .group_by("name", "long")
+            .agg(pl.col("pattern", "place").first(), times=pl.len())
+            .join(linked, on="name", how="left")
+            .filter(~is_link | (pl.col("times") >= (LEAST_LINK_SHARE * pl.col("linked")).clip(FEWEST_LINKS)))
+            .collect()
+        )
+        self._stated = stated.select(
+            "pattern", "place", "times", alias=keys.gather(stated["name"]), key=keys.gather(stated["long"])
+        )
+
+    def among(self, members: pl.DataFrame, fixed: set[str], rejected: set[str]) -> pl.DataFrame:
+        """FOUND: aliases between names of one category. The `fixed` names stay, and take their aliases in."""
+        members = members.select("predicate", "subject").unique()
+        stated = (
+            self._stated.join(members, left_on="alias", right_on="subject")
+            .join(members, left_on=["predicate", "key"], right_on=["predicate", "subject"])
+            .filter(pl.col("times") >= LEAST_SHARE * pl.col("times").sum().over("predicate", "alias"))
+        )
+        found = pl.concat([stated.select(*FOUND, "predicate"), self._spelled_alike(members)])
+        alias, key = pl.col("alias"), pl.col("key")
+        turned = alias.is_in(fixed)
+        found = found.with_columns(
+            alias=pl.when(turned).then(key).otherwise(alias), key=pl.when(turned).then(alias).otherwise(key)
+        )
+        # A name that also means something in another category keeps to itself.
+        senses = members.group_by(alias="subject").len("senses")
+        found = found.join(senses, on="alias").filter(
+            pl.col("predicate").n_unique().over("alias", "key") == pl.col("senses")
+        )
+        found = found.filter(
+            ~alias.is_in(fixed | rejected), ~key.is_in(rejected & fixed), alias != key
+        ).select(*FOUND)
+        found = found.sort(*FOUND).unique("alias", keep="first", maintain_order=True)
+        return found.filter(~key.is_in(alias.implode()))
+
+    def _spelled_alike(self, members: pl.DataFrame) -> pl.DataFrame:
+        """Names that differ only in case, dots, hyphens or the category's own label."""
+        parts = [pl.DataFrame(schema={**FOUND, "predicate": pl.String})]
+        for (name,), rows in members.group_by("predicate"):
+            labels = (
+                "|".join(re.escape(label.lower()) for label in self._ontology.categories[name].labels) or "$^"
+            )
+            plain = (
+                pl.col("subject").str.to_lowercase().str.replace_all(r"\.", "").str.replace_all("[-–]", " ")
+            )
+            rows = rows.with_columns(plain=plain.str.replace(f"^(?:{labels}) | (?:{labels})$", ""))
+            rows = rows.sort(pl.col("subject").str.len_chars(), pl.col("subject"), descending=[False, True])
+            parts.append(
+                rows.select(
+                    alias="subject",
+                    key=pl.col("subject").first().over("plain"),
+                    pattern=pl.lit("spelled alike"),
+                    place=pl.lit(None, pl.UInt64),
+                    predicate="predicate",
+                )
+            )
+        return pl.concat(parts)

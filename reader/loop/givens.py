@@ -1,0 +1,57 @@
+"""What the user has settled: seeds, negatives and verdicts, as facts over the index's keys."""
+
+from dataclasses import dataclass
+
+from ontology.fact import Fact
+from ontology.model import Category, Ontology
+from reader.index.store import Index
+from reader.loop.ledger import argument_types, entailments
+
+
+@dataclass(frozen=True)
+class Givens:
+    true: dict[Fact, str]
+    """Each with its source, "seed" or "user"."""
+    false: set[Fact]
+    typed: dict[str, str]
+    """How the ontology spells each of its keys."""
+
+    @classmethod
+    def of(cls, ontology: Ontology, index: Index) -> "Givens":
+        seeds, negatives = ([*_listed(ontology, field)] for field in ("seeds", "negatives"))
+        spellings = sorted({name for fact in seeds + negatives for name in fact[1:] if name})
+        keys = {"": "", **dict(zip(spellings, index.find(spellings), strict=True))}
+        true, false = ([Fact(p, keys[s], keys[o]) for p, s, o in facts] for facts in (seeds, negatives))
+        typed = {key: spelling for spelling, key in keys.items()}
+        return cls(dict.fromkeys(_with_arguments(ontology, true), "seed"), set(false), typed)
+
+    def amended(self, ontology: Ontology, verdicts: dict[Fact, bool]) -> "Givens":
+        """With the user's verdicts, which overrule the ontology's lists."""
+        verdicts = {
+            fact: right
+            for fact, right in sorted(verdicts.items())
+            if fact.predicate in (ontology.relations if fact.object else ontology.categories)
+        }
+        accepted = _with_arguments(ontology, [fact for fact, right in verdicts.items() if right])
+        rejected = {fact for fact, right in verdicts.items() if not right}
+        true = {
+            fact: source
+            for fact, source in ({**dict.fromkeys(accepted, "user"), **self.true}).items()
+            if rejected.isdisjoint(
+                needed for own in _with_arguments(ontology, [fact]) for needed in entailments(ontology, own)
+            )
+        }
+        return Givens(true, (self.false - set(accepted)) | rejected, self.typed)
+
+
+def _listed(ontology: Ontology, field: str) -> list[Fact]:
+    return [
+        Fact(name, entry) if isinstance(predicate, Category) else Fact(name, *entry)
+        for name, predicate in ontology.predicates.items()
+        for entry in getattr(predicate, field)
+    ]
+
+
+def _with_arguments(ontology: Ontology, facts: list[Fact]) -> list[Fact]:
+    entailed = (other for fact in facts for other in entailments(ontology, fact))
+    return [*(needed for other in entailed for needed in argument_types(ontology, other)), *facts]

@@ -1,0 +1,200 @@
+"""From the sources' findings to a confidence for each candidate, and the sources that agree on it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import polars as pl
+
+from ontology.facts import EVIDENCE, FACT, FACTS, Findings
+from ontology.model import Ontology
+from reader.kb.record import SCORES, SOURCE_PATTERNS
+
+PROMOTION_CONFIDENCE = 0.8
+KEEPING_CONFIDENCE = 0.72  # lower, so that a belief on the line does not come and go
+NEAR_CONFIDENCE = 0.55
+AGREEING_LOG_ODDS = 0.2
+ARGUMENT_LOG_ODDS = 1.0  # what a likely relation adds to the types of its arguments
+MISSING_SOURCE_LOG_ODDS = 0.55  # a run with fewer sources cannot gather as much evidence
+CIRCUMSTANTIAL = ("spelling", "topic", "rules")
+_READERS = ("cbl", "seal", "syphon")
+CITED = pl.Schema({**EVIDENCE, "source": pl.String})
+
+
+@dataclass(frozen=True)
+class Judgement:
+    candidates: pl.DataFrame
+    """FACTS, confidence, sources (those that agree) and reason (null if it may be promoted)."""
+    scores: pl.DataFrame
+    """SCORES of the candidates."""
+    evidence: pl.DataFrame
+    """CITED, for those that may be promoted and some that came near."""
+    patterns: pl.DataFrame
+    """SOURCE_PATTERNS."""
+
+
+class Integrator(Protocol):
+    revises: bool
+    """Whether it judges old beliefs again, merges aliases and tells senses apart."""
+
+    def judge(self, findings: dict[str, Findings], beliefs: pl.DataFrame) -> Judgement: ...
+
+
+class PaperIntegrator:
+    """Section 2 of the macro-reading paper: only what every technique extracts is trusted."""
+
+    revises = False
+
+    def judge(self, findings: dict[str, Findings], beliefs: pl.DataFrame) -> Judgement:
+        scores = pl.concat(
+            found.proposals.with_columns(source=pl.lit(name)) for name, found in findings.items()
+        )
+        scores = scores.sort(*FACT, maintain_order=True).unique(
+            [*FACT, "source"], keep="first", maintain_order=True
+        )
+        candidates = (
+            scores.join(beliefs, on=FACT, how="anti", maintain_order="left")
+            .group_by(FACT, maintain_order=True)
+            .agg(confidence=1 - (1 - pl.col("score").clip(0, 0.99)).product(), sources="source")
+            .with_columns(
+                reason=pl.when(pl.col("sources").list.len() < len(findings)).then(pl.lit("one source"))
+            )
+        )
+        evidence, patterns = _explanations(findings, candidates.filter(pl.col("reason").is_null()))
+        return Judgement(candidates, scores.select(*SCORES), evidence, patterns)
+
+
+class WeighingIntegrator:
+    """Adds up each source's log-odds, and asks that two agree from different passages."""
+
+    revises = True
+
+    def __init__(self, ontology: Ontology, prior: Callable[[pl.DataFrame], pl.DataFrame]) -> None:
+        self._ontology, self._prior = ontology, prior
+
+    def judge(self, findings: dict[str, Findings], beliefs: pl.DataFrame) -> Judgement:
+        proposed = (found.proposals.select(FACT) for found in findings.values())
+        facts = pl.concat([*proposed, beliefs.select(FACT)]).unique().sort(FACT)
+        said = pl.DataFrame({name: _log_odds(found, facts) for name, found in findings.items()})
+        unlabelled = said.select(pl.sum_horizontal(pl.lit(0.0), pl.exclude("syphon"))).to_series()
+        missing = MISSING_SOURCE_LOG_ODDS * sum(name not in findings for name in _READERS)
+        agreeing = (pl.when(pl.col(name) > AGREEING_LOG_ODDS).then(pl.lit(name)) for name in findings)
+        candidates = (
+            facts.with_columns(
+                *self._prior(facts.with_columns(unlabelled=unlabelled)),
+                evidence=said.sum_horizontal(),
+                sources=said.select(pl.concat_list(agreeing).list.drop_nulls()).to_series(),
+            )
+            .with_columns(log_odds=pl.col("prior") + pl.col("drift") + pl.col("evidence") + missing)
+            .join(beliefs.select(*FACT, believed=True), on=FACT, how="left", maintain_order="left")
+        )
+        fewest = min(2, len(findings))
+        likely = _CONFIDENCE >= NEAR_CONFIDENCE
+        explained = candidates.filter(likely, pl.col("sources").list.len() >= fewest)
+        explained = self._with_argument_support(explained).filter(_CONFIDENCE >= KEEPING_CONFIDENCE)
+        evidence, patterns = _explanations(findings, explained)
+        candidates = _with_independence(candidates, evidence)
+        agreed = (pl.col("independent") >= fewest) & pl.col("stated")
+        candidates = self._with_argument_support(candidates, agreed & (pl.col("object") != ""))
+        bar = pl.when("believed").then(KEEPING_CONFIDENCE).otherwise(PROMOTION_CONFIDENCE)
+        reason = (
+            pl.when(pl.col("sources") == ["rules"])
+            .then(pl.lit("inferred only"))
+            .when((pl.col("sources").list.len() == 1) & (fewest > 1))
+            .then(pl.lit("one source"))
+            .when((_CONFIDENCE < bar) & (_sigmoid(pl.col("log_odds") - pl.col("drift")) >= bar))
+            .then(pl.lit("drift"))
+            .when(_CONFIDENCE < bar)
+            .then(pl.lit("weak evidence"))
+            .when(pl.col("independent") < fewest)
+            .then(pl.lit("shared evidence"))
+            .when(~pl.col("stated") & (fewest > 1))
+            .then(pl.lit("never stated"))
+        )
+        scores = pl.concat(
+            facts.with_columns(source=pl.lit(name), score=said[name]).filter(pl.col("score") != 0)
+            for name in findings
+        )
+        return Judgement(
+            candidates.select(*FACT, confidence=_CONFIDENCE.round(6), sources="sources", reason=reason),
+            scores.with_columns(_sigmoid(pl.col("score")).round(6).alias("score")),
+            evidence,
+            patterns,
+        )
+
+    def _with_argument_support(
+        self, candidates: pl.DataFrame, counted: pl.Expr | bool = True
+    ) -> pl.DataFrame:
+        """Relations teach categories: what very likely has a mayor is more likely a city."""
+        relations = candidates.filter(counted, pl.col("object") != "", _CONFIDENCE >= PROMOTION_CONFIDENCE)
+        types = self._ontology.relations
+        needed = pl.concat(
+            relations.select(
+                pl.col("predicate").replace({name: getattr(types[name], side) for name in types}),
+                subject=argument,
+                object=pl.lit(""),
+            )
+            for side, argument in (("domain", "subject"), ("range", "object"))
+        )
+        support = needed.unique().with_columns(support=ARGUMENT_LOG_ODDS)
+        supported = candidates.join(support, on=FACT, how="left", maintain_order="left")
+        return supported.with_columns(pl.col("log_odds") + pl.col("support").fill_null(0)).drop("support")
+
+
+def _sigmoid(log_odds: pl.Expr) -> pl.Expr:
+    return 1 / (1 + (-log_odds).exp())
+
+
+_CONFIDENCE = _sigmoid(pl.col("log_odds"))
+
+
+def _log_odds(found: Findings, facts: pl.DataFrame) -> pl.Series:
+    def scores_in(table: pl.DataFrame) -> pl.Series:
+        best = table.group_by(FACT).agg(pl.col("score").max())
+        return facts.join(best, on=FACT, how="left", maintain_order="left")["score"]
+
+    score = (
+        (found.judge(facts) if found.judge else scores_in(found.proposals)).fill_null(0.5).clip(0.002, 0.998)
+    )
+    objection = scores_in(found.objections).fill_null(0).clip(0, 0.99)
+    return (score / (1 - score)).log() + (1 - objection).log()
+
+
+def _explanations(
+    findings: dict[str, Findings], candidates: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The evidence of the sources that agree on each candidate, and all the sources' patterns."""
+    evidence, patterns = [], []
+    for name, found in findings.items():
+        rows = found.explain(candidates.filter(pl.col("sources").list.contains(name)).select(*FACTS))
+        rows, own = (table.with_columns(source=pl.lit(name)) for table in (rows, found.patterns))
+        evidence.append(rows.select(*CITED).cast(CITED))
+        patterns += [
+            table.select(*SOURCE_PATTERNS).cast(SOURCE_PATTERNS)
+            for table in (own, rows)
+            if "support" in table
+        ]
+    distinct = pl.concat(patterns).unique(
+        ["predicate", "pattern", "source"], keep="first", maintain_order=True
+    )
+    return pl.concat(evidence), distinct
+
+
+def _with_independence(candidates: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
+    """ "Cities such as Lyon and Nice" is a pattern, a Hearst hit and a list, but one piece of evidence."""
+    agreeing = pl.col("source").n_unique()
+    pieces = (
+        pl.col("place").drop_nulls().n_unique()
+        + pl.col("source").filter(pl.col("place").is_null()).n_unique()
+    )
+    counts = evidence.group_by(FACT).agg(
+        independent=pl.min_horizontal(agreeing, pieces),
+        agreeing=agreeing,
+        stated=(~pl.col("source").is_in(CIRCUMSTANTIAL)).any(),
+    )
+    shared = (1 - pl.col("independent") / pl.col("agreeing")).fill_null(0)
+    return candidates.join(counts, on=FACT, how="left", maintain_order="left").with_columns(
+        pl.col("log_odds") - shared * pl.col("evidence").clip(lower_bound=0),
+        pl.col("independent").fill_null(0),
+        pl.col("stated").fill_null(False),
+    )

@@ -1,0 +1,92 @@
+"""Which candidates become beliefs: the likeliest first, as far as the ontology and a steady pace allow."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import polars as pl
+
+from ontology.facts import BELIEFS, FACT, Fact
+from ontology.model import Ontology
+from reader.kb.record import REFUSALS
+from reader.loop.givens import Givens
+from reader.loop.ledger import Conflict, Ledger, entailments
+
+GROWTH = 2  # a predicate gains at most this many beliefs for each that it has, and FIRST_STEP more
+FIRST_STEP = 10
+SECOND_SENSE_CONFIDENCE = 0.97
+SECOND_SENSE_SOURCES = 3
+
+
+class Support(NamedTuple):
+    confidence: float
+    sources: list[str]
+
+
+@dataclass(frozen=True)
+class Promotion:
+    beliefs: pl.DataFrame
+    """BELIEFS"""
+    entailed: dict[Fact, Fact]
+    """Each belief that holds only because another entails it, with that one."""
+    refusals: pl.DataFrame
+    """REFUSALS of the candidates that only a constraint or the pace kept out."""
+
+
+def promote(
+    ontology: Ontology,
+    givens: Givens,
+    candidates: pl.DataFrame,
+    before: pl.DataFrame,
+    number: int,
+    revises: bool,
+) -> Promotion:
+    """`candidates` has FACTS, confidence and sources; `before` is the BELIEFS of the iteration before."""
+    ledger = Ledger(ontology, givens.false)
+    supports: dict[Fact, Support] = {}
+    highest: dict[Fact, float] = {}
+
+    def admit(fact: Fact, support: Support) -> None:
+        if highest.get(fact) != 1:  # what a seed entails stays a seed
+            supports[fact] = support
+            ledger.add(fact)
+            for entailed in entailments(ontology, fact):
+                highest.setdefault(entailed, support.confidence)
+
+    for fact, source in sorted(
+        givens.true.items(), key=lambda given: (given[1], len(ontology.ancestors(given[0][0])))
+    ):
+        admit(fact, Support(1.0, [source]))
+    promoted = {Fact(*fact): iteration for *fact, iteration in before.select(*FACT, "iteration").iter_rows()}
+    sizes, gained, refusals = Counter(before["predicate"]), Counter[str](), []
+    # Categories come first, since relations need their arguments' types.
+    ranked = candidates.sort(pl.col("object") != "", -pl.col("confidence"), *FACT)
+    for *names, confidence, sources in ranked.select(*FACT, "confidence", "sources").iter_rows():
+        fact, support = Fact(*names), Support(min(confidence, 0.9999), sources)
+        conflicts = list(ledger.conflicts(fact))
+        if revises and _is_second_sense(support, conflicts):
+            conflicts = []
+        is_new = fact not in promoted
+        if revises and is_new and gained[fact.predicate] >= GROWTH * sizes[fact.predicate] + FIRST_STEP:
+            conflicts.append(Conflict("waiting", "Likelier candidates filled this iteration's quota."))
+        if conflicts:
+            refusals.append((*fact, confidence, conflicts[0].reason, conflicts[0].detail))
+        else:
+            admit(fact, support)
+            gained[fact.predicate] += is_new
+
+    def row(fact: Fact, sources: list[str]) -> tuple[object, ...]:
+        return (*fact, highest[fact], 0 if sources == ["seed"] else promoted.get(fact) or number, sources)
+
+    rows = [row(fact, supports[origin].sources) for fact, origin in ledger.origins.items()]
+    return Promotion(
+        pl.DataFrame(rows, BELIEFS, orient="row").sort(FACT),
+        {fact: origin for fact, origin in ledger.origins.items() if fact != origin},
+        pl.DataFrame(refusals, REFUSALS, orient="row"),
+    )
+
+
+def _is_second_sense(support: Support, conflicts: list[Conflict]) -> bool:
+    """Georgia the state is no mistake for Georgia the country if it has strong evidence of its own."""
+    is_strong = support.confidence >= SECOND_SENSE_CONFIDENCE and len(support.sources) >= SECOND_SENSE_SOURCES
+    return is_strong and all(conflict.rival for conflict in conflicts)

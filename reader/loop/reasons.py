@@ -1,0 +1,82 @@
+"""In words: why a candidate is not believed, and why a predicate gained nothing."""
+
+import polars as pl
+
+from ontology.facts import FACT, Fact
+from reader.kb.record import REFUSALS
+from reader.loop.promotion import Promotion
+
+FEWEST_KEPT = 300  # refusals for each predicate, and as many more as it has beliefs
+MOST_INFERENCES_KEPT = 5000
+
+_SOURCES = pl.col("sources").list.join(" and ")
+_DETAILS = {
+    "inferred only": pl.lit("A rule infers it, but no document supports it."),
+    "one source": pl.format("Only {} supports it, and two sources must agree.", _SOURCES),
+    "drift": pl.lit("Names with evidence like this one's are seldom called by the category's labels."),
+    "weak evidence": pl.format(
+        "The evidence gives it a confidence of only {}.", pl.col("confidence").round(2)
+    ),
+    "shared evidence": pl.format("{} rest on the same passage, which counts once.", _SOURCES),
+    "never stated": pl.format("{} suggest it, but no passage states it.", _SOURCES),
+}
+
+
+def refusals_of(
+    candidates: pl.DataFrame, promotion: Promotion, before: pl.DataFrame, aliases: pl.DataFrame
+) -> pl.DataFrame:
+    """REFUSALS of every retracted belief and of the best other candidates."""
+    detail = pl.coalesce(pl.when(pl.col("reason") == reason).then(text) for reason, text in _DETAILS.items())
+    merged = (
+        candidates.join(aliases.rename({"alias": side}), on=side)
+        .filter(pl.col("reason").is_null())
+        .with_columns(reason=pl.lit("alias"), detail=pl.format("{} is another name for {}.", side, "key"))
+        for side in FACT[1:]
+    )
+    unsupported = before.with_columns(
+        confidence=0.0, reason=pl.lit("no evidence"), detail=pl.lit("What it rested on is gone.")
+    )
+    parts = [
+        promotion.refusals,
+        *merged,
+        candidates.drop_nulls("reason").with_columns(detail=detail),
+        unsupported,
+    ]
+    refusals = (
+        pl.concat(part.select(*REFUSALS) for part in parts)
+        .unique(FACT, keep="first")
+        .join(promotion.beliefs, on=FACT, how="anti")
+        .join(before.select(*FACT, retracted=True), on=FACT, how="left")
+        .join(promotion.beliefs.group_by("predicate").len("size"), on="predicate", how="left")
+        .sort(-pl.col("confidence"), *FACT)
+    )
+    is_inference = pl.col("reason") == "inferred only"
+    room = (
+        pl.when(is_inference).then(MOST_INFERENCES_KEPT).otherwise(FEWEST_KEPT + pl.col("size").fill_null(0))
+    )
+    is_kept = pl.col("retracted") | (pl.int_range(pl.len()).over("predicate", is_inference) < room)
+    return refusals.filter(is_kept).select(*REFUSALS)
+
+
+def why_stopped(
+    predicates: list[str], beliefs: pl.DataFrame, refusals: pl.DataFrame, number: int
+) -> dict[str, str]:
+    grown, seeded = set(beliefs.filter(iteration=number)["predicate"]), set(beliefs["predicate"])
+    open_cases = refusals.filter(~pl.col("reason").is_in(["alias", "rejected", "no evidence"]))
+    best = {row[0]: row for row in open_cases.unique("predicate", keep="first").iter_rows()}
+    drifting = set(refusals.filter(reason="drift")["predicate"])
+    stopped = {}
+    for predicate in predicates:
+        if predicate in grown:
+            continue
+        if predicate not in seeded:
+            stopped[predicate] = "No seeds. Add some, or for a category try --auto-seed."
+        elif predicate not in best:
+            stopped[predicate] = (
+                "No source finds a candidate. `macroreader check` shows if the corpus has its seeds."
+            )
+        else:
+            *fact, _, _, detail = best[predicate]
+            state = "Held back from drifting" if predicate in drifting else "Run dry"
+            stopped[predicate] = f"{state}. The best candidate left is {Fact(*fact)}: {detail}"
+    return stopped

@@ -1,0 +1,114 @@
+"""Runs the loop to a given iteration, from the seeds or from wherever an earlier run stopped."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import polars as pl
+
+from ontology.errors import InputError
+from ontology.facts import FACT, Source
+from ontology.model import Ontology
+from ontology.yaml_format import to_yaml
+from reader.index.store import Index
+from reader.kb.record import IterationRecord
+from reader.kb.store import Store
+from reader.loop.givens import Givens
+from reader.loop.iteration import Loop
+from reader.loop.presets import choose_sources, set_up
+from reader.syphon.seeds import auto_seeds
+from reader.weighing.learner import is_learned
+
+
+@dataclass(frozen=True)
+class IterationSummary:
+    number: int
+    beliefs: int
+    promoted: dict[str, list[str]]
+    """The new beliefs as the corpus spells them, the surest first. Not for predicates that only group."""
+    retracted: int
+    stopped: dict[str, str]
+
+
+def run_loop(
+    ontology: Ontology,
+    index: Index,
+    out: str | Path,
+    iterations: int,
+    *,
+    preset: str = "default",
+    sources: Sequence[str] | None = None,
+    extra_sources: Sequence[Source] = (),
+    auto_seed: bool = False,
+    progress: Callable[[IterationSummary], None] | None = None,
+) -> None:
+    """`iterations` is the total: a run that has that many already is left as it is."""
+    if iterations < 0:
+        raise InputError(f"Cannot run {iterations} iterations. Give 0 or more.")
+    chosen = choose_sources(preset, sources, extra_sources)
+    ontology = _with_auto_seeds(ontology, index) if auto_seed else ontology
+    seeds = Givens.of(ontology, index)
+    if not seeds.true:
+        raise InputError("The ontology has no seeds. Add some, give --seeds FILE, or try --auto-seed.")
+    meta = {
+        "ontology": to_yaml(ontology),
+        "settings": {"preset": preset, "sources": [*chosen, *(source.name for source in extra_sources)]},
+        "index": index.path,
+        "fingerprint": index.fingerprint,
+    }
+    with closing(Store.create(Path(out))) as store, store.writing():
+        _check_same_preset(store, preset)
+        loop = Loop(ontology, index, store, seeds)
+
+        def keep(record: IterationRecord) -> None:
+            before = store.current_beliefs()
+            with store.transaction():
+                for key, value in meta.items():
+                    store.set_meta(key, value)
+                store.record(record)
+            if progress:
+                progress(_summary(ontology, record, before))
+
+        if store.last_iteration is None:
+            keep(loop.start())
+        numbers = range((store.last_iteration or 0) + 1, iterations + 1)
+        if not numbers:
+            return
+        given = seeds.amended(ontology, store.fact_verdicts())
+        keys = pl.Series([key for fact in (*given.true, *given.false) for key in fact[1:]])
+        setup = set_up(preset, chosen, extra_sources, ontology, index, keys)
+        for number in numbers:
+            changed = any(store.get_meta(key) != meta[key] for key in ("ontology", "fingerprint"))
+            keep(loop.iterate(number, setup, refresh=changed))
+
+
+def _with_auto_seeds(ontology: Ontology, index: Index) -> Ontology:
+    found = auto_seeds(ontology, index)
+    seeded = {name: replace(ontology.categories[name], seeds=tuple(seeds)) for name, seeds in found.items()}
+    return replace(ontology, categories=ontology.categories | seeded)
+
+
+def _check_same_preset(store: Store, preset: str) -> None:
+    if store.last_iteration and (earlier := store.get_meta("settings")["preset"]) != preset:
+        raise InputError(
+            f"The run in {store.folder} was made with --preset {earlier}. "
+            "Give that to continue it, or choose another --out."
+        )
+
+
+def _summary(ontology: Ontology, record: IterationRecord, before: pl.DataFrame) -> IterationSummary:
+    spelled = pl.col(FACT[1:]).replace(record.names["key"], record.names["spelling"])
+    new = (
+        record.beliefs.join(before, on=FACT, how="anti")
+        .sort(-pl.col("confidence"), *FACT)
+        .with_columns(spelled)
+    )
+    promoted: dict[str, list[str]] = {}
+    for predicate, subject, value in new.select(FACT).iter_rows():
+        if is_learned(ontology, ontology.predicates[predicate]):
+            promoted.setdefault(predicate, []).append(f"{subject} → {value}" if value else subject)
+    retracted = before.join(record.beliefs, on=FACT, how="anti").height
+    return IterationSummary(
+        record.number, record.beliefs.height, dict(sorted(promoted.items())), retracted, record.stopped
+    )

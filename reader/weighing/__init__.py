@@ -1,0 +1,1 @@
+"""The default learner: every pattern, wrapper, label and spelling counts by how precise it proves."""

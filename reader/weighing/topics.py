@@ -1,0 +1,119 @@
+"""What surrounds a name says which value is its own: the pages that mention it, and the lists that hold it.
+
+No passage states such a fact, so this evidence can only second what another source has read.
+"""
+
+from functools import cached_property
+
+import polars as pl
+
+from ontology.model import Relation
+from reader.index.plan import DOCUMENT_SHIFT
+from reader.index.store import Index
+from reader.weighing.name_sightings import ONCE
+from reader.weighing.names import Names, halves, pair
+from reader.weighing.pair_sightings import typed
+from reader.weighing.teaching import Teaching
+
+TITLE_MENTIONS = 10  # a page's subject counts as this many further mentions
+LEAST_SHARE = 0.3
+_PAGE = (pl.col("document").cast(pl.UInt64) * 2 ** int(DOCUMENT_SHIFT)).alias("place")
+
+
+class Topics:
+    def __init__(self, index: Index, names: Names) -> None:
+        self._index, self._names = index, names
+        self._teaching: Teaching | None = None
+
+    def of_pages(self, teaching: Teaching, relation: Relation) -> pl.DataFrame:
+        mentions = self._typed_mentions(teaching)
+        subjects, values = (_among(mentions, teaching, side) for side in (relation.domain, relation.range))
+        # The first mention may be the very sentence that another source cites.
+        values = values.select(
+            "document", value="name", vote=(pl.col("count") - 1) / pl.col("count").sum().over("document")
+        )
+        votes = subjects.join(
+            values.filter(pl.col("vote") >= LEAST_SHARE / 2), on="document", maintain_order="left_right"
+        )
+        own = votes.filter("is_subject").select(
+            _item(), _PAGE, pattern=pl.format("the page on _1 {} names _2", _how_often(pl.col("vote")))
+        )
+        return pl.concat([own, _verdicts(votes, "pages that mention _1 {} name _2 ({})")]).with_columns(ONCE)
+
+    def of_lists(self, teaching: Teaching, relation: Relation) -> pl.DataFrame:
+        known = pl.DataFrame(
+            dict(zip(("name", "value"), halves(teaching.believed(relation.name)), strict=True))
+        ).cast(pl.UInt32)
+        fields = _among(self._fields, teaching, relation.domain)
+        valued = fields.join(known, on="name", maintain_order="left_right")
+        counts = valued.group_by("slot", "value", maintain_order=True).len("same")
+        counts = counts.with_columns(valued=pl.col("same").sum().over("slot"))
+        votes = fields.join(
+            counts.filter(pl.col("same") >= LEAST_SHARE * pl.col("valued")),
+            on="slot",
+            maintain_order="left_right",
+        )
+        is_own = pair(pl.col("name"), pl.col("value")).is_in(
+            pl.Series(teaching.believed(relation.name)).implode()
+        )
+        has_value = pl.col("name").is_in(known["name"].implode())
+        votes = votes.with_columns(vote=(pl.col("same") - is_own) / (pl.col("valued") - has_value + 1))
+        return _verdicts(
+            votes.filter(pl.col("vote") > 0), "those listed with _1 {} have _2 ({})"
+        ).with_columns(ONCE)
+
+    def _typed_mentions(self, teaching: Teaching) -> pl.DataFrame:
+        if teaching is not self._teaching:
+            rows = typed(self._mentions, teaching, "name").group_by("name", "document", maintain_order=True)
+            self._teaching, self._typed = (
+                teaching,
+                rows.agg(pl.col("count").sum(), pl.col("is_subject").any()),
+            )
+        return self._typed
+
+    @cached_property
+    def _fields(self) -> pl.DataFrame:
+        fields = self._index.table("fields").select(
+            "slot", "name", document=pl.col("place") // 2 ** int(DOCUMENT_SHIFT)
+        )
+        fields = self._names.only_usable(fields.collect(), "name")
+        return fields.filter(pl.struct("slot", "name").is_first_distinct()).cast(pl.UInt32)
+
+    @cached_property
+    def _mentions(self) -> pl.DataFrame:
+        in_text = self._index.table("occurrences").select("name", "document", "count", is_subject=False)
+        markup = self._index.table("slots").filter(pl.col("kind") != "run").select("slot", "document")
+        in_markup = self._index.table("fields").join(markup, on="slot", maintain_order="left")
+        in_markup = in_markup.select("name", "document", count=1, is_subject=False)
+        titles = self._index.table("documents").drop_nulls("subject")
+        titles = titles.select(name="subject", document="document", count=TITLE_MENTIONS, is_subject=True)
+        return self._names.only_usable(
+            pl.concat([in_text, in_markup, titles], how="vertical_relaxed").collect(), "name"
+        )
+
+
+def _among(table: pl.DataFrame, teaching: Teaching, category: str) -> pl.DataFrame:
+    return table.filter(teaching.arguments(category)[table["name"].to_numpy()])
+
+
+def _item() -> pl.Expr:
+    return pair(pl.col("name"), pl.col("value")).alias("item")
+
+
+def _verdicts(votes: pl.DataFrame, wording: str) -> pl.DataFrame:
+    """For each name and value, the share of the name's votes that the value has, in words."""
+    totals = (
+        votes.filter(pl.col("name") != pl.col("value"))
+        .sort("vote", descending=True, maintain_order=True)
+        .group_by("name", "value", maintain_order=True)
+        .agg(pl.col("document").first(), votes=(pl.col("vote") * 1000).cast(pl.Int64).sum() / 1000)
+    )
+    share = pl.col("votes") / ((pl.col("votes") * 1000).round().sum().over("name") / 1000 + 0.1)
+    amount = pl.col("votes").cut([0.6, 1.5], labels=["weakly", "clearly", "repeatedly"])
+    return totals.select(_item(), _PAGE, pattern=pl.format(wording, _how_often(share), amount))
+
+
+def _how_often(share: pl.Expr) -> pl.Expr:
+    return share.cut(
+        [0.1, 0.25, 0.5, 0.75], labels=["seldom", "sometimes", "often", "mostly", "nearly always"]
+    )
