@@ -50,8 +50,12 @@ class Listing:
         say(f"{sum(row['beliefs'] for row in predicates):,} beliefs after iteration {number}{corrected}\n")
         print_table(iterations)
         say()
+        stopped = {row["predicate"]: [why] for row in predicates if (why := row.pop("stopped"))}
         print_table(predicates)
         self._changes(changes)
+        if stopped:
+            say(f"\nNothing promoted in iteration {number}")
+            self._lines(stopped)
 
     def beliefs(self) -> None:
         rows = browse.Beliefs(self.view, self.iteration, predicate=self.predicate).rows()
@@ -154,6 +158,7 @@ def print_explanation(answer: Row) -> None:
             say(f"  {row['pattern']}")
             if row["quotation"] is not None:
                 say(f'    "{excerpt(row["quotation"], answer["forms"])}"')
+            if row["url"] or row["title"]:
                 say(f"    {' - '.join(filter(None, (row['title'], row['url'])))}")
             for premise in row["premises"]:
                 say(f"    given {written(premise)}" + ("" if premise["believed"] else ", no longer believed"))

@@ -143,7 +143,7 @@ def _write_evidence(database: Database, record: IterationRecord, facts: pl.DataF
     # A passage is stored once, under a hash of its content, however many facts quote it.
     quoted = ["quotation", "url", "title"]
     hashes = [
-        None if passage[0] is None else xxhash.xxh3_64_intdigest(repr(passage).encode()) >> 1
+        xxhash.xxh3_64_intdigest(repr(passage).encode()) >> 1 if any(passage) else None
         for passage in evidence.select(quoted).iter_rows()
     ]
     evidence = evidence.with_columns(passage=pl.Series(hashes, dtype=pl.Int64), since=record.number)
