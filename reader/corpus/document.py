@@ -1,5 +1,6 @@
 """What every format's reader yields, and the limits that they share."""
 
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -30,3 +31,11 @@ Reading = Iterator[Document | Skip]
 
 def too_large(location: str) -> Skip:
     return Skip(location, "too large", f"a document may have up to {MAX_DOCUMENT_BYTES // 2**20} MB")
+
+
+def normalised(text: str) -> bytes:
+    """UTF-8 without the differences that nobody sees: no-break spaces and decomposed accents."""
+    # JSON can hold lone surrogates, which UTF-8 cannot.
+    encoded = text.replace("\xa0", " ").encode(errors="replace")
+    has_combining_accent = b"\xcc" in encoded
+    return unicodedata.normalize("NFC", encoded.decode()).encode() if has_combining_accent else encoded

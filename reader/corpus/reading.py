@@ -96,7 +96,9 @@ class _Reader:
     def _read_unpacked(self, stream: Stream, location: str) -> Reading:
         match _format_of(location, stream.peek(HEAD_BYTES)):
             case None:
-                yield Skip(location, "unknown format")
+                yield Skip(
+                    location, "unknown format", "neither its name nor its first bytes show a format of text"
+                )
             case "json":
                 yield from records.read_json(stream, location, self.text_field)
             case "csv":
@@ -132,7 +134,7 @@ def _format_of(location: str, head: bytes) -> str | None:
     if by_name not in (None, "text"):
         return by_name
     opening = decode(head[:2048])
-    if "\0" in opening:
+    if opening.count("\0") > 1:
         return None
     by_content = next((name for name, pattern in _OPENINGS.items() if pattern.match(opening)), None)
     return by_content or ("text" if by_name or not suffix else None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 from xxhash import xxh3_64, xxh3_128
 
-from reader.corpus.document import Document, Skip
+from reader.corpus.document import Document, Skip, normalised
 from reader.corpus.files import CorpusFile
 from reader.corpus.reading import read_file
 from reader.index.folder import Folder
@@ -97,9 +97,8 @@ class _Batch:
     def add(self, document: Document, receipt: Receipt) -> None:
         if not self._starts or self._starts[-1][0] is not receipt:
             self._starts.append((receipt, len(self._rows)))
-        # JSON and file names can hold lone surrogates, which UTF-8 cannot.
-        texts = document.url, " ".join(document.title.split()), document.body
-        url, title, body = (text.encode(errors="replace") for text in texts)
+        url = document.url.encode(errors="replace")
+        title, body = normalised(" ".join(document.title.split())), normalised(document.body)
         digest = xxh3_64(title + b"\n", seed=document.is_html)
         digest.update(body)
         self._key.update(digest.digest() + url + b"\0")

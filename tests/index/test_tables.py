@@ -144,6 +144,11 @@ def test_copies_of_documents_count_once(index_of, tmp_path):
     ]
 
 
+def test_invisible_differences_make_no_new_document(index_of):
+    index = index_of("Évora is a city.", "E\u0301vora is a\xa0city.")
+    assert index.summary["skipped"] == {"exact copy": 1}
+
+
 def test_pages_from_one_template_are_no_copies(index_of):
     pages = [{"title": place, "text": f"{place} is a town where {prose(0, 30)}"} for place in PLACES]
     menu = "<ul>" + "".join(f"<li>Section {letter}</li>" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ") + "</ul>"
