@@ -43,8 +43,8 @@ def count_pairs(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> pl.Dat
     )
     ends = ["first", "second"]
     wanted = pl.concat([pairs["first"], pairs["second"]]).drop_nulls().unique().implode()
-    between = index.table("pairs").filter(pl.col("first").is_in(wanted), pl.col("second").is_in(wanted))
-    in_text = between.select(*ends, "count").collect()
+    starting = index.table("pairs").filter(pl.col("first").is_in(wanted)).select(*ends, "count").collect()
+    in_text = starting.filter(pl.col("second").is_in(wanted))
     in_text = pl.concat([in_text, in_text.select(first="second", second="first", count="count")])
 
     fields = (

@@ -34,10 +34,11 @@ def near_matches(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> dict[
     names = (
         index.table("names")
         .filter(OCCURRENCES >= _RARE, "whole")
+        .select("key", "proper", occurrences=OCCURRENCES)
+        .collect()  # first, so that the work on strings meets only the frequent names
         .filter(is_comparable | _KEY.is_in(relabelled.implode()))
-        .select("key", "spelling", "proper", folded=_folded(_KEY), occurrences=OCCURRENCES)
+        .with_columns(folded=_folded(_KEY))
         .with_columns(initial=_FOLDED.str.head(1), length=_FOLDED.str.len_chars())
-        .collect()
     )
     by_initial = names.partition_by("initial", as_dict=True)
     with_label = names.filter(_KEY.is_in(relabelled.implode()))
@@ -55,7 +56,7 @@ def near_matches(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> dict[
             (0, name) for name in with_label.filter(_KEY.is_in(relabellings[seed["seed"]])).to_dicts()
         ]
         ranked = sorted(
-            (edits, -name["occurrences"], name["spelling"])
+            (edits, -name["occurrences"], name["key"])
             for edits, name in candidates
             if name["occurrences"] >= (20 if rare else 100) * seed["occurrences"]
             and ontology.categories[seed["category"]].admits(name["proper"])

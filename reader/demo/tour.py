@@ -22,7 +22,7 @@ def run_demo(out: Path, iterations: int, progress: Callable[[IterationSummary], 
     """Write the web and its ontology into the run folder and learn from them. An earlier demo continues."""
     files = DemoFiles.within(out)
     if not files.corpus.exists():
-        if out.exists() and (out.is_file() or any(out.iterdir())):
+        if out.is_file() or (out.exists() and any(out.iterdir())):
             raise InputError(f"{out} exists and is not a demo. Name a new or empty folder with --out.")
         Store.create(out).close()
         write_demo(out)
