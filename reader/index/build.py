@@ -28,7 +28,7 @@ from reader.text.tagger import load_tagger
 
 # Below this many bytes of files, starting processes takes longer than the work.
 _SMALL_CORPUS_BYTES = 2**20
-_SHARDS_PER_PARTITION = 2
+_SHARDS_PER_PARTITION = 4
 
 
 def build_index(

@@ -80,6 +80,9 @@ def count_contexts(merge: Merge, partition: int, kind: ContextKind) -> int:
         context=numbers.take(contexts), count=documents, place=np.minimum.reduceat(places, starts)
     )
     merge.publish(kind.table, partition, counts.filter(is_shared.take(contexts)))
-    shared = {"text": texts["text"].take(examples[is_shared]), kind.distinct: distinct[is_shared]}
+    wanted = examples.compress(is_shared)
+    # Filtering first spares copying the many texts that are dropped.
+    found = texts["text"].filter(tally(wanted, len(ranks)) > 0)
+    shared = {"text": found.take(rank_hashes(wanted)[0]), kind.distinct: distinct.compress(is_shared)}
     merge.publish(kind.texts, partition, pl.DataFrame(shared).with_row_index("context"))
     return int(is_shared.sum())
