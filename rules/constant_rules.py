@@ -101,7 +101,8 @@ class ConstantRules:
             is_member = (
                 self.graph.fact_rows(steps[atoms["end"]], constants[heads], constants[atoms["end"]]) >= 0
             )
-            return (atoms["path"] == steps[heads]) & is_member
+            # If ?z can be the head's constant, the body is `p(?x,c)` in disguise.
+            return is_member & (self.search.settings.readable | (atoms["path"] == steps[heads]))
         return np.logical_or.reduce(
             [
                 (atom == heads) | (steps[atom] == steps[heads]) & (constants[atom] == ANYTHING)

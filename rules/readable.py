@@ -19,13 +19,13 @@ _IS_SHORTEST = pl.col("length") + pl.sum_horizontal(pl.col("parallel", "start", 
 
 def readable(search: Search, rules: pl.DataFrame) -> pl.DataFrame:
     """The rules of a table that are sure enough, and no mere variant of another."""
-    shortest = rules.filter(_IS_SHORTEST)
+    general = rules.filter(_IS_SHORTEST | (pl.col("length") == 2))
     rules = rules.filter(
         pl.col("score") >= search.settings.min_confidence,
         pl.col("simple_support") >= search.settings.min_support,
     )
     rules = rules.filter(~_uses_copy(search, rules) & ~_conditions_itself(search, rules))
-    rules = rules.filter(rules["score"].to_numpy() >= _bar(search, rules, shortest))
+    rules = rules.filter(rules["score"].to_numpy() >= _bar(search, rules, general))
     # Conditions that give the same counts nearly always pick out the same entities.
     counts = pl.struct(*_HEAD, "path", "support", "body_size", "pca_body_size")
     rules = rules.sort("start", "end", maintain_order=True).filter(
@@ -34,20 +34,19 @@ def readable(search: Search, rules: pl.DataFrame) -> pl.DataFrame:
     return _undominated(rules)
 
 
-def _bar(search: Search, rules: pl.DataFrame, shortest: pl.DataFrame) -> np.ndarray:
+def _bar(search: Search, rules: pl.DataFrame, general: pl.DataFrame) -> np.ndarray:
     """The score that each rule needs to improve on its generalisations."""
     graph = search.graph
     steps, constants, _, sizes = graph.conditions
-    # The one body atom of a rule is a condition under a constant head, and otherwise a step.
-    known = shortest.select(
-        *_HEAD, "score", atom=pl.when(_HAS_CONSTANT).then("start").otherwise("path").cast(pl.Int64)
-    )
+    constant, length, start, end, path = map(pl.col, ("constant", "length", "start", "end", "path"))
+    # One number names a general body: its condition, its step, or its path of two past all the steps.
+    body = pl.when(_HAS_CONSTANT).then(start).otherwise(path + (length - 1) * graph.step_count)
+    known = general.select(*_HEAD, "score", body=body)
 
-    def score(applies: pl.Expr, atom: pl.Expr, constant: pl.Expr) -> pl.Series:
-        wanted = rules.select("head", constant=constant, atom=pl.when(applies).then(atom).cast(pl.Int64))
+    def score(applies: pl.Expr, body: pl.Expr, constant: pl.Expr) -> pl.Series:
+        wanted = rules.select("head", constant=constant, body=pl.when(applies).then(body).cast(pl.Int64))
         return wanted.join(known, on=wanted.columns, how="left", maintain_order="left")["score"]
 
-    constant, length, start, end, path = map(pl.col, ("constant", "length", "start", "end", "path"))
     any_target = path + len(graph.slot_steps)
     scores = [
         score(
@@ -57,9 +56,11 @@ def _bar(search: Search, rules: pl.DataFrame, shortest: pl.DataFrame) -> np.ndar
         *(score(~_IS_SHORTEST & (length == 0), condition, constant) for condition in (start, end)),
     ]
     for condition in (rules["start"].to_numpy(), rules["end"].to_numpy()):
-        # h(?x,c) :- p(?x,c) is a case of h(?x,?y) :- p(?x,?y).
-        is_case = (length == 0) & (constant == pl.Series(constants[condition]))
-        scores.append(score(is_case, pl.lit(pl.Series(steps[condition])), pl.lit(NONE, pl.Int32)))
+        # A rule with the same constant in head and body is a case of the rule with ?y in its place.
+        is_case = _HAS_CONSTANT & (constant == pl.Series(constants[condition]))
+        step = pl.lit(pl.Series(steps[condition]))
+        body = pl.when(length == 0).then(step).otherwise(path + (step + 1) * graph.step_count)
+        scores.append(score(is_case, body, pl.lit(NONE, pl.Int32)))
     heads, nodes = rules["head"].to_numpy(), rules["constant"].to_numpy()
     base_rates = sizes[graph.slots(heads ^ 1, np.maximum(nodes, 0))] / row_sizes(graph.owners)[heads]
     bar = np.fmax.reduce(

@@ -48,6 +48,19 @@ def test_a_second_atom_is_kept_only_if_it_helps():
     assert "father(?x,?y) :- parent(?x,?y), tall(?x)" not in rules
 
 
+def test_a_general_rule_is_not_repeated_for_each_constant():
+    facts = [("in", f"town{number}", f"land{number % 4}") for number in range(16)]
+    facts += [("speaks", f"land{number}", "Latin" if number < 3 else "Greek") for number in range(4)]
+    for number in range(64):
+        facts += [("born", f"p{number}", f"town{number % 16}")]
+        facts += [
+            (name, f"p{number}", f"land{number % 4}") for name in ("citizen", "lives")[: 1 + (number > 3)]
+        ]
+    rules = mined(facts, heads=("citizen",))
+    assert "citizen(?x,?y) :- born(?x,?z), in(?z,?y)" in rules
+    assert not [rule for rule in rules if rule.startswith("citizen(?x,land") and "(?z," in rule]
+
+
 def test_a_constant_head_must_beat_its_base_rate():
     facts = [("speaks", f"p{number}", "English") for number in range(30)]
     assert not mined(facts + [("owns", f"p{number}", "hat") for number in range(0, 30, 3)], heads=("speaks",))
