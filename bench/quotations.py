@@ -1,11 +1,13 @@
 """Check the quotations of random beliefs against the documents that they cite.
 
 The documents are read again from the corpus, and HTML goes through lxml, not the indexer's parser.
-White space is ignored, and a table row is compared cell by cell.
+White space and marks like [2] are ignored. A table row or a labelled list item is quoted with separators
+between its cells, lines and label, so it is compared piece by piece.
 """
 
 import argparse
 import random
+import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -21,25 +23,33 @@ from reader.kb.why import evidence
 
 
 def squeezed(text: str) -> str:
-    return "".join(text.split())
+    return re.sub(r"\s+|\[\d+\]", "", text)
 
 
-def text_of(document: Document) -> str:
-    body = document.body
-    if document.is_html:
-        page = lxml.html.document_fromstring(body.encode(), lxml.html.HTMLParser(encoding="utf-8"))
-        body = page.text_content()
-    return squeezed(document.title + body)
+def texts_of(document: Document) -> list[str]:
+    """A page's text as it stands, and as it reads without footnote marks, hidden parts and scripts."""
+    if not document.is_html:
+        return [squeezed(document.title + document.body)]
+    page = lxml.html.document_fromstring(document.body.encode(), lxml.html.HTMLParser(encoding="utf-8"))
+    whole = page.text_content()
+    hidden = "//*[contains(translate(@style, ' ', ''), 'display:none')]"
+    for element in page.xpath(f"//sup[.//a] | //a[sup] | //script | //style | {hidden}"):
+        element.drop_tree()
+    return [squeezed(document.title + text) for text in (whole, page.text_content())]
 
 
 def finding(quotation: str, texts: list[str]) -> str:
-    cells = [squeezed(cell) for cell in quotation.split(" | ")]
-    return "verbatim" if any(all(cell in text for cell in cells) for text in texts) else "NOT FOUND"
+    if any(squeezed(quotation) in text for text in texts):
+        return "whole"
+    pieces = map(squeezed, re.split(r" \| |; |: ", quotation))
+    return "piece by piece" if all(any(piece in text for text in texts) for piece in pieces) else "NOT FOUND"
 
 
 def naming(view: View, keys: tuple[str, ...], row: dict) -> str:
     def holds(text: str, key: str) -> bool:
-        return len(split_at_names(text, forms_of_name(view, key))) > 1
+        forms = forms_of_name(view, key)
+        # The second test finds a name that runs on from a hidden sort key: "Hall, AnnAnn Hall".
+        return len(split_at_names(text, forms)) > 1 or view.spell(key) in text
 
     missing = [key for key in keys if key and not holds(row["quotation"], key)]
     if not missing:
@@ -69,7 +79,7 @@ def main() -> None:
     for file in list_files([arguments.corpus]):
         for document in read_file(file):
             if isinstance(document, Document) and document.url in cited:
-                texts[document.url].append(text_of(document))
+                texts[document.url].extend(texts_of(document))
 
     found, named = Counter[str](), Counter[str]()
     for fact, rows in quoted.items():

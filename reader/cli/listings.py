@@ -15,7 +15,7 @@ from reader.kb.quotations import excerpt
 from reader.kb.review import review_queue
 from reader.kb.view import View, written
 
-_ROWS, _NAMES_A_LINE = 50, 8
+_ROWS, _NAMES_A_LINE = 50, 6
 
 
 def _names(row: Row) -> str:
@@ -112,24 +112,31 @@ class Listing:
             say(f"\n{counts['added']:,} added, {counts['removed']:,} removed")
 
     def _changes(self, changes: Row) -> None:
-        parts: list[tuple[str, str, Callable[[Row], str], int]] = [
-            ("Promoted", "promoted", _names, _NAMES_A_LINE),
-            ("Retracted", "retracted", lambda row: f"{_names(row)} [{row['reason']}]", 4),
-            ("Patterns and wrappers learned", "learned", lambda row: f'"{row["pattern"]}"', 3),
-        ]
-        for title, part, text, most in parts:
-            if lines := _grouped(
-                (row for change in changes["predicates"].values() for row in change[part]), text
-            ):
-                say(f"\n{title} in iteration {changes['iteration']}")
-                self._lines(lines, most)
+        def lines(part: str, text: Callable[[Row], str]) -> dict[str, list[str]]:
+            return _grouped((row for change in changes["predicates"].values() for row in change[part]), text)
+
+        when = f"in iteration {changes['iteration']}"
+        if promoted := lines("promoted", _names):
+            say(f"\nPromoted {when}")
+            self._lines(promoted)
+        if retracted := lines("retracted", lambda row: f"{_names(row)} [{row['reason']}]"):
+            say(f"\nRetracted {when}")
+            self._lines(retracted, 3)
+        if learned := lines("learned", lambda row: row["pattern"]):
+            say(f"\nPatterns and wrappers learned {when}")
+            for predicate, patterns in learned.items():
+                say(f"  {predicate} ({len(patterns):,})")
+                for pattern in patterns[: self._most(_NAMES_A_LINE if self.predicate else 2, patterns)]:
+                    say(f"    {pattern}")
+
+    def _most(self, usual: int, items: list[str]) -> int:
+        return usual if self.limit is None else self.limit or len(items)
 
     def _lines(self, lines: dict[str, list[str]], most: int = _NAMES_A_LINE) -> None:
         width = max((len(label) for label, items in lines.items() if items), default=0) + 1
         for label, items in lines.items():
             if items:
-                shown = most if self.limit is None else self.limit or len(items)
-                say(f"  {label + ':':{width}} {some(items, shown)}")
+                say(f"  {label + ':':{width}} {some(items, self._most(most, items))}")
 
     def _table(self, rows: list[Row], if_empty: str) -> None:
         limit = self.limit if self.limit is not None or self.as_json else _ROWS

@@ -18,6 +18,8 @@ BELIEF_ORDERS = {
     "sources": "sources",
 }
 
+# By support alone, the likes of "in _ ," would head every list of patterns.
+_TELLING_FIRST = "score * score * (support + 1) DESC"
 _CONFIDENCE = "round(confidence, 6)"
 _MATCHING_NAMES = f"""(SELECT key FROM names WHERE instr(folded, :search) OR folded = :singular
     UNION SELECT a.key FROM {ALIASES_IN_USE} a JOIN names n ON n.key = alias WHERE folded = :search)"""
@@ -134,8 +136,8 @@ def changes(view: View, iteration: int, predicate: str | None = None, most: int 
 
     Each list is cut to its `most` first rows; `counts` has the whole numbers.
     """
-    patterns_sql = """SELECT predicate, source, pattern, score, support FROM patterns WHERE {} = ?1
-        ORDER BY support DESC, score DESC, pattern"""
+    patterns_sql = f"""SELECT predicate, source, pattern, score, support FROM patterns WHERE {{}} = ?1
+        ORDER BY {_TELLING_FIRST}, pattern"""
     parts = {
         "promoted": """SELECT predicate, subject, object, confidence
             FROM beliefs b CROSS JOIN facts ON id = fact WHERE iteration = ?1
@@ -166,7 +168,7 @@ def patterns(
     source: str | None = None,
     search: str = "",
 ) -> list[Row]:
-    """The patterns, wrappers and rules in use, the best supported first. Scores are the latest known."""
+    """The patterns, wrappers and rules in use, the most telling first. Scores are the latest known."""
     in_use = (
         "dropped IS NULL AND withdrawn IS NULL"
         if view.snapshot(iteration) == NOW
@@ -176,7 +178,7 @@ def patterns(
         f"""SELECT predicate, source, pattern, score, support, learned AS iteration FROM patterns
         WHERE {in_use} AND (:predicate IS NULL OR predicate = :predicate)
             AND (:source IS NULL OR source = :source) AND instr(lower(pattern), lower(:search))
-        ORDER BY support DESC, score DESC, predicate, pattern""",
+        ORDER BY {_TELLING_FIRST}, predicate, pattern""",
         {
             "iteration": iteration,
             "predicate": view.find_predicate(predicate) if predicate else None,

@@ -8,6 +8,8 @@ from reader.kb.view import View
 from reader.text.names import plural_of
 
 _CONTEXT = 140
+# A name's spelling has plain punctuation; the text may have any.
+_AS_WRITTEN = {"-": "[-‐‑–]", "'": "['’‘ʼ]", '"': '["“”]', " ": r"\s+"}
 
 
 def forms_of_name(view: View, key: str) -> set[str]:
@@ -22,7 +24,8 @@ def forms_of_fact(view: View, fact: Fact) -> list[str]:
 
 def split_at_names(text: str, forms: Iterable[str]) -> list[str]:
     """The text in pieces; those at odd positions are names."""
-    options = "|".join(re.escape(form) for form in sorted(forms, key=len, reverse=True))
+    longest_first = sorted(forms, key=len, reverse=True)
+    options = "|".join("".join(_AS_WRITTEN.get(c) or re.escape(c) for c in form) for form in longest_first)
     return re.split(rf"(?<!\w)({options})(?!\w)", text, flags=re.IGNORECASE)
 
 

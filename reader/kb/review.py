@@ -3,50 +3,51 @@
 import math
 from collections import Counter
 
-from ontology.fact import Fact
 from reader.kb.database import NOW, Row
 from reader.kb.view import View
 
-_SHORTLIST = 1500
-
 
 def review_queue(view: View, limit: int | None = 50, predicate: str | None = None) -> list[Row]:
-    """Doubtful beliefs that much rests on come first, with the predicates taking turns.
+    """Doubt times influence: drift starts from a wrong belief that many good patterns were learned from.
 
     Seeds, what was judged already and what merely follows from another belief are left out.
     """
     view.snapshot(None)
-    rows = view.execute(
-        f"""SELECT id, predicate, subject, object, confidence, promoted, sources,
-            (SELECT count(DISTINCT e.fact) FROM premises CROSS JOIN evidence e ON e.id = evidence
-                WHERE premise = doubtful.id AND until IS NULL AND source != 'ontology')
-        FROM (
-            SELECT * FROM beliefs b CROSS JOIN facts f ON f.id = fact
-            WHERE iteration = {NOW} AND sources NOT IN ('seed', 'user') AND (?1 IS NULL OR predicate = ?1)
-                AND NOT EXISTS (SELECT 1 FROM evidence WHERE fact = b.fact AND until IS NULL
-                    AND source = 'ontology')
-            ORDER BY confidence, id LIMIT ?2
-        ) doubtful""",
-        [view.find_predicate(predicate) if predicate else None, max(_SHORTLIST, limit) if limit else -1],
+    beliefs = view.execute(
+        f"""SELECT fact, predicate, 1 - confidence FROM beliefs b CROSS JOIN facts ON id = fact
+        WHERE iteration = {NOW} AND sources NOT IN ('seed', 'user') AND (?1 IS NULL OR predicate = ?1)""",
+        [view.find_predicate(predicate) if predicate else None],
     )
-    taught = dict(
-        view.execute(
-            """SELECT value, count(*) FROM patterns, json_each(supporters)
-            WHERE dropped IS NULL AND withdrawn IS NULL AND support <= json_array_length(supporters)
-            GROUP BY value"""
+    dependants: Counter[int] = Counter()
+    entailed = set()
+    for fact, premise, is_entailed in view.execute(
+        """SELECT DISTINCT fact, premise, source = 'ontology' FROM premises
+        CROSS JOIN evidence ON id = evidence WHERE until IS NULL"""
+    ):
+        if is_entailed:
+            entailed.add(fact)
+        else:
+            dependants[premise] += 1
+    taught = {
+        fact: (count, scores)
+        for fact, count, scores in view.execute(
+            """SELECT value, count(*), total(score) FROM patterns NOT INDEXED, json_each(supporters)
+            WHERE dropped IS NULL AND withdrawn IS NULL GROUP BY value"""
         )
-    )
-    worth = {row[0]: (1 - row[4]) * (1 + math.log1p(row[7] + taught.get(row[0], 0))) for row in rows}
+    }
+    worth = {
+        (fact, name): doubt * (1 + dependants[fact] + taught.get(fact, (0, 0))[1])
+        for fact, name, doubt in beliefs
+        if fact not in entailed
+    }
     # A second verdict on one predicate teaches less than the first on another.
     turns = Counter(fact.predicate for fact in view.fact_verdicts())
-    for number, name, *_ in sorted(rows, key=lambda row: -worth[row[0]]):
+    for fact, name in sorted(worth, key=worth.__getitem__, reverse=True):
         turns[name] += 1
-        worth[number] /= math.sqrt(turns[name])
+        worth[fact, name] /= math.sqrt(turns[name])
     return [
-        view.spelled(Fact(*fact))
-        | {"confidence": confidence, "iteration": promoted, "sources": sources.split(",")}
-        | {"dependants": dependants, "patterns_taught": taught.get(number, 0)}
-        for number, *fact, confidence, promoted, sources, dependants in sorted(
-            rows, key=lambda row: -worth[row[0]]
-        )[:limit]
+        view.spelled(keys := view.fact(fact))
+        | (view.belief(keys) or {})
+        | {"dependants": dependants[fact], "patterns_taught": taught.get(fact, (0, 0))[0]}
+        for fact, _ in sorted(worth, key=worth.__getitem__, reverse=True)[:limit]
     ]

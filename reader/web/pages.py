@@ -1,6 +1,7 @@
 """The web app's pages. Each opens the run afresh, so a run in progress shows as far as it has come."""
 
 import math
+from itertools import islice
 from typing import Any
 from urllib.parse import urlencode
 
@@ -109,13 +110,17 @@ def entity() -> str:
     card = entity_card(g.view, _argument("name"), _iteration())
     specific = {name for sense in card["senses"] for name in sense}
     shown = [row for row in card["categories"] if row["predicate"] in specific] + card["relations"]
-    quoted = [
+    quoted = (
         row | {"evidence": passages, "forms": forms_of_fact(g.view, row["keys"])}
-        for row in shown[:_QUOTED_BELIEFS]
+        for row in shown + card["incoming"]
         if (passages := [each for each in evidence(g.view, row["keys"], _iteration()) if each["quotation"]])
-    ]
+    )
     return render_template(
-        "entity.html", card=card, specific=specific, neighbours=neighbours(card), quoted=quoted
+        "entity.html",
+        card=card,
+        specific=specific,
+        neighbours=neighbours(card),
+        quoted=list(islice(quoted, _QUOTED_BELIEFS)),
     )
 
 

@@ -12,7 +12,7 @@ from tests.kb.sample import RULE, write_sample
 def test_show_sums_up_the_run(cli, run):
     text = cli("show", run)
     assert "after iteration 2" in text and "no candidate is left" in text
-    assert "Lima -> Peru" in text and "Atlantis [doubted]" in text and '"gates of _"' in text
+    assert "Lima -> Peru" in text and "Atlantis [doubted]" in text and "gates of _" in text
     totals = json.loads(cli("show", run, "--json"))["iterations"]
     assert totals[2]["beliefs"] == totals[1]["beliefs"] + totals[2]["promoted"] - totals[2]["retracted"]
     assert totals[2]["retracted"] == 2
@@ -139,3 +139,4 @@ def test_an_excerpt_keeps_the_names_and_drops_what_is_far_from_them():
     text = excerpt("word " * 100 + "Lima" + " word" * 200 + " Peru" + " word" * 100, ["Lima", "Peru"])
     assert "word Lima word" in text and "word Peru word" in text and text.count("…") == 3
     assert split_at_names("Limassol, LIMA and C++.", ["Lima", "C++"])[1::2] == ["LIMA", "C++"]
+    assert split_at_names("At Baden–Baden’s\u00a0Spa", ["Baden-Baden's Spa"])[1] == "Baden–Baden’s\u00a0Spa"
