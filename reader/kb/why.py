@@ -6,13 +6,13 @@ from ontology.fact import Fact
 from reader.kb.database import NOW, Row
 from reader.kb.obstacles import obstacles
 from reader.kb.quotations import forms_of_fact
-from reader.kb.view import VERDICT_WORDS, View
+from reader.kb.view import VERDICT_WORDS, View, written
 
 
 def explain(view: View, fact: Fact, iteration: int | None = None) -> Row:
     """Scores and the reasons for refusals are kept for the last iteration only."""
     snapshot = view.snapshot(iteration)
-    belief = view.belief(fact, snapshot)
+    belief, found = view.belief(fact, snapshot), evidence(view, fact, iteration)
     latest = iteration in (None, view.last_iteration)
     scores = "SELECT source, score FROM scores WHERE (predicate, subject, object) = (?, ?, ?) ORDER BY 2 DESC"
     refusal = view.refusal(fact) if latest else None
@@ -21,10 +21,12 @@ def explain(view: View, fact: Fact, iteration: int | None = None) -> Row:
         "believed": belief is not None,
         **(belief or {"confidence": refusal and refusal["confidence"], "iteration": None, "sources": []}),
         "verdict": VERDICT_WORDS[view.fact_verdicts().get(fact)],
-        "reasons": _why(view, fact, belief, snapshot) if belief else _why_not(view, fact, iteration, refusal),
+        "reasons": _why(view, fact, belief, found, snapshot)
+        if belief
+        else _why_not(view, fact, iteration, refusal),
         "scores": dict(view.execute(scores, fact)) if latest else {},
         "forms": forms_of_fact(view, fact),
-        "evidence": evidence(view, fact, iteration),
+        "evidence": found,
         "chain": _chain(view, fact, iteration) if belief else [],
         "history": view.rows(
             """SELECT iteration, confidence FROM iterations CROSS JOIN beliefs
@@ -78,14 +80,16 @@ def _reason(reason: str, detail: str) -> Row:
     return {"reason": reason, "detail": detail}
 
 
-def _why(view: View, fact: Fact, belief: Row, snapshot: int) -> list[Row]:
+def _why(view: View, fact: Fact, belief: Row, found: list[Row], snapshot: int) -> list[Row]:
     if snapshot == NOW and (amended := amendment(view, fact)):
         return [_reason(amended["reason"], amended["detail"])]
     if belief["sources"] == ["seed"]:
         return [_reason("seed", "It is a seed of the ontology, or follows from one.")]
     if belief["sources"] == ["user"]:
         return [_reason("accepted", "You accepted it, or something that it follows from.")]
-    detail = f"Promoted in iteration {belief['iteration']}, on the word of {', '.join(belief['sources'])}."
+    if origins := [written(each) for row in found if row["source"] == "ontology" for each in row["premises"]]:
+        return [_reason("entailed", f"By the ontology, it follows from {' and '.join(origins)}.")]
+    detail = f"Promoted in iteration {belief['iteration']}, with support from {', '.join(belief['sources'])}."
     return [_reason("promoted", detail)]
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, g, redirect, render_template, request, session, url_for
 from werkzeug.wrappers import Response
 
 from ontology.errors import InputError
@@ -187,9 +187,11 @@ def judge() -> Response:
             *(form.get(field, "") for field in Fact._fields),
             pattern=form.get("pattern", ""),
             alias=form.get("alias", ""),
+            force="force" in form,
         )
-        flash(feedback.summarise(feedback.judge(g.view, [verdict])), "done")
+        flash(feedback.summarise(feedback.judge(g.view, [verdict], force="force" in form)), "done")
     except InputError as error:
+        session["refused verdict"] = form.to_dict()
         flash(str(error), "problem")
     return _back()
 

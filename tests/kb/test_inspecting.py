@@ -61,6 +61,7 @@ def test_why_gives_scores_quotations_and_the_chain_to_the_seeds(cli, run):
 def test_why_gives_a_rule_with_its_premises(cli, run):
     text = cli("why", run, "borders", "Peru", "Chile")
     assert RULE in text and "given city_in(Lima, Peru)" in text
+    assert "it follows from borders(Peru, Chile)" in cli("why", run, "borders", "Chile", "Peru")
 
 
 @pytest.mark.parametrize(

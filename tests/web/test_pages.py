@@ -105,6 +105,23 @@ def test_a_verdict_is_reported_and_can_be_undone(client, view):
     assert view.fact_verdicts() == {}
 
 
+def test_a_refused_verdict_can_be_forced_where_the_name_may_have_two_senses(client, view):
+    refused = client.post(
+        "/judge",
+        data=REJECT_TROY | {"verdict": "accept", "predicate": "country"},
+        headers=OWN,
+        follow_redirects=True,
+    )
+    assert "city excludes country" in refused.text and view.fact_verdicts() == {}
+    fields = LexborHTMLParser(refused.text).css("form.problem [name]")
+    client.post(
+        "/judge",
+        data={each.attributes["name"]: each.attributes.get("value", "") for each in fields},
+        headers=OWN,
+    )
+    assert view.fact_verdicts() == {Fact("country", "Troy"): True}
+
+
 def test_a_run_can_be_watched_before_its_first_iteration(tmp_path):
     Store.create(tmp_path)
     client = create_app(tmp_path).test_client()
