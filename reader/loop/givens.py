@@ -1,11 +1,12 @@
 """What the user has settled: seeds, negatives and verdicts, as facts over the index's keys."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from ontology.fact import Fact
 from ontology.model import Category, Ontology
 from reader.index.store import Index
-from reader.loop.ledger import argument_types, entailments
+from reader.loop.ledger import Entailments, argument_types
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,12 @@ class Givens:
         }
         accepted = _with_arguments(ontology, [fact for fact, right in verdicts.items() if right])
         rejected = {fact for fact, right in verdicts.items() if not right}
+        entailments = Entailments(ontology)
         true = {
             fact: source
             for fact, source in ({**dict.fromkeys(accepted, "user"), **self.true}).items()
             if rejected.isdisjoint(
-                needed for own in _with_arguments(ontology, [fact]) for needed in entailments(ontology, own)
+                needed for own in _with_arguments(ontology, [fact]) for needed in entailments.of(own)
             )
         }
         return Givens(true, (self.false - set(accepted)) | rejected, self.typed)
@@ -53,5 +55,5 @@ def _listed(ontology: Ontology, field: str) -> list[Fact]:
 
 
 def _with_arguments(ontology: Ontology, facts: list[Fact]) -> list[Fact]:
-    entailed = (other for fact in facts for other in entailments(ontology, fact))
+    entailed = chain.from_iterable(map(Entailments(ontology).of, facts))
     return [*(needed for other in entailed for needed in argument_types(ontology, other)), *facts]

@@ -15,18 +15,29 @@ class Conflict(NamedTuple):
     """The belief in the way, where a second sense of the name would settle the matter."""
 
 
-def entailments(ontology: Ontology, fact: Fact) -> list[Fact]:
-    """The fact, then all that the hierarchy, inverses and symmetry make of it."""
-    found = [fact]
-    for predicate, subject, value in found:
-        direct = [Fact(parent, subject, value) for parent in sorted(ontology.ancestors(predicate))]
-        if relation := ontology.relations.get(predicate):
-            if relation.symmetric:
-                direct.append(Fact(predicate, value, subject))
-            if relation.inverse:
-                direct.append(Fact(relation.inverse, value, subject))
-        found.extend(other for other in direct if other not in found)
-    return found
+class Entailments(dict[str, list[tuple[str, bool]]]):
+    """For each predicate: itself, then those that it entails, each with whether the arguments swap."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology = ontology
+
+    def __missing__(self, predicate: str) -> list[tuple[str, bool]]:
+        found = self[predicate] = [(predicate, False)]
+        for name, swapped in found:
+            direct = [(parent, swapped) for parent in sorted(self._ontology.ancestors(name))]
+            if relation := self._ontology.relations.get(name):
+                mirrors = (name if relation.symmetric else None, relation.inverse)
+                direct += [(mirror, not swapped) for mirror in mirrors if mirror]
+            found.extend(other for other in direct if other not in found)
+        return found
+
+    def of(self, fact: Fact) -> list[Fact]:
+        """The fact, then all that the hierarchy, inverses and symmetry make of it."""
+        predicate, subject, value = fact
+        return [
+            Fact(name, value, subject) if swapped else Fact(name, subject, value)
+            for name, swapped in self[predicate]
+        ]
 
 
 def argument_types(ontology: Ontology, fact: Fact) -> list[Fact]:
@@ -37,6 +48,7 @@ def argument_types(ontology: Ontology, fact: Fact) -> list[Fact]:
 class Ledger:
     def __init__(self, ontology: Ontology, false_facts: Iterable[Fact]) -> None:
         self._ontology = ontology
+        self.entailments = Entailments(ontology)
         self._false = set(false_facts)
         self.origins: dict[Fact, Fact] = {}
         """Each belief, with the admitted fact that entails it (often itself)."""
@@ -45,7 +57,7 @@ class Ledger:
         self._by_object: defaultdict[tuple[str, str], list[Fact]] = defaultdict(list)
 
     def add(self, fact: Fact) -> None:
-        for entailed in entailments(self._ontology, fact):
+        for entailed in self.entailments.of(fact):
             if entailed not in self.origins:
                 self.origins[entailed] = fact
                 self._predicates[entailed.subject, entailed.object].append(entailed.predicate)
@@ -56,7 +68,7 @@ class Ledger:
 
     def conflicts(self, fact: Fact) -> Iterator[Conflict]:
         """Everything that stands against admitting the fact."""
-        entailed = entailments(self._ontology, fact)
+        entailed = self.entailments.of(fact)
         for other in entailed:
             if other in self._false:
                 yield Conflict("rejected", f"{other} is a negative in the ontology, or was rejected.")

@@ -10,7 +10,7 @@ from ontology.facts import BELIEFS, FACT, Fact
 from ontology.model import Ontology
 from reader.kb.record import REFUSALS
 from reader.loop.givens import Givens
-from reader.loop.ledger import Conflict, Ledger, entailments
+from reader.loop.ledger import Conflict, Ledger
 
 GROWTH = 2  # a predicate gains at most this many beliefs for each that it has, and FIRST_STEP more
 FIRST_STEP = 10
@@ -50,7 +50,7 @@ def promote(
         if highest.get(fact) != 1:  # what a seed entails stays a seed
             supports[fact] = support
             ledger.add(fact)
-            for entailed in entailments(ontology, fact):
+            for entailed in ledger.entailments.of(fact):
                 highest.setdefault(entailed, support.confidence)
 
     for fact, source in sorted(

@@ -16,7 +16,12 @@ class Recorder:
     def names(self, *keys: pl.Series) -> pl.DataFrame:
         """NAMES: as the corpus usually spells each, or else as the user typed it."""
         wanted = pl.concat(keys).unique().sort().to_frame("key").filter(pl.col("key") != "")
-        spelled = wanted.join(self._names, on="key", how="left", maintain_order="left")
+        spelled = wanted.join(
+            self._names.filter(pl.col("key").is_in(wanted["key"].implode())),
+            on="key",
+            how="left",
+            maintain_order="left",
+        )
         return spelled.with_columns(pl.col("spelling").fill_null(pl.col("key").replace(self._typed)))
 
     def quoted(self, evidence: pl.DataFrame, aliases: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

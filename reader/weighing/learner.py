@@ -1,20 +1,21 @@
 """What the weighed sources share: the index as tallies, each iteration's teaching, and their scales."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
 
-from ontology.facts import Knowledge
+from ontology.facts import FACT, Knowledge
 from ontology.model import Category, Ontology, Relation
 from reader.index.store import Index
 from reader.weighing import name_sightings
-from reader.weighing.hints import Hints
+from reader.weighing.hints import Hints, knownness
 from reader.weighing.lesson import Lesson, Scale
 from reader.weighing.names import Names
 from reader.weighing.pair_sightings import PairTables
-from reader.weighing.relations import HALF_ATTESTED, has_one_subject, standing, typed_sightings
+from reader.weighing.pair_tallies import PairTallies
+from reader.weighing.relations import FEWEST_SEEDS, HALF_ATTESTED
 from reader.weighing.tally import Floats, Sightings, Tally
 from reader.weighing.teaching import Teaching
 from reader.weighing.topics import Topics
@@ -25,9 +26,7 @@ CONTEXTS = Scale(weight=2, even=0.4, half_amount=3, noise=0.0005, smoothing=3)
 LISTS = Scale(weight=2, even=0.3, half_amount=1.5, noise=0.005, smoothing=0.7)
 HEADERS = Scale(weight=0.7, even=0.4, smoothing=3)
 LABELS = Scale(weight=1.5, even=0.3, smoothing=3)
-SPELLINGS = Scale(weight=0.8, even=0.5, most=4, noise=0.02)
-PAIRS = Scale(weight=1.5, even=0.5, most=3, odds=True, smoothing=1)
-TOPICS = Scale(weight=1.2, even=0.5, most=3, odds=True, half_amount=0.5)
+SPELLINGS = Scale(weight=1.2, even=0.4, half_amount=0.5, least=0.3, most=3, noise=0.03)
 
 LABELLED_STANDING = 0.75  # of a name's standing, the part that comes from the text saying what it is
 
@@ -38,34 +37,52 @@ class Learner:
         self.names = Names(index, given)
         self._pairs, self._topics = PairTables(index, self.names), Topics(index, self.names)
         self._tallies: dict[str, list[tuple[Tally, Scale]]] = {}
+        self.hints: Hints | None = None
         self._teaching: Teaching | None = None
-
-    @cached_property
-    def hints(self) -> Hints | None:
-        return Hints(self.ontology, self.names, self._hits) if self._use_labels else None
+        self._grouped: tuple[pl.DataFrame | None, dict[str, pl.DataFrame]] = None, {}
 
     def teaching(self, knowledge: Knowledge) -> Teaching:
         if self._teaching is None or self._teaching.knowledge.beliefs is not knowledge.beliefs:
+            if self._use_labels and self.hints is None:
+                from_seeds = partial(self._from_seeds, Teaching(self.ontology, self.names, None, knowledge))
+                self.hints = Hints(self.ontology, self.names, self._labelled, from_seeds)
             self._teaching = Teaching(self.ontology, self.names, self.hints, knowledge)
+            self._pair_tallies = PairTallies(
+                self.ontology, self.names, self._pairs, self._topics, self._teaching
+            )
         return self._teaching
+
+    def grouped(self, facts: pl.DataFrame) -> dict[str, pl.DataFrame]:
+        """The `row` and `item` of these facts, by predicate. Every source is asked about the same table."""
+        if self._grouped[0] is not facts:
+            rows = self.names.with_items(facts.select(FACT).with_row_index("row")).select(
+                "predicate", "row", "item"
+            )
+            self._grouped = (
+                facts,
+                {part["predicate"][0]: part for part in rows.sort("item").partition_by("predicate")},
+            )
+        return self._grouped[1]
 
     def lessons(self, source: str, knowledge: Knowledge) -> Iterator[tuple[str, list[Lesson]]]:
         """What one source learns of each predicate that has members to learn from."""
         teaching = self.teaching(knowledge)
-        pair_tables: list[pl.DataFrame] | None = None
         for name, predicate in self.ontology.predicates.items():
             if not is_learned(self.ontology, predicate) or not len(teaching.believed(name)):
                 continue
             if isinstance(predicate, Category):
                 tallies = self._name_tallies(source)
             else:
-                pair_tables = pair_tables or [table(teaching) for table in self._pair_tables(source)]
-                tallies = self._pair_tallies(source, pair_tables, teaching, predicate)
+                tallies = self._pair_tallies.of(source, predicate)
             verdicts = dict.fromkeys(predicate.patterns, True) if source == "cbl" else {}
             verdicts |= {
                 pattern: right for (own, pattern), right in knowledge.verdicts.items() if own == name
             }
             yield name, [Lesson(tally, scale, teaching.members(name), verdicts) for tally, scale in tallies]
+
+    def _from_seeds(self, teaching: Teaching, category: str) -> Lesson | None:
+        seeds, tallies = teaching.founders(category), self._name_tallies("cbl")
+        return Lesson(*tallies[0], seeds, {}) if tallies and len(seeds.items) >= FEWEST_SEEDS else None
 
     def _name_sightings(self, source: str) -> Iterator[tuple[Sightings, Scale]]:
         index, names = self._index, self.names
@@ -77,19 +94,9 @@ class Learner:
             yield name_sightings.lists(wrappers, names), LISTS
             yield name_sightings.headers(wrappers, names), HEADERS
         elif source == "syphon":
-            yield name_sightings.labels(self._hits), LABELS
+            yield name_sightings.labels(self._hits, names, self._self_named["item"]), LABELS
         elif source == "spelling":
             yield name_sightings.spellings(names), SPELLINGS
-
-    def _pair_tables(self, source: str) -> list[Callable[[Teaching], pl.DataFrame]]:
-        pairs = self._pairs
-        tables = {
-            "cbl": [pairs.in_text],
-            "seal": [pairs.in_one_table, pairs.in_markup],
-            "syphon": [pairs.in_labels],
-            "spelling": [pairs.in_spelling],
-        }
-        return tables.get(source, [])
 
     def _name_tallies(self, source: str) -> list[tuple[Tally, Scale]]:
         if source not in self._tallies:
@@ -100,32 +107,23 @@ class Learner:
             ]
         return self._tallies[source]
 
-    def _pair_tallies(
-        self, source: str, tables: list[pl.DataFrame], teaching: Teaching, relation: Relation
-    ) -> list[tuple[Tally, Scale]]:
-        if source == "topic":
-            seen, scale = (
-                [self._topics.of_pages(teaching, relation), self._topics.of_lists(teaching, relation)],
-                TOPICS,
-            )
-        else:
-            seen, scale = [pl.concat(typed_sightings(rows, teaching, relation) for rows in tables)], PAIRS
-        one_subject = has_one_subject(self.ontology, relation)
-        stands = partial(
-            standing, names=self.names, teaching=teaching, relation=relation, one_subject=one_subject
-        )
-        return [
-            (Tally(Sightings.of_patterns(rows), stands, scale.smoothing), scale)
-            for rows in seen
-            if rows.height
-        ]
-
     def _name_standing(self, names: Ints) -> Floats:
         attested = self.names.attested[names]
         frequent = attested / (attested + np.float32(HALF_ATTESTED))
-        if self.hints is None:
+        if not self._use_labels:
             return frequent
-        return LABELLED_STANDING * self.hints.known[names] + (1 - LABELLED_STANDING) * frequent
+        return (
+            LABELLED_STANDING * knownness(self.names, self._labelled)[names]
+            + (1 - LABELLED_STANDING) * frequent
+        )
+
+    @property
+    def _labelled(self) -> pl.DataFrame:
+        return pl.concat([self._hits, self._self_named])
+
+    @cached_property
+    def _self_named(self) -> pl.DataFrame:
+        return name_sightings.labels_in_names(self.ontology, self.names, self._hits)
 
     @cached_property
     def _hits(self) -> pl.DataFrame:

@@ -3,8 +3,9 @@
 import numpy as np
 import polars as pl
 
+from ontology.model import Ontology
 from reader.index.store import Index
-from reader.syphon.labels import last_word
+from reader.syphon.labels import label_keys, last_word
 from reader.syphon.patterns import RELIABILITY
 from reader.weighing.names import Names
 from reader.weighing.tally import Sightings
@@ -13,6 +14,8 @@ from seal.wrappers import Wrappers
 ONCE = pl.lit(1.0).alias("weight")
 NOWHERE = pl.lit(None, pl.UInt64).alias("place")
 ENDING_LETTERS = 4
+DOCUMENTS_PER_HIT = 10
+LEAST_BORNE_OUT = 0.25
 
 
 def contexts(index: Index, names: Names) -> Sightings:
@@ -54,8 +57,39 @@ def hearst_hits(index: Index, names: Names) -> pl.DataFrame:
     return names.only_usable(hits.collect(), "item")
 
 
-def labels(hits: pl.DataFrame) -> Sightings:
-    return Sightings.of_patterns(hits.with_columns(pattern="_ is a " + last_word("label")))
+def labels_in_names(ontology: Ontology, names: Names, hits: pl.DataFrame) -> pl.DataFrame:
+    """Like `hearst_hits`, for proper names that hold their own label: "Wabash River", "University of Leeds".
+
+    A label counts only if the text bears it out. It calls most "… Town" a club.
+    """
+    proper = np.flatnonzero(names.usable & names.proper)
+    table = pl.DataFrame({"item": proper, "key": names.keys.gather(proper)})
+    terms = label_keys(ontology.categories)["term"].implode()
+    called = hits.with_columns(said=last_word("label"))
+    parts = []
+    for head in (r"^(\w+) of ", r" (\w+)$"):
+        named = table.select("item", label=pl.col("key").str.extract(head).str.to_lowercase())
+        named = named.filter(pl.col("label").is_in(terms))
+        shares = (
+            named.join(called.drop("label"), on="item")
+            .group_by("label", "item")
+            .agg(share=(pl.col("said") == pl.col("label")).mean())
+        )
+        borne_out = shares.filter((pl.col("share") > 0).mean().over("label") >= LEAST_BORNE_OUT)
+        parts.append(named.join(borne_out, on="label", how="semi", maintain_order="left"))
+    return pl.concat(parts).select("label", NOWHERE, "item", ONCE)
+
+
+def labels(hits: pl.DataFrame, names: Names, self_named: pl.Series) -> Sightings:
+    """What the text says a name is. That a much-used name is never said to be anything counts too."""
+    frequent = np.flatnonzero(names.usable & (names.attested >= DOCUMENTS_PER_HIT / 2))
+    silence = pl.DataFrame({"item": frequent, "weight": names.attested[frequent] / DOCUMENTS_PER_HIT})
+    silence = silence.filter(~pl.col("item").is_in(self_named.implode()))
+    rows = [
+        hits.select("item", "weight", "place", pattern="_ is a " + last_word("label")),
+        silence.with_columns(NOWHERE, pattern=pl.lit("_ is often mentioned")),
+    ]
+    return Sightings.of_patterns(pl.concat(rows, how="vertical_relaxed"))
 
 
 def spellings(names: Names) -> Sightings:

@@ -45,7 +45,7 @@ class Names:
             attested=attested.cast(pl.Float32),
             usable=(is_name & ((attested > 1) | repeated)) | pl.col("key").is_in(given.implode()),
         ).collect()
-        self.keys = table["key"]
+        self.keys = table["key"].rechunk()
         self.proper: Flags = table["proper"].to_numpy()
         self.attested = table["attested"].to_numpy()
         """How many documents and markup records hold each name; a title counts twice."""
@@ -57,13 +57,13 @@ class Names:
         return np.where(self.proper[names], category.admits(proper=True), category.admits(proper=False))
 
     def only_usable(self, table: pl.DataFrame, *columns: str) -> pl.DataFrame:
-        return table.filter(
-            np.logical_and.reduce([self.usable[table[column].to_numpy()] for column in columns])
-        )
+        usable = np.logical_and.reduce([self.usable[table[column].to_numpy()] for column in columns])
+        return table.filter(usable).rechunk()
 
     def numbers(self, keys: pl.Series) -> pl.Series:
         """The number of each usable name, and null for others."""
-        found = keys.to_frame("key").join(self._numbers, on="key", how="left", maintain_order="left")
+        wanted = self._numbers.filter(pl.col("key").is_in(keys.implode()))
+        found = keys.to_frame("key").join(wanted, on="key", how="left", maintain_order="left")
         return found["name"].cast(pl.Int64)
 
     def with_items(self, facts: pl.DataFrame) -> pl.DataFrame:

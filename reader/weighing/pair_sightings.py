@@ -25,36 +25,36 @@ class PairTables:
     def __init__(self, index: Index, names: Names) -> None:
         self._index, self._names = index, names
 
-    def in_text(self, teaching: Teaching) -> pl.DataFrame:
-        pairs, texts = self._text_pairs
+    def seen_by(self, source: str, teaching: Teaching) -> list[pl.DataFrame]:
+        if source == "seal":
+            records = self._records(teaching)
+            return [_in_one_table(records), self._in_markup(records, teaching)]
+        tables = {"cbl": self._in_text, "syphon": self._in_labels, "spelling": self._in_spelling}
+        return [tables[source](teaching)]
+
+    def _in_text(self, teaching: Teaching) -> pl.DataFrame:
+        pairs, texts = self._text
         rows = typed(pairs, teaching, "first", "second")
         return rows.with_columns(pattern=texts.gather(rows["context"]), weight="count").select(COLUMNS)
 
-    def in_one_table(self, teaching: Teaching) -> pl.DataFrame:
-        """Two fields of a record, under the wrapper of that very table or list."""
-        pattern = pl.format(
-            '{} … {} under "{}" in {}', _field("_1", ""), _field("_2", "_second"), "heading", "url"
-        )
-        return self._records(teaching).with_columns(ONCE, pattern=pattern).select(COLUMNS)
-
-    def in_markup(self, teaching: Teaching) -> pl.DataFrame:
+    def _in_markup(self, records: pl.DataFrame, teaching: Teaching) -> pl.DataFrame:
         """Under wrappers that hold across pages: two headers, a page's labelled row, a title, a link."""
-        records = self._records(teaching).with_columns(
+        records = records.with_columns(
             pattern=pl.format("{} … {} on any page", _field("_1", ""), _field("_2", "_second"))
         )
         under = (
             pl.when(pl.col("header") == "").then(pl.format(' under "{}"', "heading")).otherwise(pl.lit(""))
         )
-        on_page = typed(self.fields.drop_nulls("subject"), teaching, "subject", "name").with_columns(
+        on_page = typed(self._fields.drop_nulls("subject"), teaching, "subject", "name").with_columns(
             first="subject", second="name", pattern=pl.format("[_1] {}{}", _field("_2", ""), under)
         )
         parts = (records, on_page, typed(self._qualified, teaching, "first", "second"))
         return pl.concat(part.with_columns(ONCE).select(COLUMNS) for part in parts)
 
-    def in_labels(self, teaching: Teaching) -> pl.DataFrame:
+    def _in_labels(self, teaching: Teaching) -> pl.DataFrame:
         return typed(self._label_words, teaching, "first", "second").with_columns(ONCE).select(COLUMNS)
 
-    def in_spelling(self, teaching: Teaching) -> pl.DataFrame:
+    def _in_spelling(self, teaching: Teaching) -> pl.DataFrame:
         """One name within another ("Boston Celtics"), or a word that begins alike ("Albanian lek")."""
         names = np.flatnonzero(
             teaching.any_argument & (teaching.canonical == np.arange(len(teaching.canonical)))
@@ -83,7 +83,7 @@ class PairTables:
         )
 
     @cached_property
-    def fields(self) -> pl.DataFrame:
+    def _fields(self) -> pl.DataFrame:
         """The fields of markup, each with the columns of its slot and the url and subject of its page."""
         documents = self._index.table("documents").select("document", "url", "subject")
         slots = self._index.table("slots").filter(pl.col("kind") != "run").drop("block", "kind", "size")
@@ -93,7 +93,7 @@ class PairTables:
         )
 
     def _records(self, teaching: Teaching) -> pl.DataFrame:
-        fields = typed(self.fields, teaching, "name").filter(
+        fields = typed(self._fields, teaching, "name").filter(
             pl.len().over("place").is_between(2, MOST_FIELDS_IN_RECORD)
         )
         seconds = fields.select("place", "slot", "name", "left", "right", "header")
@@ -103,7 +103,7 @@ class PairTables:
         )
 
     @cached_property
-    def _text_pairs(self) -> tuple[pl.DataFrame, pl.Series]:
+    def _text(self) -> tuple[pl.DataFrame, pl.Series]:
         pairs = self._names.only_usable(self._index.table("pairs").collect(), "first", "second")
         return pairs, self._index.table("pair_texts").select("text").collect().to_series()
 
@@ -151,10 +151,17 @@ class PairTables:
 
 def typed(table: pl.DataFrame, teaching: Teaching, *columns: str) -> pl.DataFrame:
     """The rows whose names may be arguments, with each alias replaced by its name."""
-    table = table.filter(
-        np.logical_and.reduce([teaching.any_argument[table[name].to_numpy()] for name in columns])
-    )
+    for name in columns:
+        table = table.filter(teaching.any_argument[table[name].to_numpy()])
     return table.with_columns(pl.Series(name, teaching.canonical[table[name].to_numpy()]) for name in columns)
+
+
+def _in_one_table(records: pl.DataFrame) -> pl.DataFrame:
+    """Two fields of a record, under the wrapper of that very table or list."""
+    pattern = pl.format(
+        '{} … {} under "{}" in {}', _field("_1", ""), _field("_2", "_second"), "heading", "url"
+    )
+    return records.with_columns(ONCE, pattern=pattern).select(COLUMNS)
 
 
 def _field(blank: str, suffix: str) -> pl.Expr:

@@ -5,11 +5,12 @@ import polars as pl
 
 from reader.weighing.learner import Learner
 
-CATEGORY_LOG_ODDS = -1.6
+CATEGORY_LOG_ODDS = -2.2
 RELATION_LOG_ODDS = -1.5
 WELL_ATTESTED = 20
 ATTESTATION_WEIGHT = 0.8
 PURITY_WEIGHT = 3
+DOUBT_WEIGHT = 1
 
 
 def prior(learner: Learner, candidates: pl.DataFrame) -> pl.DataFrame:
@@ -30,5 +31,7 @@ def prior(learner: Learner, candidates: pl.DataFrame) -> pl.DataFrame:
         )
         if learner.hints:
             purity = learner.hints.purity(rows["predicate"][0], items, rows["unlabelled"].to_numpy())
-            drift[row] = PURITY_WEIGHT * np.log(purity)
+            drift[row] = PURITY_WEIGHT * np.log(purity) + DOUBT_WEIGHT * learner.hints.doubt(
+                rows["predicate"][0], items
+            )
     return pl.DataFrame({"prior": log_odds, "drift": drift})

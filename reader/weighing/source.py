@@ -7,6 +7,7 @@ from scipy.special import expit
 from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Knowledge
 from reader.weighing.learner import Learner
 from reader.weighing.lesson import Lesson
+from reader.weighing.tally import Values
 from reader.weighing.teaching import Teaching
 from seal.arrays import Ints
 
@@ -28,30 +29,33 @@ class WeighedSource:
 
 class _Answer:
     def __init__(self, learner: Learner, teaching: Teaching, lessons: dict[str, list[Lesson]]) -> None:
-        self._ontology, self._names = learner.ontology, learner.names
+        self._ontology, self._names, self._grouped = learner.ontology, learner.names, learner.grouped
         self._teaching, self._lessons = teaching, lessons
 
     def proposals(self) -> pl.DataFrame:
         parts = []
         for predicate, lessons in self._lessons.items():
             most = SHORTLIST + 4 * int(np.maximum(self._teaching.members(predicate).values, 0).sum())
-            items = np.unique(np.concatenate([lesson.shortlist(most) for lesson in lessons]))
+            shortlists = [lesson.shortlist(most) for lesson in lessons]
+            best = Values.highest(
+                *map(np.concatenate, zip(*((s.items, s.values) for s in shortlists), strict=True))
+            )
+            table = pl.DataFrame({"item": best.items, "score": expit(best.values.astype(float))})
             if category := self._ontology.categories.get(predicate):
-                items = items[self._names.fit(category, items)]
-            table = pl.DataFrame({"item": items, "score": self._scores(predicate, items)})
-            parts.append(table.filter(pl.col("score") > 0.5).with_columns(predicate=pl.lit(predicate)))
+                table = table.filter(self._names.fit(category, best.items))
+            parts.append(table.with_columns(predicate=pl.lit(predicate)))
         return self._names.with_facts(pl.concat(parts)).select(*PROPOSALS) if parts else PROPOSALS.to_frame()
 
     def judge(self, facts: pl.DataFrame) -> pl.Series:
         scores = np.full(facts.height, 0.5)
-        for predicate, rows in self._asked(facts.select(FACT).with_row_index("row")):
+        for predicate, rows in self._asked(facts):
             scores[rows["row"].to_numpy()] = self._scores(predicate, rows["item"].to_numpy())
         return pl.Series(scores)
 
     def explain(self, facts: pl.DataFrame) -> pl.DataFrame:
         parts = [
             self._cite(predicate, lesson, rows["item"].to_numpy())
-            for predicate, rows in self._asked(facts.select(FACT))
+            for predicate, rows in self._asked(facts)
             for lesson in self._lessons[predicate]
         ]
         if not parts:
@@ -60,8 +64,7 @@ class _Answer:
         return self._names.with_facts(best).with_columns(premises=[]).select(*_CITED).cast(_CITED)
 
     def _asked(self, facts: pl.DataFrame) -> list[tuple[str, pl.DataFrame]]:
-        known = self._names.with_items(facts.filter(pl.col("predicate").is_in(list(self._lessons))))
-        return [(rows["predicate"][0], rows) for rows in known.partition_by("predicate")]
+        return [(name, rows) for name, rows in self._grouped(facts).items() if name in self._lessons]
 
     def _scores(self, predicate: str, items: Ints) -> np.ndarray:
         return expit(

@@ -94,7 +94,11 @@ class Tally:
             others + np.float32(smoothing)
         )
         self.matrix = csr_array((per_member, self.feature, self.bounds), (len(self.items), len(self.size)))
-        self.amount = np.add.reduceat(per_member * others, starts)
+        self.amount = np.maximum(np.add.reduceat(per_member * others, starts), np.float32(1e-3))
+        self.reliability = (
+            np.add.reduceat(per_member * others**2 / (others + np.float32(smoothing)), starts) / self.amount
+        )
+        """For each item, from 0 to 1: how many other items its features' precisions rest on."""
         self.own_share = np.add.reduceat(per_member * self.presence, starts)
 
     @cached_property

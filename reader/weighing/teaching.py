@@ -15,6 +15,9 @@ from reader.weighing.tally import Values
 from seal.arrays import Flags, Ints, marked
 
 NEGATIVE_WEIGHT = -2.0  # a correction outweighs the lookalike that led to it
+# Beliefs that the text never calls by a fitting label teach little. Otherwise a group of lookalikes, such
+# as nationalities among languages, would keep one another believed.
+UNLABELLED_WEIGHT = 0.3
 _NO_ITEMS = np.zeros(0, np.int64)
 
 
@@ -30,6 +33,9 @@ class Teaching:
         self.canonical[numbers["alias"].to_numpy()] = numbers["key"].to_numpy()
         beliefs = knowledge.beliefs.sort("iteration", *FACT)
         self._believed = self._by_predicate(beliefs)
+        sources = pl.col("sources").list.set_intersection(["seed", "user", "syphon"])
+        self._unlabelled = self._by_predicate(beliefs.filter(sources.list.len() == 0))
+        self._seeds = self._by_predicate(beliefs.filter(iteration=0))
         self._negatives = self._by_predicate(knowledge.negatives)
         self._near = self._by_predicate(knowledge.near_misses.filter(pl.col("object") == ""))
         self._readings = self._by_predicate(self._other_readings(beliefs))
@@ -39,28 +45,41 @@ class Teaching:
         """The earliest come first."""
         return self._believed.get(predicate, _NO_ITEMS)
 
+    def seeds(self, predicate: str) -> Ints:
+        return self._seeds.get(predicate, _NO_ITEMS)
+
+    def founders(self, category: str) -> Values:
+        items = np.concatenate([self.seeds(category), self._readings.get(category, _NO_ITEMS)])
+        return Values.highest(items, np.ones(len(items)))
+
     def members(self, predicate: str) -> Values:
         """How much each item teaches the predicate: 1 for a belief, less for a hint, below 0 if false."""
         if predicate not in self._members:
             self._members[predicate] = self._find_members(predicate)
         return self._members[predicate]
 
-    def arguments(self, category: str) -> Flags:
+    def arguments(self, category: str) -> Ints:
         """The names that are in the category, or near enough that a relation could settle it."""
         near = self._gather(self._near, self._ontology.below([category]))
-        return marked(len(self.canonical), np.concatenate([self.believed(category), near]))
+        return np.concatenate([self.believed(category), near])
+
+    def may_be(self, category: str, names: pl.Series) -> Flags:
+        return marked(len(self.canonical), self.arguments(category))[names.to_numpy()]
 
     @cached_property
     def any_argument(self) -> Flags:
-        typed = np.zeros(len(self.canonical), bool)
-        for category in {side for r in self._ontology.relations.values() for side in (r.domain, r.range)}:
-            typed |= self.arguments(category)
-        return typed[self.canonical]
+        sides = {
+            side
+            for relation in self._ontology.relations.values()
+            for side in (relation.domain, relation.range)
+        }
+        return marked(len(self.canonical), np.concatenate([*map(self.arguments, sides)]))[self.canonical]
 
     def _find_members(self, predicate: str) -> Values:
         items = np.concatenate([self.believed(predicate), self._readings.get(predicate, _NO_ITEMS)])
         values = np.ones(len(items), np.float32)
         if self._hints and predicate in self._ontology.categories:
+            values[np.isin(items, self._unlabelled.get(predicate, _NO_ITEMS))] = UNLABELLED_WEIGHT
             hints = self._hints.of(predicate)
             free = ~np.isin(hints.items, self._gather(self._believed, self._ontology.rivals(predicate)))
             items, values = np.append(items, hints.items[free]), np.append(values, hints.values[free])

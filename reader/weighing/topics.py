@@ -93,7 +93,7 @@ class Topics:
 
 
 def _among(table: pl.DataFrame, teaching: Teaching, category: str) -> pl.DataFrame:
-    return table.filter(teaching.arguments(category)[table["name"].to_numpy()])
+    return table.filter(teaching.may_be(category, table["name"]))
 
 
 def _item() -> pl.Expr:
@@ -109,11 +109,15 @@ def _verdicts(votes: pl.DataFrame, wording: str) -> pl.DataFrame:
         .agg(pl.col("document").first(), votes=(pl.col("vote") * 1000).cast(pl.Int64).sum() / 1000)
     )
     share = pl.col("votes") / ((pl.col("votes") * 1000).round().sum().over("name") / 1000 + 0.1)
-    amount = pl.col("votes").cut([0.6, 1.5], labels=["weakly", "clearly", "repeatedly"])
+    amount = _in_words(pl.col("votes"), {1.5: "repeatedly", 0.6: "clearly", 0: "weakly"})
     return totals.select(_item(), _PAGE, pattern=pl.format(wording, _how_often(share), amount))
 
 
 def _how_often(share: pl.Expr) -> pl.Expr:
-    return share.cut(
-        [0.1, 0.25, 0.5, 0.75], labels=["seldom", "sometimes", "often", "mostly", "nearly always"]
+    return _in_words(
+        share, {0.75: "nearly always", 0.5: "mostly", 0.25: "often", 0.1: "sometimes", 0: "seldom"}
     )
+
+
+def _in_words(number: pl.Expr, words: dict[float, str]) -> pl.Expr:
+    return pl.coalesce(pl.when(number >= least).then(pl.lit(word)) for least, word in words.items())
