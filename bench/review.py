@@ -30,7 +30,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path, help="a run of the benchmark; it is not changed")
     parser.add_argument("--bench", type=Path, default=Path("../shared/bench"))
-    parser.add_argument("--iterations", type=int, default=3, help="how many more")
+    parser.add_argument("--iterations", type=int, default=2, help="how many more")
     parser.add_argument("--rejections", type=int, default=50)
     arguments = parser.parse_args()
     scorer = runpy.run_path(str(arguments.bench / "score.py"))
