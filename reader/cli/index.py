@@ -55,6 +55,8 @@ def report(built: "Index") -> str:
         f"{built.path}: {summary['documents']:,} documents and {summary['tokens']:,} tokens, "
         f"from {summary['files']:,} files ({summary['files_read']:,} read now)."
     ]
+    if dropped := summary["files_dropped"]:
+        lines.append(f"Dropped {dropped:,} files that were indexed before and are not in this corpus.")
     if summary["skipped"]:
         lines.append(f"Skipped, and listed in {built.path}/{SKIPPED}:")
         lines += [f"{count:>10,}  {reason}" for reason, count in summary["skipped"].items()]

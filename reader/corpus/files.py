@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fsspec import AbstractFileSystem, url_to_fs
-from fsspec.implementations.local import LocalFileSystem
+from fsspec.implementations.local import LocalFileSystem, make_path_posix
 from fsspec.utils import tokenize
 
 from ontology.errors import InputError, missing_extra
@@ -24,6 +24,7 @@ class CorpusFile:
     path: str
     size: int
     stamp: str  # changes when the file does
+    is_regular: bool
 
     @property
     def location(self) -> str:
@@ -33,9 +34,7 @@ class CorpusFile:
 def locate(location: Location) -> tuple[AbstractFileSystem, str]:
     location = os.fspath(location)
     if "://" not in location:
-        return LocalFileSystem(), LocalFileSystem._strip_protocol(
-            os.path.abspath(os.path.expanduser(location))
-        )
+        return LocalFileSystem(), make_path_posix(os.path.abspath(os.path.expanduser(location)))
     try:
         # Workers write behind this process's back, so a cached listing would be wrong.
         fs, path = url_to_fs(location, use_listings_cache=False)
@@ -65,12 +64,8 @@ def list_files(corpora: Iterable[Location]) -> list[CorpusFile]:
             raise InputError(f"Nothing is at '{corpus}'. Give a file, a folder, a quoted glob or a URL.")
         for match in matches.values():
             for entry in _files_at(fs, match, seen):
-                file = CorpusFile(
-                    fs,
-                    entry["name"],
-                    entry["size"] or 0,
-                    tokenize(entry["size"], *map(entry.get, _VERSION_MARKS)),
-                )
+                stamp = tokenize(entry["size"], *map(entry.get, _VERSION_MARKS))
+                file = CorpusFile(fs, entry["name"], entry["size"] or 0, stamp, entry["type"] == "file")
                 found[file.location] = file
     return [found[location] for location in sorted(found)]
 

@@ -67,6 +67,11 @@ _DOCUMENT_READERS = {
 
 
 def read_file(file: CorpusFile, text_field: str | None = None) -> Reading:
+    if not file.is_regular:
+        yield Skip(
+            file.location, "not a file", "a pipe, a device or a broken link; save a stream to a file first"
+        )
+        return
     allowance = Allowance(max(file.size * MAX_EXPANSION, EXPANSION_FLOOR_BYTES))
     try:
         with file.fs.open(file.path) as opened:

@@ -35,6 +35,12 @@ def run_starts(*columns: np.ndarray) -> np.ndarray:
     return starts
 
 
+def count_in_runs(marks: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """How many rows of each run are marked, given that its first one is."""
+    running = np.cumsum(marks, dtype=np.uint32)
+    return np.diff(running.take(starts), append=running[-1:] + 1)
+
+
 def rank_hashes(hashes: Column) -> tuple[np.ndarray, np.ndarray]:
     """Each row's rank among the distinct hashes, and for each rank one row that has it."""
     values = np.asarray(hashes)

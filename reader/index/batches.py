@@ -22,7 +22,7 @@ SHARD_BYTES = 12 * 2**20
 _MARKUP_DISCOUNT = 3
 _BYTES_PER_TAG = 40
 _DOCUMENT_OVERHEAD_BYTES = 200
-_PASSAGES_PER_ROW_GROUP = 4096
+_READ_IN_PARTS = "quotes", "context_texts", "pair_texts"
 _BATCH_SCHEMA = pl.Schema(
     {"url": pl.Binary, "title": pl.Binary, "body": pl.Binary, "is_html": pl.Boolean, "digest": pl.UInt64}
 )
@@ -42,6 +42,7 @@ class Recipe:
 class Receipt:
     """Where one version of one file went: rows `start` to `stop` of some shards."""
 
+    location: str
     parts: list[tuple[str, int, int]] = field(default_factory=list)
     skips: list[Skip] = field(default_factory=list)
 
@@ -61,7 +62,7 @@ def bundle(files: Sequence[CorpusFile], recipe: Recipe) -> Iterator[list[CorpusF
 
 
 def cut_batches(layout: Layout, recipe: Recipe, files: Sequence[CorpusFile]) -> list[Receipt]:
-    receipts = [Receipt() for _ in files]
+    receipts = [Receipt(file.location) for file in files]
     batch = _Batch(layout, recipe)
     for file, receipt in zip(files, receipts, strict=True):
         for item in read_file(file, recipe.text_field):
@@ -125,5 +126,4 @@ def make_shard(layout: Layout, recipe: Recipe, key: str) -> None:
 def _save_shard(folder: Folder, tables: dict[str, pl.DataFrame]) -> None:
     # `documents` goes last: a shard that has it is complete.
     for name in sorted(tables, key=lambda name: name == "documents"):
-        rows_per_group = _PASSAGES_PER_ROW_GROUP if name == "quotes" else None
-        folder.write_table(name, tables[name], rows_per_group=rows_per_group)
+        folder.write_table(name, tables[name], small_groups=name in _READ_IN_PARTS)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from math import ceil
+from posixpath import basename, dirname
 
 import loky
 from xxhash import xxh3_64_hexdigest
@@ -17,7 +18,7 @@ from reader.index import batches
 from reader.index.batches import NOTES_VERSION, Receipt, Recipe, make_shard
 from reader.index.claim import claimed
 from reader.index.folder import Folder
-from reader.index.layout import SKIPPED, Layout
+from reader.index.layout import MANIFEST, SKIPPED, Layout
 from reader.index.merge import merge_shards
 from reader.index.plan import Merge
 from reader.index.receipts import keep_only, read_corpus
@@ -60,15 +61,21 @@ def build_index(
 
 
 def _corpus_files(corpora: Sequence[Location], out: Folder) -> list[CorpusFile]:
-    files = [file for file in list_files(corpora) if not file.location.startswith(f"{out}/")]
+    files = list_files(corpora)
+    homes = [Folder(file.fs, dirname(file.path)) for file in files if basename(file.path) == MANIFEST]
+    indexes = [out, *(home for home in homes if Layout(home).read_manifest())]
+    inside_an_index = tuple(f"{folder}/" for folder in indexes)
+    files = [file for file in files if not file.location.startswith(inside_an_index)]
     if not files:
         given = ", ".join(map(str, corpora))
-        raise InputError(f"There are no files to index in {given} (hidden files and --out are passed over).")
+        raise InputError(
+            f"There are no files to index in {given} (hidden files and indexes are passed over)."
+        )
     return files
 
 
 def _update(layout: Layout, recipe: Recipe, files: list[CorpusFile], workers: Workers) -> None:
-    receipts, files_read = read_corpus(layout, recipe, files, workers)
+    receipts, file_counts = read_corpus(layout, recipe, files, workers)
     skips = [skip for receipt in receipts.values() for skip in receipt.skips]
     shards = _make_shards(layout, recipe, list(receipts.values()), workers)
     if not shards:
@@ -80,13 +87,12 @@ def _update(layout: Layout, recipe: Recipe, files: list[CorpusFile], workers: Wo
     fingerprint = _digest(str(recipe.version), recipe.tagger, selection.kept.write_csv())
     tables = _digest(fingerprint, *shards, selection.numbers.write_csv())
     before = layout.read_manifest() or {}
-    is_merged = before.get("tables") == tables
+    is_merged = before.get("tables") == tables and layout.tables.has(tables)
     first_rows = before["first_rows"] if is_merged else _merge(layout, shards, selection, tables, workers)
     with layout.root.writing(SKIPPED) as file:
         file.writelines(f"{json.dumps(skip._asdict())}\n".encode() for skip in skips)
     summary = {
-        "files": len(files),
-        "files_read": files_read,
+        **file_counts,
         "documents": selection.kept.height,
         "tokens": selection.kept["tokens"].sum(),
         "skipped": dict(Counter(skip.reason for skip in skips).most_common()),

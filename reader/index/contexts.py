@@ -6,9 +6,11 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from reader.index.arrays import looked_up, rank_hashes, run_starts, stable_order, tally
+from reader.index.arrays import count_in_runs, looked_up, rank_hashes, run_starts, stable_order, tally
 from reader.index.hashing import hash_texts
 from reader.index.plan import DOCUMENT_SHIFT, Merge
+
+_LEFT_OUT = 2**64 - 1
 
 
 @dataclass(frozen=True)
@@ -42,36 +44,35 @@ def in_hash_order(kind: ContextKind, notes: pl.DataFrame, texts: pl.Series) -> d
 
 
 def offer_contexts(merge: Merge, shard: int, kind: ContextKind, names: pl.Series, places: pl.Series) -> None:
+    """Send each partition its rows, and say where their texts lie: it reads those from the shard itself."""
     exchange, folder = merge.to_partitions, merge.shards[shard]
-    texts, rows = folder.read_arrow(kind.texts), folder.read_table(kind.table)
-    kept = places.is_not_null().to_numpy().take(rows["passage"].to_numpy())
-    ends = np.cumsum(texts["rows"].to_numpy(), dtype=np.int64)
-    dropped = tally(ends.searchsorted(np.flatnonzero(~kept), side="right"), len(ends))
-    sizes = texts["rows"].to_numpy() - dropped
-    lookups = dict.fromkeys(kind.arguments, names.fill_null(0))
-    rows = looked_up(rows.filter(kept), passage=places.fill_null(0), **lookups).rename({"passage": "place"})
-    bounds = exchange.receivers_of(texts["hash"]).searchsorted(
-        np.arange(merge.partitions + 1, dtype=np.uint64)
+    texts, rows = folder.read_table(kind.texts, ["hash", "rows"]), folder.read_table(kind.table)
+    rows = looked_up(rows, passage=places.fill_null(_LEFT_OUT), **dict.fromkeys(kind.arguments, names))
+    partitions = np.arange(merge.partitions + 1, dtype=np.uint64)
+    bounds = exchange.receivers_of(texts["hash"]).searchsorted(partitions)
+    exchange.send(
+        kind.texts, shard, pl.DataFrame({"start": bounds[:-1], "stop": bounds[1:]}), partitions[:-1]
     )
-    texts = texts.drop_columns("rows").append_column("rows", pa.array(sizes))
-    exchange.send_slices(kind.texts, shard, texts, bounds)
-    exchange.send_slices(
-        kind.table, shard, rows.to_arrow(), np.append(0, sizes.cumsum(dtype=np.int64))[bounds]
-    )
+    row_bounds = np.append(0, texts["rows"].to_numpy().cumsum(dtype=np.int64))[bounds]
+    exchange.send_slices(kind.table, shard, rows.rename({"passage": "place"}).to_arrow(), row_bounds)
 
 
 def count_contexts(merge: Merge, partition: int, kind: ContextKind) -> int:
     """Publish a partition's contexts that have two or more arguments, and return how many they are."""
-    texts = merge.to_partitions.receive_arrow(kind.texts, partition)
+    ranges = zip(merge.shards, merge.to_partitions.receive(kind.texts, partition).iter_rows(), strict=True)
+    texts = pa.concat_tables(shard.read_range(kind.texts, start, stop) for shard, (start, stop) in ranges)
     ranks, examples = rank_hashes(texts["hash"].to_numpy())
-    rows = merge.to_partitions.receive_arrow(kind.table, partition)
-    keys = [ranks.repeat(texts["rows"].to_numpy()), *(rows[name].to_numpy() for name in kind.arguments)]
+    sizes = texts["rows"].to_numpy()
+    rows = pl.DataFrame(merge.to_partitions.receive_arrow(kind.table, partition))
+    is_repeated = (tally(ranks, len(examples), sizes) > 1).take(ranks).repeat(sizes)
+    rows = rows.with_columns(context=ranks.repeat(sizes)).filter(is_repeated, pl.col.place != _LEFT_OUT)
+    keys = [rows[column].to_numpy() for column in ("context", *kind.arguments)]
     # A document lies within one shard, so after a stable sort its rows are still side by side.
     order = stable_order(*keys)
     keys, places = [key.take(order) for key in keys], rows["place"].to_numpy().take(order)
     opens = run_starts(*keys)
     starts = np.flatnonzero(opens)
-    documents = np.add.reduceat(opens | run_starts(places >> DOCUMENT_SHIFT), starts, dtype=np.uint32)
+    documents = count_in_runs(opens | run_starts(places >> DOCUMENT_SHIFT), starts)
     contexts, *arguments = (key.take(starts) for key in keys)
     distinct = tally(contexts, len(examples))
     is_shared = distinct > 1

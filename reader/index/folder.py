@@ -7,8 +7,10 @@ import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from math import ceil
 from typing import IO, Any
 
+import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -18,6 +20,7 @@ from fsspec.implementations.local import LocalFileSystem
 from reader.corpus.files import Location, locate, spelled
 
 UNFINISHED = ".macroreader-draft"
+SMALL_GROUP_ROWS = 4096
 
 
 @dataclass(frozen=True)
@@ -94,13 +97,13 @@ class Folder:
     def read_json(self, name: str) -> Any:
         return json.loads(self.fs.cat_file(self.file(name)))
 
-    def write_table(self, name: str, table: pl.DataFrame, rows_per_group: int | None = None) -> None:
+    def write_table(self, name: str, table: pl.DataFrame, small_groups: bool = False) -> None:
         """Plain Parquet: LZ4 would save a third of the room, and take twice as long."""
         with self.writing(f"{name}.parquet") as file:
             pq.write_table(
                 table.to_arrow(),
                 file,
-                row_group_size=rows_per_group,
+                row_group_size=SMALL_GROUP_ROWS if small_groups else None,
                 compression="none",
                 use_dictionary=False,
                 write_statistics=False,
@@ -109,6 +112,21 @@ class Folder:
     def read_arrow(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         with self.reading(f"{name}.parquet") as file:
             return pq.ParquetFile(file).read(columns, use_threads=False)
+
+    def _read_groups(self, name: str, groups: Iterable[int]) -> pa.Table:
+        """Some row groups of a table that was written in small ones."""
+        with self.reading(f"{name}.parquet") as file:
+            return pq.ParquetFile(file).read_row_groups(list(groups), use_threads=False)
+
+    def read_range(self, name: str, start: int, stop: int) -> pa.Table:
+        groups = range(start // SMALL_GROUP_ROWS, ceil(stop / SMALL_GROUP_ROWS))
+        return self._read_groups(name, groups).slice(start % SMALL_GROUP_ROWS, stop - start)
+
+    def read_rows(self, name: str, rows: np.ndarray) -> pa.Table:
+        groups, positions = np.unique(rows // SMALL_GROUP_ROWS, return_inverse=True)
+        return self._read_groups(name, groups.tolist()).take(
+            positions * SMALL_GROUP_ROWS + rows % SMALL_GROUP_ROWS
+        )
 
     def read_table(self, name: str, columns: Sequence[str] | None = None) -> pl.DataFrame:
         return pl.DataFrame(self.read_arrow(name, columns)).rechunk()

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from reader.index.arrays import looked_up, rank_hashes, run_starts, tally
+from reader.index.arrays import count_in_runs, looked_up, rank_hashes, run_starts, tally
 from reader.index.casing import resolved_forms
 from reader.index.plan import DOCUMENT_SHIFT, Merge
 
@@ -107,7 +107,7 @@ def _occurrences(mentions: pl.DataFrame, places: pl.Series) -> pl.DataFrame:
     names = (packed >> 32).astype(np.uint32)
     found = places.fill_null(0).to_numpy().take(packed.astype(np.uint32))
     starts = np.flatnonzero(run_starts(names, found >> DOCUMENT_SHIFT))
-    counts = np.add.reduceat(run_starts(packed), starts, dtype=np.uint32)
+    counts = count_in_runs(run_starts(packed), starts)
     return pl.DataFrame({"name": names.take(starts), "count": counts, "place": found.take(starts)})
 
 

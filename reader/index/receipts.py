@@ -20,15 +20,18 @@ _LEAST_SHARE_IN_USE = 0.25
 
 def read_corpus(
     layout: Layout, recipe: Recipe, files: Sequence[CorpusFile], workers: Workers
-) -> tuple[dict[str, Receipt], int]:
-    """Cut the new and changed files into batches. Returns every file's receipt, and how many were read."""
+) -> tuple[dict[str, Receipt], dict[str, int]]:
+    """Cut the new and changed files into batches. Returns every file's receipt, and counts of files."""
     files_by_key = {_key(file, recipe): file for file in files}
-    known = _usable(layout, {key: receipt for key, receipt in _load(layout).items() if key in files_by_key})
+    earlier = _load(layout)
+    known = _usable(layout, {key: receipt for key, receipt in earlier.items() if key in files_by_key})
     unread = [file for key, file in files_by_key.items() if key not in known]
     read_bundle = partial(_read_bundle, layout, recipe)
     for receipts in workers.map("Reading files", read_bundle, bundle(unread, recipe)):
         known |= receipts
-    return {key: known[key] for key in files_by_key}, len(unread)
+    dropped = {receipt.location for receipt in earlier.values()} - {file.location for file in files}
+    counts = {"files": len(files), "files_read": len(unread), "files_dropped": len(dropped)}
+    return {key: known[key] for key in files_by_key}, counts
 
 
 def keep_only(layout: Layout, receipts: dict[str, Receipt]) -> None:
@@ -61,7 +64,7 @@ def _load(layout: Layout) -> dict[str, Receipt]:
     # `_ALL` is the oldest, so the others overrule it.
     names = sorted((name for name in layout.receipts.names() if name.endswith(".json")), key=_ALL.__ne__)
     return {
-        key: Receipt(saved["parts"], [Skip(*skip) for skip in saved["skips"]])
+        key: Receipt(saved["location"], saved["parts"], [Skip(*skip) for skip in saved["skips"]])
         for name in names
         for key, saved in layout.receipts.read_json(name).items()
     }
@@ -76,9 +79,8 @@ def _usable(layout: Layout, receipts: dict[str, Receipt]) -> dict[str, Receipt]:
     def is_usable(shard: str) -> bool:
         if not layout.has_shard(shard):
             return layout.batches.has(f"{shard}.parquet")
-        return in_use[shard] >= _LEAST_SHARE_IN_USE * len(
-            (layout.shards / shard).read_arrow("documents", ["digest"])
-        )
+        documents = (layout.shards / shard).read_arrow("documents", ["digest"])
+        return in_use[shard] >= _LEAST_SHARE_IN_USE * len(documents)
 
     usable = set(filter(is_usable, in_use))
     return {

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-import pyarrow.parquet as pq
 
 from ontology.errors import InputError
 from reader.corpus.files import Location
@@ -119,20 +118,10 @@ class Index:
         )
 
     def _texts(self, shard: int, places: pl.Series) -> pl.DataFrame:
-        """Reads only the row groups that hold the places."""
-        rows = (
-            self._places(shard).collect().with_row_index("row").filter(pl.col.place.is_in(places.implode()))
-        )
-        with self._shards[shard].reading("quotes.parquet") as opened:
-            file = pq.ParquetFile(opened)
-            sizes = np.array(
-                [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
-            )
-            groups = np.searchsorted(sizes.cumsum(), rows["row"].to_numpy(), side="right")
-            is_read = np.bincount(groups, minlength=len(sizes)) > 0
-            texts = file.read_row_groups(np.flatnonzero(is_read).tolist())["text"]
-        passed_over = (sizes * ~is_read).cumsum()[groups]
-        return rows.select("place", text=pl.Series(texts.take(rows["row"].to_numpy() - passed_over)))
+        rows = self._places(shard).collect().with_row_index("row")
+        rows = rows.filter(pl.col.place.is_in(places.implode()))
+        texts = self._shards[shard].read_rows("quotes", rows["row"].to_numpy())["text"]
+        return rows.select("place", text=pl.Series(texts))
 
 
 def _readings(spelling: str) -> list[str]:

@@ -1,9 +1,15 @@
+import functools
+import http.server
+import os
+import threading
+
 import fsspec
 import pytest
 
 from ontology.errors import InputError
 from reader.corpus.files import list_files
 from reader.corpus.reading import read_file
+from tests.corpus.samples import read, reasons
 
 
 @pytest.fixture
@@ -52,3 +58,20 @@ def test_urls():
 def test_a_place_without_files_is_an_error(corpus):
     with pytest.raises(InputError):
         list_files([corpus])
+
+
+def test_pipes_and_broken_links_are_reported_without_waiting(tmp_path):
+    os.mkfifo(tmp_path / "pipe.txt")
+    (tmp_path / "link.txt").symlink_to(tmp_path / "gone")
+    assert reasons(read(tmp_path)) == ["not a file"] * 2
+
+
+def test_a_file_on_a_web_server(site):
+    pytest.importorskip("aiohttp")
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/b.txt"
+        documents = read(url)
+        server.shutdown()
+    assert [(document.url, document.body) for document in documents] == [(url, "Words.")]

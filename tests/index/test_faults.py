@@ -95,8 +95,8 @@ def test_out_never_overwrites_what_is_not_an_index(corpus, tmp_path, name):
 
 def test_an_index_inside_its_corpus_is_not_read(expected, tmp_path):
     write_corpus(tmp_path)
-    for _ in range(2):
-        assert contents(build_index([tmp_path], tmp_path / "index")) == expected
+    for out in "index", "index", "another":
+        assert contents(build_index([tmp_path], tmp_path / out)) == expected
     with pytest.raises(InputError, match="no files"):
         build_index([tmp_path], tmp_path)
 

@@ -27,7 +27,7 @@ def test_only_new_and_changed_files_are_read_and_removed_ones_are_dropped(expect
         write_records(corpus / f"{file}.jsonl", records(30, seed=file))
     (corpus / "gone.jsonl").unlink()
     grown = build_index([corpus], out)
-    assert (grown.summary["files"], grown.summary["files_read"]) == (4, 2)
+    assert [grown.summary[count] for count in ("files", "files_read", "files_dropped")] == [4, 2, 1]
     assert contents(grown) == expected
     assert len(list((out / "tables").iterdir())) == 1
 

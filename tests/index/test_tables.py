@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from cbl.notes import note_patterns
 from ontology.errors import InputError
-from reader.index import batches
+from reader.index import folder
 from reader.index.arrays import stable_order
 from reader.index.build import build_index
 from reader.index.titles import split_titles
 from reader.text.analysis import analyse
 from reader.text.tagger import load_tagger
-from tests.index.corpora import PLACES, records
+from tests.index.corpora import PLACES, contents, records
 
 LIST = "<ul><li>Lisbon</li><li>Porto</li><li>Braga</li></ul>"
 
@@ -76,9 +76,10 @@ def test_merged_counts_equal_a_plain_count(index_of):
 
 
 @pytest.mark.usefixtures("small_shards")
-def test_numbers_are_rows_and_every_place_can_be_quoted(corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr(batches, "_PASSAGES_PER_ROW_GROUP", 16)
+def test_numbers_are_rows_and_every_place_can_be_quoted(corpus, expected, tmp_path, monkeypatch):
+    monkeypatch.setattr(folder, "SMALL_GROUP_ROWS", 16)
     index = build_index([corpus], tmp_path)
+    assert contents(index) == expected
     numbered = {"names": "name", "context_texts": "context", "pair_texts": "context", "slots": "slot"}
     for table, column in (numbered | {"documents": "document"}).items():
         numbers = index.table(table).collect()[column]
