@@ -27,10 +27,14 @@ def entailments(atom: Atom, ontology: Ontology) -> set[Atom]:
 
 
 def restates(clause: Clause, ontology: Ontology) -> bool:
-    """Whether the ontology says this already, or says its converse and so supplies all of its support."""
-    return any(clause.head in entailments(atom, ontology) for atom in clause.body) or (
-        entailments(clause.head, ontology) >= set(clause.body)
-    )
+    """Whether the ontology says this already, or says its converse and so supplies its support.
+
+    A converse that a category narrows is news: `capital_of(?x,?y) :- city_in(?x,?y), capital(?x)`.
+    """
+    if any(clause.head in entailments(atom, ontology) for atom in clause.body):
+        return True
+    others = set(clause.body) - entailments(clause.head, ontology)
+    return len(others) < len(clause.body) and all(len(atom.terms) == 2 for atom in others)
 
 
 def contradicted(suspects: pl.DataFrame, facts: pl.DataFrame, ontology: Ontology) -> pl.DataFrame:

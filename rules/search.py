@@ -49,7 +49,7 @@ class Settings:
     heads: tuple[str, ...] = ()
     """The predicates to learn rules for; all if empty."""
     min_support: int = 3
-    min_head_coverage: float = 0.01
+    min_head_coverage: float = 0.002
     min_confidence: float = 0.3
     """Of the PCA confidence and, if `readable`, of the smoothed confidence."""
     min_head_size: int = 1
@@ -79,6 +79,7 @@ PRESETS = {
     "amie": Settings(
         constants=False,
         min_support=1,
+        min_head_coverage=0.01,
         min_confidence=0.1,
         min_head_size=100,
         max_conditions=None,

@@ -48,7 +48,7 @@ def mine(
     min_confidence: Annotated[
         float | None, typer.Option(help="Default: 0.3, smoothed; amie: 0.1, PCA.")
     ] = None,
-    min_head_coverage: Annotated[float | None, typer.Option(help="Default: 0.01.")] = None,
+    min_head_coverage: Annotated[float | None, typer.Option(help="Default: 0.002; amie: 0.01.")] = None,
     ontology: OntologyFile = None,
     top: Top = None,
     examples: Annotated[

@@ -8,6 +8,7 @@ import pytest
 from bench.rules_amie import compare
 from ontology.errors import InputError
 from rules.clauses import Rule, parse_clause
+from rules.constraints import restates
 from rules.graph import Graph
 from rules.inference import infer
 from rules.mining import mine
@@ -87,6 +88,13 @@ def test_rules_that_the_ontology_states_are_left_out():
     }
     assert stated <= set(mined(closed_league()))
     assert not stated & set(mined(closed_league(), SPORTS))
+
+
+@pytest.mark.parametrize(
+    ("condition", "is_known"), [("teamPlaysSport(?y,hockey)", True), ("professional(?x)", False)]
+)
+def test_only_a_category_makes_news_of_a_converse(condition, is_known):
+    assert restates(parse_clause(f"playsFor(?x,?y) :- memberOf(?x,?y), {condition}"), SPORTS) == is_known
 
 
 def test_paths_of_three_atoms_on_request_but_none_that_only_retraces_its_steps():
