@@ -1,0 +1,112 @@
+"""What it takes to be promoted, and to stay."""
+
+import pytest
+
+import macroreader
+from ontology.facts import Fact
+from ontology.yaml_format import from_yaml
+from reader.loop.promotion import SECOND_SENSE_SOURCES
+from tests.loop.helpers import Scripted, agreeing, believed, indexed, learned, reasons
+
+PEOPLE = from_yaml("""
+    categories: {poet: {seeds: [Ann]}, town: {seeds: [Eve]}}
+    relations: {born_in: {domain: poet, range: town, functional: true, seeds: [[Ann, Eve]]}}
+""")
+CITIES = from_yaml("categories: {city: {seeds: [Paris, Lyon, Nice, Lille]}, river: {seeds: [Seine, Loire]}}")
+BOB, CYD = Fact("poet", "Bob"), Fact("poet", "Cyd")
+
+
+@pytest.fixture
+def run(bare_index, tmp_path):
+    def with_only(sources, iterations=1, **options):
+        out = tmp_path / "run"
+        return macroreader.run(
+            PEOPLE, bare_index, out, iterations=iterations, sources=[], extra_sources=sources, **options
+        )
+
+    return with_only
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_one_source_of_two_is_not_enough(run, preset):
+    kb = run([Scripted("one", {BOB: 0.99, CYD: 0.99}), Scripted("two", {BOB: 0.99})], preset=preset)
+    assert learned(kb).keys() == {BOB} and sorted(learned(kb)[BOB]["sources"]) == ["one", "two"]
+    assert "one source" in reasons(kb, *CYD)
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_a_lone_source_promotes_by_itself(run, preset):
+    assert learned(run([Scripted("one", {BOB: 0.998})], preset=preset)).keys() == {BOB}
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+@pytest.mark.parametrize("source", ["cbl", "seal"])
+def test_each_of_the_papers_sources_learns_alone(demo, tmp_path, preset, source):
+    found = learned(demo.run(tmp_path / "run", 2, preset=preset, sources=[source]))
+    assert len(found) > 20 and {tuple(row["sources"]) for row in found.values()} == {(source,)}
+
+
+def test_the_papers_preset_needs_both(finished):
+    found = learned(finished(2, "paper"))
+    assert any(fact.object for fact in found) and Fact("country", "Norway") in found
+    assert {tuple(row["sources"]) for row in found.values()} == {("cbl", "seal")}
+
+
+def test_sources_that_read_the_same_passage_count_once(run):
+    one = Scripted("one", {BOB: 0.99, CYD: 0.99}, places={BOB: 1, CYD: 1})
+    two = Scripted("two", {BOB: 0.99, CYD: 0.99}, places={BOB: 1, CYD: 2})
+    assert learned(run([one, two])).keys() == {CYD}
+
+
+@pytest.mark.parametrize("copies", [1, 20])
+def test_a_sentence_that_is_pattern_label_and_list_at_once_promotes_nothing(tmp_path, copies):
+    sentence = "We toured cities such as Brest, Paris, Lyon, Nice and Lille."
+    pages = [f"{sentence} The trip took {days + 2} days, and it rained." for days in range(copies)]
+    index = indexed(tmp_path, *pages, "They sailed on the Seine.", "The Loire is wide.")
+    assert not learned(macroreader.run(CITIES, index, tmp_path / "run", iterations=3))
+
+
+def test_a_relation_needs_its_arguments_types(run):
+    typed, untyped = Fact("born_in", "Bob", "Eve"), Fact("born_in", "Cyd", "Eve")
+    kb = run(agreeing({BOB: 0.99, typed: 0.99, untyped: 0.99}))
+    assert learned(kb).keys() == {BOB, typed} and "argument type" in reasons(kb, *untyped)
+
+
+def test_of_two_rivals_the_likelier_wins(run):
+    assert learned(run(agreeing({BOB: 0.98, Fact("town", "Bob"): 0.99}))).keys() == {Fact("town", "Bob")}
+
+
+@pytest.mark.parametrize("sources", [SECOND_SENSE_SOURCES - 1, SECOND_SENSE_SOURCES])
+def test_a_second_sense_needs_strong_evidence(run, sources):
+    found = believed(run(agreeing({Fact("poet", "Eve"): 0.998}, sources)))
+    assert Fact("town", "Eve") in found
+    assert (Fact("poet", "Eve") in found) == (sources == SECOND_SENSE_SOURCES)
+
+
+def test_a_belief_is_retracted_when_its_sources_drop_it(run):
+    run(agreeing({BOB: 0.99, CYD: 0.99}))
+    kb = run(agreeing({CYD: 0.99}), iterations=2)
+    assert learned(kb, 1).keys() == {BOB, CYD} and learned(kb).keys() == {CYD}
+    assert learned(kb)[CYD]["iteration"] == 1
+
+
+def test_the_papers_preset_never_takes_a_belief_back(run):
+    run(agreeing({BOB: 0.6}), preset="paper")
+    assert learned(run(agreeing({Fact("town", "Bob"): 0.99}), iterations=2, preset="paper")).keys() == {BOB}
+
+
+def test_the_papers_preset_promotes_the_best_hundred_at_a_time(run):
+    scores = {Fact("poet", f"Poet{number}"): 0.9 - number / 1000 for number in range(150)}
+    kb = run(agreeing(scores), iterations=2, preset="paper")
+    assert learned(kb, 1).keys() == set(list(scores)[:100]) and learned(kb).keys() == scores.keys()
+
+
+def test_an_inferred_belief_falls_with_its_premise(run):
+    def script(beliefs):
+        return {BOB: 0.99} | ({CYD: 0.99} if BOB in beliefs else {})
+
+    sources = agreeing(script, premises={CYD: [BOB]})
+    kb = run(sources, iterations=2)
+    assert learned(kb).keys() == {BOB, CYD}
+    kb.reject(*BOB)
+    assert not learned(kb) and not learned(run(sources, iterations=3))

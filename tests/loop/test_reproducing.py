@@ -1,0 +1,58 @@
+"""The same input gives the same knowledge base, however the work was divided or interrupted."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import macroreader
+from reader.kb.store import Store
+from tests.index.killing import kill_at_random_moments
+from tests.loop.helpers import exported, learned
+
+PRESETS = ["default", "paper"]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_five_and_five_iterations_equal_ten(demo, finished, tmp_path, preset):
+    demo.run(tmp_path / "run", 5, preset=preset)
+    parts, whole = demo.run(tmp_path / "run", 10, preset=preset), finished(10, preset)
+    assert len(learned(whole)) > 100
+    assert exported(parts) == exported(whole)
+    assert parts.patterns().equals(whole.patterns()) and parts.iterations().equals(whole.iterations())
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize(("threads", "hash_seed"), [(1, 1), (4, 2)])
+def test_threads_and_hash_seeds_change_nothing(demo, finished, tmp_path, preset, threads, hash_seed):
+    limits = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
+    command = [Path(sys.executable).with_name("macroreader"), "run", demo.files.ontology, "--iterations", "2"]
+    command += ["--index", demo.index.path, "--preset", preset, "--out", tmp_path / "run"]
+    environment = {**os.environ, **limits, "PYTHONHASHSEED": str(hash_seed)}
+    subprocess.run(command, env=environment, check=True, capture_output=True)
+    theirs, ours = macroreader.KnowledgeBase(tmp_path / "run"), finished(2, preset)
+    assert exported(theirs) == exported(ours) and theirs.patterns().equals(ours.patterns())
+    for fact in list(learned(ours))[::50]:
+        assert theirs.why(*fact)["evidence"] == ours.why(*fact)["evidence"]
+
+
+def test_a_run_killed_at_random_moments_ends_the_same(demo, finished, tmp_path):
+    def command(number):
+        inputs = [demo.files.ontology, "--index", demo.index.path]
+        return ["run", *inputs, "--iterations", 2, "--out", tmp_path / str(number)]
+
+    runs = kill_at_random_moments(command, prelude="import reader.loop.run, reader.check.report")
+    exports = {exported(macroreader.KnowledgeBase(tmp_path / str(number))) for number in range(runs)}
+    assert exports == {exported(finished(2, "default"))}
+
+
+def test_a_second_writer_is_refused_and_a_reader_is_not(demo, own_run):
+    kb = own_run()
+    before = exported(kb)
+    with Store.open(kb.folder).writing():
+        with pytest.raises(macroreader.InputError, match="[Aa]nother"):
+            demo.run(kb.folder, 3)
+        assert exported(kb) == before
+    assert demo.run(kb.folder, 3).iterations()["iteration"].max() == 3
