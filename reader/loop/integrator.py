@@ -11,8 +11,9 @@ from ontology.model import Ontology
 from reader.kb.record import SCORES, SOURCE_PATTERNS
 
 PROMOTION_CONFIDENCE = 0.8
-KEEPING_CONFIDENCE = 0.72  # lower, so that a belief on the line does not come and go
-NEAR_CONFIDENCE = 0.55
+KEEPING_CONFIDENCE = 0.76  # lower, so that a belief on the line does not come and go
+NEAR_CONFIDENCE = 0.65
+OVERLAP_DISCOUNT = 0.65  # sources err alike, so their log-odds do not simply add
 AGREEING_LOG_ODDS = 0.2
 ARGUMENT_LOG_ODDS = 1.0  # what a likely relation adds to the types of its arguments
 MISSING_SOURCE_LOG_ODDS = 0.55  # a run with fewer sources cannot gather as much evidence
@@ -79,15 +80,17 @@ class WeighingIntegrator:
         unlabelled = said.select(pl.sum_horizontal(pl.lit(0.0), pl.exclude("syphon"))).to_series()
         missing = MISSING_SOURCE_LOG_ODDS * sum(name not in findings for name in _READERS)
         agreeing = (pl.when(pl.col(name) > AGREEING_LOG_ODDS).then(pl.lit(name)) for name in findings)
-        candidates = (
-            facts.with_columns(
-                *self._prior(facts.with_columns(unlabelled=unlabelled)),
-                evidence=said.sum_horizontal(),
-                sources=said.select(pl.concat_list(agreeing).list.drop_nulls()).to_series(),
-            )
-            .with_columns(log_odds=pl.col("prior") + pl.col("drift") + pl.col("evidence") + missing)
-            .join(beliefs.select(*FACT, believed=True), on=FACT, how="left", maintain_order="left")
+        is_believed = facts.join(
+            beliefs.select(*FACT, believed=True), on=FACT, how="left", maintain_order="left"
         )
+        candidates = facts.with_columns(
+            believed=is_believed["believed"].fill_null(False), unlabelled=unlabelled
+        )
+        candidates = candidates.with_columns(
+            *self._prior(candidates),
+            evidence=said.sum_horizontal(),
+            sources=said.select(pl.concat_list(agreeing).list.drop_nulls()).to_series(),
+        ).with_columns(log_odds=pl.col("prior") + pl.col("drift") + pl.col("evidence") + missing)
         fewest = min(2, len(findings))
         likely = _CONFIDENCE >= NEAR_CONFIDENCE
         explained = candidates.filter(likely, pl.col("sources").list.len() >= fewest)
@@ -102,7 +105,7 @@ class WeighingIntegrator:
             .then(pl.lit("inferred only"))
             .when((pl.col("sources").list.len() == 1) & (fewest > 1))
             .then(pl.lit("one source"))
-            .when((_CONFIDENCE < bar) & (_sigmoid(pl.col("log_odds") - pl.col("drift")) >= bar))
+            .when((_CONFIDENCE < bar) & (_confidence(pl.col("log_odds") - pl.col("drift")) >= bar))
             .then(pl.lit("drift"))
             .when(_CONFIDENCE < bar)
             .then(pl.lit("weak evidence"))
@@ -145,7 +148,11 @@ def _sigmoid(log_odds: pl.Expr) -> pl.Expr:
     return 1 / (1 + (-log_odds).exp())
 
 
-_CONFIDENCE = _sigmoid(pl.col("log_odds"))
+def _confidence(log_odds: pl.Expr) -> pl.Expr:
+    return _sigmoid(OVERLAP_DISCOUNT * log_odds)
+
+
+_CONFIDENCE = _confidence(pl.col("log_odds"))
 
 
 def _log_odds(found: Findings, facts: pl.DataFrame) -> pl.Series:

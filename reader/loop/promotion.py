@@ -10,11 +10,13 @@ from ontology.facts import BELIEFS, FACT, Fact
 from ontology.model import Ontology
 from reader.kb.record import REFUSALS
 from reader.loop.givens import Givens
-from reader.loop.ledger import Conflict, Ledger
+from reader.loop.ledger import Conflict, Ledger, argument_types
 
 GROWTH = 2  # a predicate gains at most this many beliefs for each that it has, and FIRST_STEP more
 FIRST_STEP = 10
-SECOND_SENSE_CONFIDENCE = 0.97
+PAPER_STEP = 100
+HIGHEST_CONFIDENCE = 0.9999  # 1 is for what the user gave
+SECOND_SENSE_CONFIDENCE = 0.95
 SECOND_SENSE_SOURCES = 3
 
 
@@ -61,13 +63,21 @@ def promote(
     sizes, gained, refusals = Counter(before["predicate"]), Counter[str](), []
     # Categories come first, since relations need their arguments' types.
     ranked = candidates.sort(pl.col("object") != "", -pl.col("confidence"), *FACT)
+    if not revises:
+        ranked = pl.concat(
+            ranked.join(before, on=FACT, how=how, maintain_order="left") for how in ("semi", "anti")
+        )
     for *names, confidence, sources in ranked.select(*FACT, "confidence", "sources").iter_rows():
-        fact, support = Fact(*names), Support(min(confidence, 0.9999), sources)
+        fact = Fact(*names)
+        # A relation is no surer than the types of its arguments.
+        types = (highest.get(needed, 1) for needed in argument_types(ontology, fact))
+        support = Support(min(confidence, HIGHEST_CONFIDENCE, *types), sources)
         conflicts = list(ledger.conflicts(fact))
         if revises and _is_second_sense(support, conflicts):
             conflicts = []
         is_new = fact not in promoted
-        if revises and is_new and gained[fact.predicate] >= GROWTH * sizes[fact.predicate] + FIRST_STEP:
+        room = GROWTH * sizes[fact.predicate] + FIRST_STEP if revises else PAPER_STEP
+        if is_new and gained[fact.predicate] >= room:
             conflicts.append(Conflict("waiting", "Likelier candidates filled this iteration's quota."))
         if conflicts:
             refusals.append((*fact, confidence, conflicts[0].reason, conflicts[0].detail))

@@ -11,18 +11,18 @@ import polars as pl
 from sklearn.isotonic import isotonic_regression
 
 from ontology.model import Ontology
-from reader.syphon.labels import match_labels
+from reader.syphon.labels import last_word, match_labels
 from reader.weighing.lesson import Lesson
 from reader.weighing.names import Names
+from reader.weighing.senses import in_other_senses, under_narrower_labels
 from reader.weighing.tally import Floats, Values
 from seal.arrays import Ints
 
 HALF_KNOWN_WEIGHT = 1.5  # Hearst hits of this weight make a name half known
 FEWEST_TO_COMPARE = 30
 CORE_SHARE = 0.3
-OTHER_SENSE_LIKENESS = 0.45
-OTHER_SENSE_SHARE = 0.15
-LEAST_WEIGHT_OF_SENSE = 3
+MOST_LABELLED = 0.9
+OTHER_SENSE_LOG_ODDS = -2
 
 
 def knownness(names: Names, hits: pl.DataFrame) -> Floats:
@@ -31,51 +31,54 @@ def knownness(names: Names, hits: pl.DataFrame) -> Floats:
     return (total / (total + HALF_KNOWN_WEIGHT)).astype(np.float32)
 
 
-def in_the_seeds_sense(hits: pl.DataFrame, from_seeds: Lesson) -> pl.DataFrame:
-    """Without the names of a compound label that means something else, as "programming language" does.
-
-    Such names are, as a group, far less like the seeds in their contexts than the label's other names are.
-    """
-    kinds = hits.select("item", "term", kind=pl.col("label").str.split(" ").list.tail(2).list.join(" "))
-    kinds = kinds.unique(["item", "kind"]).sort("item", "kind")
-    likeness, weight = from_seeds.likeness(kinds["item"].to_numpy())
-    mean = (pl.col("likeness") * pl.col("weight")).sum() / pl.col("weight").sum()
-    other = kinds.with_columns(likeness=likeness, weight=weight).filter(
-        pl.col("kind") != pl.col("term"),
-        pl.col("weight").sum().over("kind") >= LEAST_WEIGHT_OF_SENSE,
-        mean.over("kind") < OTHER_SENSE_LIKENESS * mean,
-    )
-    is_other = pl.col("label").str.split(" ").list.tail(2).list.join(" ").is_in(other["kind"].implode())
-    return hits.filter(is_other.mean().over("item") < OTHER_SENSE_SHARE)
-
-
 class Hints:
     def __init__(
         self, ontology: Ontology, names: Names, hits: pl.DataFrame, from_seeds: Callable[[str], Lesson | None]
     ) -> None:
         self.known = knownness(names, hits)
-        self._shares = {}
-        hits = hits.with_columns(share=pl.col("weight") / pl.col("weight").sum().over("item"))
+        self._attested = names.attested
+        self._shares: dict[str, Values] = {}
+        self._strangers: dict[str, Ints] = {}
+        hits = hits.with_columns(
+            share=pl.col("weight") / pl.col("weight").sum().over("item"),
+            head=last_word("label"),
+            proper=names.proper[hits["item"].to_numpy()],
+        )
         for (category,), own in match_labels(hits, ontology.categories).group_by("category"):
-            own = own.filter(names.fit(ontology.categories[category], own["item"].to_numpy()))
+            admits = ontology.categories[category].admits
+            fits = pl.when("proper").then(admits(proper=True)).otherwise(admits(proper=False))
+            shares = own.filter(fits).select("item", "share")
             if lesson := from_seeds(category):
-                own = in_the_seeds_sense(own, lesson)
-            items, which = np.unique(own["item"].to_numpy(), return_inverse=True)
+                narrower = under_narrower_labels(own, hits, names, lesson.members.items)
+                strangers = self._strangers[category] = in_other_senses(own.filter(fits), lesson)
+                shares = pl.concat([shares, narrower.filter(fits).select("item", "share")])
+                shares = shares.filter(~np.isin(shares["item"], strangers))
+            items, which = np.unique(shares["item"].to_numpy(), return_inverse=True)
             self._shares[category] = Values(
-                items, np.bincount(which, own["share"].to_numpy()).astype(np.float32)
+                items, np.bincount(which, shares["share"].to_numpy()).astype(np.float32)
             )
 
     def of(self, category: str) -> Values:
         """The share of each name's hits that give it one of this category's labels."""
         return self._shares.get(category, Values(np.zeros(0, np.int64), np.zeros(0, np.float32)))
 
-    def doubt(self, category: str, items: Ints) -> Floats:
-        """Log-odds against each name that the text says much about, but hardly ever by this category's labels."""
+    def doubt(self, category: str, items: Ints, evidence: Floats) -> Floats:
+        """Log-odds against each name that lacks the category's labels though a member so well known would not."""
         own = self.of(category)
         if len(own.items) < FEWEST_TO_COMPARE:
             return np.zeros(len(items))
+        shares, attested = own.at(items), self._attested[items]
         usual = np.average(own.values, weights=self.known[own.items] ** 4)
-        return self.known[items] ** 4 * np.minimum(np.log((own.at(items) + 0.02) / (usual / 3)), 0)
+        mislabelled = self.known[items] ** 4 * np.minimum(np.log((shares + 0.02) / (usual / 3)), 0)
+        core = np.argsort(-evidence, kind="stable")[: self._core_size(category)]
+        core = core[np.argsort(attested[core], kind="stable")]
+        labelled = np.interp(attested, attested[core], isotonic_regression((shares[core] > 0).astype(float)))
+        unlabelled = np.where(shares > 0, 0, np.log(1 - np.minimum(labelled, MOST_LABELLED)))
+        stranger = np.isin(items, self._strangers.get(category, []))
+        return np.minimum(mislabelled, unlabelled) + OTHER_SENSE_LOG_ODDS * stranger
+
+    def _core_size(self, category: str) -> int:
+        return max(FEWEST_TO_COMPARE, int(CORE_SHARE * len(self.of(category).items)))
 
     def purity(self, category: str, items: Ints, evidence: Floats) -> Floats:
         """How often names with as much evidence get the category's label, against how often its core does.
@@ -85,7 +88,7 @@ class Hints:
         order = np.argsort(-evidence, kind="stable")
         order = order[self.known[items[order]] > 0]
         weights, shares = self.known[items[order]], self.of(category).at(items[order])
-        core = slice(max(FEWEST_TO_COMPARE, int(CORE_SHARE * len(self.of(category).items))))
+        core = slice(self._core_size(category))
         if len(order) <= FEWEST_TO_COMPARE or np.count_nonzero(shares[core]) < FEWEST_TO_COMPARE / 3:
             return np.ones(len(items))
         falling = isotonic_regression(

@@ -26,7 +26,7 @@ CONTEXTS = Scale(weight=2, even=0.4, half_amount=3, noise=0.0005, smoothing=3)
 LISTS = Scale(weight=2, even=0.3, half_amount=1.5, noise=0.005, smoothing=0.7)
 HEADERS = Scale(weight=0.7, even=0.4, smoothing=3)
 LABELS = Scale(weight=1.5, even=0.3, smoothing=3)
-SPELLINGS = Scale(weight=1.2, even=0.4, half_amount=0.5, least=0.3, most=3, noise=0.03)
+SPELLINGS = Scale(weight=1.2, even=0.4, half_amount=0.5, least=0.3, most=4, noise=0.07)
 
 LABELLED_STANDING = 0.75  # of a name's standing, the part that comes from the text saying what it is
 

@@ -36,7 +36,7 @@ class Scale:
 
 class Lesson:
     def __init__(self, tally: Tally, scale: Scale, members: Values, verdicts: dict[str, bool]) -> None:
-        self.tally, self._scale, self._members = tally, scale, members
+        self.tally, self._scale, self.members = tally, scale, members
         rows, found = locate(tally.items, members.items)
         which, entries = tally.entries(rows)
         taught = members.values[found]
@@ -88,7 +88,7 @@ class Lesson:
         rows, found = locate(tally.items, items)
         which, entries = tally.entries(rows)
         feature, presence = tally.feature[entries], tally.presence[entries]
-        members = self._dense_counts()[feature] - presence * self._members.at(items[found])[which]
+        members = self._dense_counts()[feature] - presence * self.members.at(items[found])[which]
         precision = members / (tally.size[feature] - presence + tally.smoothing)
         best = np.zeros(len(rows), np.float32)
         np.maximum.at(best, which, precision)
@@ -111,7 +111,7 @@ class Lesson:
 
     def _precision(self, rows: Ints) -> Floats:
         tally = self.tally
-        own = tally.own_share[rows] * self._members.at(tally.items[rows])
+        own = tally.own_share[rows] * self.members.at(tally.items[rows])
         return np.maximum(tally.matrix[rows] @ self._dense_counts() - own, 0) / tally.amount[rows]
 
     def _strength(self, rows: Ints) -> Floats:

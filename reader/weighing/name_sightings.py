@@ -53,7 +53,13 @@ def hearst_hits(index: Index, names: Names) -> pl.DataFrame:
     """item, label, place, and a weight by how reliable the hit's pattern is."""
     reliability = pl.col("pattern").cast(pl.String).replace_strict(RELIABILITY, return_dtype=pl.Float64)
     odds = (reliability / (1 - reliability)).sqrt() / 1.5
-    hits = index.table("hearst").select("label", "place", item=pl.col("name").cast(pl.Int64), weight=odds)
+    hits = index.table("hearst").select(
+        "label",
+        "place",
+        item=pl.col("name").cast(pl.Int64),
+        weight=odds,
+        is_of=pl.col("pattern") == "the X of Y",
+    )
     return names.only_usable(hits.collect(), "item")
 
 
@@ -77,16 +83,20 @@ def labels_in_names(ontology: Ontology, names: Names, hits: pl.DataFrame) -> pl.
         )
         borne_out = shares.filter((pl.col("share") > 0).mean().over("label") >= LEAST_BORNE_OUT)
         parts.append(named.join(borne_out, on="label", how="semi", maintain_order="left"))
-    return pl.concat(parts).select("label", NOWHERE, "item", ONCE)
+    return pl.concat(parts).select("label", NOWHERE, "item", ONCE, is_of=False)
 
 
 def labels(hits: pl.DataFrame, names: Names, self_named: pl.Series) -> Sightings:
     """What the text says a name is. That a much-used name is never said to be anything counts too."""
+    head = last_word("label")
+    is_a = pl.when(head.str.contains("^[aeio]")).then("_ is an " + head).otherwise("_ is a " + head)
+    # "The city of Lyon" names a kind and "the history of Lyon" does not, so these are weighed apart.
+    pattern = pl.when("is_of").then("the " + head + " of _").otherwise(is_a)
     frequent = np.flatnonzero(names.usable & (names.attested >= DOCUMENTS_PER_HIT / 2))
     silence = pl.DataFrame({"item": frequent, "weight": names.attested[frequent] / DOCUMENTS_PER_HIT})
     silence = silence.filter(~pl.col("item").is_in(self_named.implode()))
     rows = [
-        hits.select("item", "weight", "place", pattern="_ is a " + last_word("label")),
+        hits.select("item", "weight", "place", pattern=pattern),
         silence.with_columns(NOWHERE, pattern=pl.lit("_ is often mentioned")),
     ]
     return Sightings.of_patterns(pl.concat(rows, how="vertical_relaxed"))

@@ -3,14 +3,16 @@
 import numpy as np
 import polars as pl
 
+from reader.weighing.hints import FEWEST_TO_COMPARE
 from reader.weighing.learner import Learner
 
-CATEGORY_LOG_ODDS = -2.2
-RELATION_LOG_ODDS = -1.5
+CATEGORY_LOG_ODDS = -1.15
+RELATION_LOG_ODDS = -0.25
 WELL_ATTESTED = 20
 ATTESTATION_WEIGHT = 0.8
 PURITY_WEIGHT = 3
-DOUBT_WEIGHT = 1
+AMPLE_MEMBERS = 250
+SMALL_WEIGHT = 0.8
 
 
 def prior(learner: Learner, candidates: pl.DataFrame) -> pl.DataFrame:
@@ -30,8 +32,12 @@ def prior(learner: Learner, candidates: pl.DataFrame) -> pl.DataFrame:
             np.minimum(names.attested[items], WELL_ATTESTED) / 10 + 0.05
         )
         if learner.hints:
-            purity = learner.hints.purity(rows["predicate"][0], items, rows["unlabelled"].to_numpy())
-            drift[row] = PURITY_WEIGHT * np.log(purity) + DOUBT_WEIGHT * learner.hints.doubt(
-                rows["predicate"][0], items
+            if len(learner.hints.of(rows["predicate"][0]).items) >= FEWEST_TO_COMPARE:
+                log_odds[row] += SMALL_WEIGHT * np.log(
+                    np.clip(AMPLE_MEMBERS / (rows["believed"].sum() + 1), 1, 5)
+                )
+            ranking = rows["predicate"][0], items, rows["unlabelled"].to_numpy()
+            drift[row] = PURITY_WEIGHT * np.log(learner.hints.purity(*ranking)) + learner.hints.doubt(
+                *ranking
             )
     return pl.DataFrame({"prior": log_odds, "drift": drift})
