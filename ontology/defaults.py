@@ -7,6 +7,7 @@ from dataclasses import replace
 from ontology.model import Nouns, Ontology
 
 _WORD_BREAK = re.compile(r"[_\s]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_PATTERN_TOKEN = re.compile(r"\[_1]|<\w+>|(?:\w\.){2,}|\w+(?:-\w+)*|'s\b|\S")
 _CLEAR_MAJORITY = 0.85
 
 
@@ -39,12 +40,18 @@ def judge_nouns(seeds: Collection[str]) -> Nouns:
     return "proper" if 2 * proper > len(seeds) else "common"
 
 
+def as_noted(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    """Patterns as the index spells them: "_1, Capital of _2" gives "_1 , capital of _2"."""
+    return tuple(" ".join(_PATTERN_TOKEN.findall(text.lower().replace("’", "'"))) for text in patterns)
+
+
 def complete(ontology: Ontology, nouns_stated: Collection[str] = ()) -> Ontology:
-    """A valid ontology with its labels, nouns and both sides of each inverse."""
+    """A valid ontology with its labels, nouns, patterns as noted and both sides of each inverse."""
     categories = {
         name: replace(
             category,
             labels=category.labels or (label_of(name),),
+            patterns=as_noted(category.patterns),
             nouns=category.nouns if name in nouns_stated else judge_nouns(ontology.members(name)),
         )
         for name, category in ontology.categories.items()
@@ -54,6 +61,7 @@ def complete(ontology: Ontology, nouns_stated: Collection[str] = ()) -> Ontology
         name: replace(
             relation,
             labels=relation.labels or (label_of(name),),
+            patterns=as_noted(relation.patterns),
             symmetric=relation.symmetric or relation.inverse == name,
             inverse=None if relation.inverse == name else relation.inverse or inverses.get(name),
         )

@@ -1,4 +1,4 @@
-"""How often an index holds each seed."""
+"""How often an index holds each seed and seed pattern."""
 
 import polars as pl
 
@@ -62,3 +62,18 @@ def count_pairs(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> pl.Dat
     ):
         pairs = pairs.join(counts, on=ends, how="left", maintain_order="left")
     return pairs.drop(ends).fill_null(0).with_columns(occurrences=OCCURRENCES)
+
+
+def absent_patterns(ontology: Ontology, index: Index) -> list[str]:
+    absent = []
+    for table, predicates in (("context_texts", ontology.categories), ("pair_texts", ontology.relations)):
+        if given := sorted({pattern for predicate in predicates.values() for pattern in predicate.patterns}):
+            # The index calls the earlier name of a pair _1, whichever is the subject.
+            patterns = pl.DataFrame({"text": given})
+            patterns = patterns.with_columns(
+                swapped=pl.col("text").str.replace_many(["_1", "_2"], ["_2", "_1"])
+            )
+            wanted = pl.col("text").is_in(pl.concat(patterns.get_columns()).implode())
+            noted = set(index.table(table).select("text").filter(wanted).collect()["text"])
+            absent += [text for text, swapped in patterns.rows() if noted.isdisjoint((text, swapped))]
+    return absent

@@ -7,7 +7,7 @@ import polars as pl
 
 from ontology.mistakes import some
 from ontology.model import Ontology, Relation
-from reader.check.counts import count_pairs, count_seeds
+from reader.check.counts import absent_patterns, count_pairs, count_seeds
 from reader.check.senses import rival_senses, strangers
 from reader.check.spelling import near_matches
 from reader.check.suggestions import suggest_seeds
@@ -37,17 +37,17 @@ def check_ontology(ontology: Ontology, index: Index | None = None) -> Report:
     seeds = count_seeds(ontology, index)
     counts = _all_counts(seeds, count_pairs(ontology, index, seeds))
     warnings += [*_starved(ontology, counts), *_missing(seeds, near_matches(ontology, index, seeds))]
-    warnings += _ambiguous(ontology, index, seeds)
+    warnings += [*_ambiguous(ontology, index, seeds), *_idle_patterns(ontology, index)]
     found = pl.col("predicate").replace_strict(_found(counts), default=0, return_dtype=pl.Int64)
     predicates = _describe(ontology).insert_column(3, found.alias("found"))
     return Report(predicates, warnings, counts.drop("occurrences"), suggest_seeds(ontology, index, seeds))
 
 
 def quick_warnings(ontology: Ontology, index: Index) -> list[str]:
-    """What most needs saying before a run: the ontology's warnings, starved predicates, absent seeds."""
+    """What most needs saying before a run: the ontology's warnings, and what of it the corpus lacks."""
     seeds = count_seeds(ontology, index)
     counts = _all_counts(seeds, count_pairs(ontology, index, seeds))
-    warnings = [*ontology.warnings, *_seedless(ontology)]
+    warnings = [*ontology.warnings, *_seedless(ontology), *_idle_patterns(ontology, index)]
     starved = list(_starved(ontology, counts))
     warnings += starved[:_MOST_ALIKE]
     if len(starved) > _MOST_ALIKE:
@@ -136,6 +136,14 @@ def _missing(seeds: pl.DataFrame, matches: dict[str, str]) -> Iterator[str]:
             yield f"{category}: '{seed}' {problem}. Did you mean {matches[seed]}?"
         elif not occurrences:
             yield f"{category}: '{seed}' {problem}. Check its spelling, or replace it."
+
+
+def _idle_patterns(ontology: Ontology, index: Index) -> Iterator[str]:
+    if absent := absent_patterns(ontology, index):
+        yield (
+            f"Patterns that find nothing in the corpus: {some(map(repr, absent))}. A category's pattern ends "
+            "at the nearest noun, verb or adjective, and a relation's holds only what is between the names."
+        )
 
 
 def _ambiguous(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> Iterator[str]:

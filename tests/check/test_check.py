@@ -124,3 +124,16 @@ def test_convert_writes_an_equal_ontology(demo, tmp_path):
     )
     with pytest.raises(InputError, match="already exists"):
         command("convert", demo.ontology, "--out", demo.ontology)
+
+
+def test_patterns_are_read_as_people_write_them_and_idle_ones_are_named(tmp_path):
+    sentence = "The Mayor of {0} flew to {0}, the capital of {1}, and saw {1}'s coast in {2}."
+    index = index_of(
+        tmp_path, [sentence.format("Lima", "Peru", "May"), sentence.format("Rome", "Italy", "June")]
+    )
+    ontology = from_yaml("""
+        categories: {place: {seeds: [Lima], patterns: [Mayor of _, "_’s coast", the mayor of _]}}
+        relations: {ruled_from: {domain: place, range: place, patterns: ["_2, the capital of _1", _1 ate _2]}}
+    """)
+    for warnings in (check_ontology(ontology, index).warnings, quick_warnings(ontology, index)):
+        assert "find nothing in the corpus: 'the mayor of _', '_1 ate _2'." in "".join(warnings)

@@ -2,6 +2,7 @@
 
 import json
 
+import polars as pl
 import pytest
 import yaml
 
@@ -55,7 +56,8 @@ def test_a_rejected_pattern_is_used_no_more(demo, own_run, preset, source):
     demo.run(kb.folder, 3, preset=preset)
     patterns = kb.patterns("city", source=source)["pattern"]
     assert len(patterns) and pattern not in patterns
-    cities = kb.beliefs("city")["subject"]
+    # The paper's loop never looks at an old belief again.
+    cities = kb.beliefs("city").filter(preset == "default" or pl.col("iteration") == 3)["subject"]
     assert pattern not in {row["pattern"] for city in cities for row in kb.why("city", city)["evidence"]}
 
 
