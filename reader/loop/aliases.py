@@ -10,13 +10,16 @@ from reader.index.store import Index
 LEAST_SHARE = 0.7  # of the evidence on an alias, the part that must point to one name
 LEAST_LINK_SHARE = 0.5  # of the links with an alias as their text
 FEWEST_LINKS = 2
+LEAST_SHARED_DOCUMENTS = 0.3
 FOUND = pl.Schema({"alias": pl.String, "key": pl.String, "pattern": pl.String, "place": pl.UInt64})
 
 
 class Aliases:
     def __init__(self, ontology: Ontology, index: Index) -> None:
-        self._ontology = ontology
-        keys = index.table("names").select("key").collect().to_series()
+        self._ontology, self._index = ontology, index
+        self._names = index.table("names").select("name", "key", "titles", "documents").collect()
+        self._together = FOUND.to_frame().drop("pattern").with_columns(share=pl.lit(None, pl.Float64))
+        keys = self._names["key"]
         links = index.table("slots").filter(pl.col("left").str.ends_with("<a>")).select("slot")
         linked = index.table("fields").join(links, on="slot").group_by("name").len("linked")
         is_link = pl.col("pattern") == "link"
@@ -46,7 +49,9 @@ class Aliases:
             .join(members, left_on=["predicate", "key"], right_on=["predicate", "subject"])
             .filter(pl.col("times") >= LEAST_SHARE * pl.col("times").sum().over("predicate", "alias"))
         )
-        found = pl.concat([stated.select(*FOUND, "predicate"), self._spelled_alike(members)])
+        found = pl.concat(
+            [stated.select(*FOUND, "predicate"), self._spelled_alike(members), self._shortened(members)]
+        )
         alias, key = pl.col("alias"), pl.col("key")
         turned = alias.is_in(fixed)
         found = found.with_columns(
@@ -62,6 +67,41 @@ class Aliases:
         ).select(*FOUND)
         found = found.sort(*FOUND).unique("alias", keep="first", maintain_order=True)
         return found.filter(~key.is_in(alias.implode()))
+
+    def _shortened(self, members: pl.DataFrame) -> pl.DataFrame:
+        """A last word that has no page of its own, and often shares its documents with one full name.
+
+        So "Verdi" is Giuseppe Verdi, but "Sudan" is not South Sudan.
+        """
+        ending = members.with_columns(alias=pl.col("subject").str.extract(r" (\p{Lu}\S+)$")).rename(
+            {"subject": "key"}
+        )
+        pairs = ending.join(members, left_on=["predicate", "alias"], right_on=["predicate", "subject"])
+        new = pairs.select("alias", "key").unique().join(self._together, on=["alias", "key"], how="anti")
+        if new.height:
+            self._together = pl.concat([self._together, self._shared_documents(new)])
+        found = pairs.join(self._together, on=["alias", "key"]).filter(
+            pl.col("share") >= LEAST_SHARED_DOCUMENTS
+        )
+        found = found.filter(pl.len().over("predicate", "alias") == 1)
+        return found.with_columns(pattern=pl.lit("last word")).select(*FOUND, "predicate")
+
+    def _shared_documents(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """The `share` of each alias's documents that hold its key too, and a `place` there."""
+        keys = pl.concat([pairs["alias"], pairs["key"]]).implode()
+        names = self._names.filter(pl.col("key").is_in(keys))
+        seen = (
+            self._index.table("occurrences").filter(pl.col("name").is_in(names["name"].implode())).collect()
+        )
+        seen = seen.join(names, on="name")
+        short = seen.filter(titles=0).select("document", "documents", alias="key")
+        both = pairs.join(short, on="alias").join(
+            seen.select("key", "document", "place"), on=["key", "document"]
+        )
+        shares = both.group_by("alias", "key").agg(
+            pl.col("place").min(), share=pl.len() / pl.col("documents").first()
+        )
+        return pairs.join(shares, on=["alias", "key"], how="left")
 
     def _spelled_alike(self, members: pl.DataFrame) -> pl.DataFrame:
         """Names that differ only in case, dots, hyphens or the category's own label."""

@@ -18,6 +18,7 @@ AGREEING_LOG_ODDS = 0.2
 ARGUMENT_LOG_ODDS = 1.0  # what a likely relation adds to the types of its arguments
 MISSING_SOURCE_LOG_ODDS = 0.55  # a run with fewer sources cannot gather as much evidence
 CIRCUMSTANTIAL = ("spelling", "topic", "rules")
+_UNUSED_NAME = ","  # no source has a comma in its name
 _READERS = ("cbl", "seal", "syphon")
 CITED = pl.Schema({**EVIDENCE, "source": pl.String})
 
@@ -79,7 +80,6 @@ class WeighingIntegrator:
         said = pl.DataFrame({name: _log_odds(found, facts) for name, found in findings.items()})
         unlabelled = said.select(pl.sum_horizontal(pl.lit(0.0), pl.exclude("syphon"))).to_series()
         missing = MISSING_SOURCE_LOG_ODDS * sum(name not in findings for name in _READERS)
-        agreeing = (pl.when(pl.col(name) > AGREEING_LOG_ODDS).then(pl.lit(name)) for name in findings)
         is_believed = facts.join(
             beliefs.select(*FACT, believed=True), on=FACT, how="left", maintain_order="left"
         )
@@ -89,7 +89,7 @@ class WeighingIntegrator:
         candidates = candidates.with_columns(
             *self._prior(candidates),
             evidence=said.sum_horizontal(),
-            sources=said.select(pl.concat_list(agreeing).list.drop_nulls()).to_series(),
+            sources=_agreeing(said),
         ).with_columns(log_odds=pl.col("prior") + pl.col("drift") + pl.col("evidence") + missing)
         fewest = min(2, len(findings))
         likely = _CONFIDENCE >= NEAR_CONFIDENCE
@@ -153,6 +153,14 @@ def _confidence(log_odds: pl.Expr) -> pl.Expr:
 
 
 _CONFIDENCE = _confidence(pl.col("log_odds"))
+
+
+def _agreeing(said: pl.DataFrame) -> pl.Series:
+    """For each row, the names of the sources that speak for it."""
+    votes = said.select(pl.all() > AGREEING_LOG_ODDS)
+    names = (pl.when(name).then(pl.lit(name)) for name in said.columns)
+    lists = votes.unique().select(pl.all(), pl.concat_list(names).list.drop_nulls().alias(_UNUSED_NAME))
+    return votes.join(lists, on=said.columns, how="left", maintain_order="left")[_UNUSED_NAME]
 
 
 def _log_odds(found: Findings, facts: pl.DataFrame) -> pl.Series:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 import polars as pl
-from sklearn.isotonic import isotonic_regression
+from scipy.optimize import isotonic_regression
 
 from ontology.model import Ontology
 from reader.syphon.labels import last_word, match_labels
@@ -33,9 +33,14 @@ def knownness(names: Names, hits: pl.DataFrame) -> Floats:
 
 class Hints:
     def __init__(
-        self, ontology: Ontology, names: Names, hits: pl.DataFrame, from_seeds: Callable[[str], Lesson | None]
+        self,
+        ontology: Ontology,
+        names: Names,
+        hits: pl.DataFrame,
+        known: Floats,
+        from_seeds: Callable[[str], Lesson | None],
     ) -> None:
-        self.known = knownness(names, hits)
+        self.known = known
         self._attested = names.attested
         self._shares: dict[str, Values] = {}
         self._strangers: dict[str, Ints] = {}
@@ -72,7 +77,9 @@ class Hints:
         mislabelled = self.known[items] ** 4 * np.minimum(np.log((shares + 0.02) / (usual / 3)), 0)
         core = np.argsort(-evidence, kind="stable")[: self._core_size(category)]
         core = core[np.argsort(attested[core], kind="stable")]
-        labelled = np.interp(attested, attested[core], isotonic_regression((shares[core] > 0).astype(float)))
+        labelled = np.interp(
+            attested, attested[core], isotonic_regression((shares[core] > 0).astype(float)).x
+        )
         unlabelled = np.where(shares > 0, 0, np.log(1 - np.minimum(labelled, MOST_LABELLED)))
         stranger = np.isin(items, self._strangers.get(category, []))
         return np.minimum(mislabelled, unlabelled) + OTHER_SENSE_LOG_ODDS * stranger
@@ -91,8 +98,6 @@ class Hints:
         core = slice(self._core_size(category))
         if len(order) <= FEWEST_TO_COMPARE or np.count_nonzero(shares[core]) < FEWEST_TO_COMPARE / 3:
             return np.ones(len(items))
-        falling = isotonic_regression(
-            shares.astype(float), sample_weight=weights.astype(float), increasing=False
-        )
+        falling = isotonic_regression(shares, weights=weights, increasing=False).x
         rate = np.interp(evidence, evidence[order][::-1], falling[::-1])
         return np.clip(rate / np.average(shares[core], weights=weights[core]), 0.05, 1)

@@ -45,7 +45,7 @@ class Learner:
         if self._teaching is None or self._teaching.knowledge.beliefs is not knowledge.beliefs:
             if self._use_labels and self.hints is None:
                 from_seeds = partial(self._from_seeds, Teaching(self.ontology, self.names, None, knowledge))
-                self.hints = Hints(self.ontology, self.names, self._labelled, from_seeds)
+                self.hints = Hints(self.ontology, self.names, self._labelled, self._known, from_seeds)
             self._teaching = Teaching(self.ontology, self.names, self.hints, knowledge)
             self._pair_tallies = PairTallies(
                 self.ontology, self.names, self._pairs, self._topics, self._teaching
@@ -112,10 +112,11 @@ class Learner:
         frequent = attested / (attested + np.float32(HALF_ATTESTED))
         if not self._use_labels:
             return frequent
-        return (
-            LABELLED_STANDING * knownness(self.names, self._labelled)[names]
-            + (1 - LABELLED_STANDING) * frequent
-        )
+        return LABELLED_STANDING * self._known[names] + (1 - LABELLED_STANDING) * frequent
+
+    @cached_property
+    def _known(self) -> Floats:
+        return knownness(self.names, self._labelled)
 
     @property
     def _labelled(self) -> pl.DataFrame:

@@ -112,7 +112,9 @@ def spellings(names: Names) -> Sightings:
         [
             phrases.select("item", pattern="… " + words.list.last()),
             phrases.select("item", pattern=words.list.first() + " …"),
-            single.select("item", pattern=case + pl.col("key").str.tail(ENDING_LETTERS)),
+            single.filter(pl.col("key").str.len_chars() > ENDING_LETTERS + 1).select(
+                "item", pattern=case + pl.col("key").str.tail(ENDING_LETTERS)
+            ),
         ]
     )
     return Sightings.of_patterns(rows.filter(pl.col("pattern").is_duplicated()).with_columns(ONCE, NOWHERE))

@@ -17,6 +17,7 @@ from reader.weighing.teaching import Teaching
 COLUMNS = ("first", "second", "pattern", "weight", "place")
 MOST_FIELDS_IN_RECORD = 30
 STEM_LETTERS = 4
+SWAPPED = pl.col("pattern").str.replace_many(["_1", "_2"], ["_2", "_1"])
 
 
 class PairTables:
@@ -152,8 +153,10 @@ class PairTables:
 def typed(table: pl.DataFrame, teaching: Teaching, *columns: str) -> pl.DataFrame:
     """The rows whose names may be arguments, with each alias replaced by its name."""
     for name in columns:
-        table = table.filter(teaching.any_argument[table[name].to_numpy()])
-    return table.with_columns(pl.Series(name, teaching.canonical[table[name].to_numpy()]) for name in columns)
+        table = table.filter(teaching.any_argument.take(table[name].to_numpy()))
+    return table.with_columns(
+        pl.Series(name, teaching.canonical.take(table[name].to_numpy())) for name in columns
+    )
 
 
 def _in_one_table(records: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """One iteration's tallies for the relations: their sightings change with the types that are believed."""
 
-from functools import partial
+from functools import cache, partial
 
 import polars as pl
 
@@ -8,7 +8,7 @@ from ontology.model import Ontology, Relation
 from reader.weighing.lesson import Scale
 from reader.weighing.names import Names
 from reader.weighing.pair_sightings import PairTables
-from reader.weighing.relations import has_one_subject, standing, typed_sightings
+from reader.weighing.relations import Shape, shape_of, standing, typed_sightings
 from reader.weighing.tally import Sightings, Tally
 from reader.weighing.teaching import Teaching
 from reader.weighing.topics import Topics
@@ -24,28 +24,28 @@ class PairTallies:
         self._ontology, self._names, self._teaching = ontology, names, teaching
         self._pairs, self._topics = pairs, topics
         self._tables: dict[str, list[pl.DataFrame]] = {}
-        self._one_subject: dict[str, bool] = {}
+        self._shapes: dict[str, Shape] = {}
 
     def of(self, source: str, relation: Relation) -> list[tuple[Tally, Scale]]:
-        teaching = self._teaching
+        teaching, shape = self._teaching, self._shape(relation)
         if source == "topic":
-            seen, scale = (
-                [self._topics.of_pages(teaching, relation), self._topics.of_lists(teaching, relation)],
-                TOPICS,
-            )
+            seen, scale = self._topics.around(teaching, relation, shape.is_keyed_by_value), TOPICS
         else:
             seen, scale = [self._stated(relation, source)], STATED
-        if relation.name not in self._one_subject:
-            stated = partial(self._stated, relation, "cbl", "seal")
-            self._one_subject[relation.name] = has_one_subject(
-                self._ontology, relation, teaching.seeds(relation.name), stated
-            )
-        stands = partial(standing, self._names, teaching, relation, self._one_subject[relation.name])
+        stands = partial(standing, self._names, teaching, relation.name, shape)
         return [
             (Tally(Sightings.of_patterns(rows), stands, scale.smoothing), scale)
             for rows in seen
             if rows.height
         ]
+
+    def _shape(self, relation: Relation) -> Shape:
+        if relation.name not in self._shapes:
+            stated = cache(partial(self._stated, relation, "cbl", "seal"))
+            self._shapes[relation.name] = shape_of(
+                self._ontology, relation, self._teaching.seeds(relation.name), stated
+            )
+        return self._shapes[relation.name]
 
     def _stated(self, relation: Relation, *sources: str) -> pl.DataFrame:
         for source in sources:

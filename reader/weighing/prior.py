@@ -7,7 +7,7 @@ from reader.weighing.hints import FEWEST_TO_COMPARE
 from reader.weighing.learner import Learner
 
 CATEGORY_LOG_ODDS = -1.15
-RELATION_LOG_ODDS = -0.25
+RELATION_LOG_ODDS = -0.1
 WELL_ATTESTED = 20
 ATTESTATION_WEIGHT = 0.8
 PURITY_WEIGHT = 3

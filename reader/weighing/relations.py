@@ -1,12 +1,14 @@
 """How a relation learns: among pairs of the right types, against pairs that its beliefs contradict."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from ontology.model import Category, Ontology, Relation
 from reader.weighing.names import PAIR, Names, halves, pair
+from reader.weighing.pair_sightings import SWAPPED
 from reader.weighing.tally import Floats
 from reader.weighing.teaching import Teaching
 from seal.arrays import Ints
@@ -16,6 +18,7 @@ OTHER_VALUE_STANDING = 0.5  # where a subject may have several values, another o
 HALF_ATTESTED = 5
 FEWEST_SEEDS = 5
 LEAST_OWN_SHARE = 0.45
+FEWER_RIVALS = 0.7
 
 
 def typed_sightings(rows: pl.DataFrame, teaching: Teaching, relation: Relation) -> pl.DataFrame:
@@ -24,11 +27,10 @@ def typed_sightings(rows: pl.DataFrame, teaching: Teaching, relation: Relation) 
         _fitting(_fitting(rows, teaching, subject, relation.domain), teaching, value, relation.range)
         for subject, value in (("first", "second"), ("second", "first"))
     )
-    swapped = pl.col("pattern").str.replace_many(["_1", "_2"], ["_2", "_1"])
     return pl.concat(
         [
             forward.with_columns(item=pair(pl.col("first"), pl.col("second"))),
-            backward.with_columns(swapped, item=pair(pl.col("second"), pl.col("first"))),
+            backward.with_columns(SWAPPED, item=pair(pl.col("second"), pl.col("first"))),
         ]
     ).filter(pl.col("first") != pl.col("second"))
 
@@ -37,43 +39,64 @@ def _fitting(rows: pl.DataFrame, teaching: Teaching, column: str, category: str)
     return rows.filter(teaching.may_be(category, rows[column]))
 
 
-def standing(names: Names, teaching: Teaching, relation: Relation, one_subject: bool, pairs: Ints) -> Floats:
-    """AMIE's partial completeness: a pair tests a pattern only if its subject's value is known."""
-    members = teaching.members(relation.name)
+@dataclass(frozen=True)
+class Shape:
+    """How strongly a known pair speaks against another with the same subject, or with the same value."""
+
+    same_subject: float
+    same_value: float
+
+    @property
+    def is_keyed_by_value(self) -> bool:
+        return self.same_value > self.same_subject
+
+
+def shape_of(
+    ontology: Ontology, relation: Relation, seeds: Ints, stated: Callable[[], pl.DataFrame]
+) -> Shape:
+    """As declared, or else as the seeds' sightings in text and markup (`stated`) show it."""
+    if relation.inverse_functional or _has_one_subject(ontology, relation, seeds, stated):
+        return Shape(1 if relation.functional else UNJUDGED_STANDING, 1)
+    if relation.functional:
+        return Shape(1, UNJUDGED_STANDING)
+    rows = stated()
+    like_seeds = rows.filter(pl.col("item").is_in(seeds.tolist()).any().over("pattern"))["item"].unique()
+    others = halves(np.setdiff1d(like_seeds, seeds))
+    with_subject, with_value = (np.isin(*sides).sum() for sides in zip(others, halves(seeds), strict=True))
+    if with_value < FEWER_RIVALS * with_subject:  # a composer has many operas, and an opera few composers
+        return Shape(UNJUDGED_STANDING, OTHER_VALUE_STANDING)
+    return Shape(OTHER_VALUE_STANDING, UNJUDGED_STANDING)
+
+
+def standing(names: Names, teaching: Teaching, relation: str, shape: Shape, pairs: Ints) -> Floats:
+    """AMIE's partial completeness: a pair tests a pattern only if its more functional side is known."""
     subject, value = halves(pairs)
-    known_subjects, known_values = halves(teaching.believed(relation.name))
-    other_value = 1 if relation.functional else OTHER_VALUE_STANDING
-    weights = np.where(np.isin(subject, known_subjects), other_value, UNJUDGED_STANDING)
-    if one_subject:
-        weights[np.isin(value, known_values)] = 1
-    weights[members.at(pairs) != 0] = 1
+    known_subjects, known_values = halves(teaching.believed(relation))
+    weights = np.maximum(
+        shape.same_subject * np.isin(subject, known_subjects), shape.same_value * np.isin(value, known_values)
+    )
+    weights = np.where(teaching.members(relation).at(pairs) != 0, 1, np.maximum(weights, UNJUDGED_STANDING))
     # A name seen once has one pair, which could never prove a pattern wrong.
-    return weights * names.attested[subject] / (names.attested[subject] + HALF_ATTESTED)
+    attested = names.attested[value if shape.is_keyed_by_value else subject]
+    return weights * attested / (attested + HALF_ATTESTED)
 
 
-def has_one_subject(
+def _has_one_subject(
     ontology: Ontology, relation: Relation, seeds: Ints, stated: Callable[[], pl.DataFrame]
 ) -> bool:
-    """Whether each value has one subject, as a country has one capital, though the ontology may not say so.
+    """Whether each value has one subject, as a country has one capital, though the ontology does not say so.
 
-    It has if patterns with a word of the relation's own name join most seeds' values mainly to those
-    seeds' subjects. `stated` gives the relation's sightings in text and markup.
+    It has if patterns with a word of the relation's own name join the seeds' values mainly to their subjects.
     """
-    if relation.inverse_functional:
-        return True
     values = halves(seeds)[1]
     types = _words(ontology.categories[relation.domain]) | _words(ontology.categories[relation.range])
     words = sorted(_words(relation) - types)
     if not words or len(set(values)) < max(len(seeds), FEWEST_SEEDS):
         return False
     value = pl.col("item") % PAIR
-    telling = (
-        stated()
-        .filter(value.is_in(values.tolist()))
-        .filter(pl.col("pattern").str.contains_any(words, ascii_case_insensitive=True))
-    )
-    own = pl.col("item").is_in(seeds.tolist())
-    shares = telling.group_by(value).agg(share=own.mean())["share"].sort()
+    around = stated().filter(value.is_in(values.tolist()))
+    telling = around.filter(pl.col("pattern").str.contains_any(words, ascii_case_insensitive=True))
+    shares = telling.group_by(value).agg(share=pl.col("item").is_in(seeds.tolist()).mean())["share"].sort()
     return shares.sum() >= LEAST_OWN_SHARE * len(seeds)
 
 

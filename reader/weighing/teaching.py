@@ -1,7 +1,7 @@
 """One iteration's knowledge as items: who teaches each predicate, and which names may be arguments."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
@@ -39,6 +39,7 @@ class Teaching:
         self._negatives = self._by_predicate(knowledge.negatives)
         self._near = self._by_predicate(knowledge.near_misses.filter(pl.col("object") == ""))
         self._readings = self._by_predicate(self._other_readings(beliefs))
+        self._marks = lru_cache(16)(lambda category: marked(len(names.keys), self.arguments(category)))
         self._members: dict[str, Values] = {}
 
     def believed(self, predicate: str) -> Ints:
@@ -64,7 +65,7 @@ class Teaching:
         return np.concatenate([self.believed(category), near])
 
     def may_be(self, category: str, names: pl.Series) -> Flags:
-        return marked(len(self.canonical), self.arguments(category))[names.to_numpy()]
+        return self._marks(category).take(names.to_numpy())
 
     @cached_property
     def any_argument(self) -> Flags:
@@ -73,7 +74,7 @@ class Teaching:
             for relation in self._ontology.relations.values()
             for side in (relation.domain, relation.range)
         }
-        return marked(len(self.canonical), np.concatenate([*map(self.arguments, sides)]))[self.canonical]
+        return marked(len(self.canonical), np.concatenate([*map(self.arguments, sides)])).take(self.canonical)
 
     def _find_members(self, predicate: str) -> Values:
         items = np.concatenate([self.believed(predicate), self._readings.get(predicate, _NO_ITEMS)])
