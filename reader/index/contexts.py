@@ -37,7 +37,7 @@ def in_hash_order(kind: ContextKind, notes: pl.DataFrame, texts: pl.Series) -> d
     rows = notes.select(*kind.arguments, passage="sentence")[stable_order(contexts, notes["sentence"])]
     distinct = {
         "hash": hashes[examples],
-        "text": texts.gather(examples),
+        "text": texts.rechunk().gather(examples),
         "rows": tally(contexts, len(examples)),
     }
     return {kind.table: rows, kind.texts: pl.DataFrame(distinct)}

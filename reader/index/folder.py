@@ -99,14 +99,19 @@ class Folder:
 
     def write_table(self, name: str, table: pl.DataFrame, small_groups: bool = False) -> None:
         """Plain Parquet: LZ4 would save a third of the room, and take twice as long."""
+        arrow = table.to_arrow()
+        # A column that cannot be null needs no definition levels, which are slow to write.
+        fields = [field.with_nullable(arrow[field.name].null_count > 0) for field in arrow.schema]
         with self.writing(f"{name}.parquet") as file:
             pq.write_table(
-                table.to_arrow(),
+                pa.table(arrow.columns, schema=pa.schema(fields)),
                 file,
                 row_group_size=SMALL_GROUP_ROWS if small_groups else None,
                 compression="none",
                 use_dictionary=False,
                 write_statistics=False,
+                write_batch_size=2**16,
+                max_rows_per_page=2**20,
             )
 
     def read_arrow(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
