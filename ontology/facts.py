@@ -19,20 +19,20 @@ FACT_LIST = pl.List(pl.Struct(FACTS))
 BELIEFS = pl.Schema(
     {
         **FACTS,
-        "confidence": pl.Float64,
-        "iteration": pl.Int64,  # when it was promoted; 0 for a seed
+        "confidence": pl.Float64(),
+        "iteration": pl.Int64(),  # when it was promoted; 0 for a seed
         "sources": pl.List(pl.String),  # those that agree on it
     }
 )
 
-PROPOSALS = pl.Schema({**FACTS, "score": pl.Float64})  # the source's own probability, 0 to 1
+PROPOSALS = pl.Schema({**FACTS, "score": pl.Float64()})  # the source's own probability, 0 to 1
 
 PATTERNS = pl.Schema(
     {
-        "predicate": pl.String,
-        "pattern": pl.String,  # a text pattern, wrapper, class label, spelling or rule, as people read it
-        "score": pl.Float64,
-        "support": pl.Int64,  # how many beliefs taught it; 0 if the ontology gave it
+        "predicate": pl.String(),
+        "pattern": pl.String(),  # a text pattern, wrapper, class label, spelling or rule, as people read it
+        "score": pl.Float64(),
+        "support": pl.Int64(),  # how many beliefs taught it; 0 if the ontology gave it
         "supporters": FACT_LIST,  # the earliest few of those beliefs
     }
 )
@@ -40,9 +40,9 @@ PATTERNS = pl.Schema(
 EVIDENCE = pl.Schema(
     {
         **FACTS,
-        "pattern": pl.String,
-        "weight": pl.Float64,  # orders one source's evidence for one fact, strongest highest
-        "place": pl.UInt64,  # the index's passage that shows it; null if no passage does
+        "pattern": pl.String(),
+        "weight": pl.Float64(),  # orders one source's evidence for one fact, strongest highest
+        "place": pl.UInt64(),  # the index's passage that shows it; null if no passage does
         "premises": FACT_LIST,  # beliefs that must all hold for this evidence to count
     }
 )

@@ -6,22 +6,22 @@ import polars as pl
 
 from ontology.facts import BELIEFS, FACT_LIST, FACTS, PATTERNS
 
-NAMES = pl.Schema({"key": pl.String, "spelling": pl.String})
-SCORES = pl.Schema({**FACTS, "source": pl.String, "score": pl.Float64})
-SOURCE_PATTERNS = pl.Schema({**PATTERNS, "source": pl.String})
+NAMES = pl.Schema({"key": pl.String(), "spelling": pl.String()})
+SCORES = pl.Schema({**FACTS, "source": pl.String(), "score": pl.Float64()})
+SOURCE_PATTERNS = pl.Schema({**PATTERNS, "source": pl.String()})
 QUOTED_EVIDENCE = pl.Schema(
     {
         **FACTS,
-        "source": pl.String,
-        "pattern": pl.String,
-        "weight": pl.Float64,
-        "quotation": pl.String,  # null, like url and title, where no passage shows it (a rule, a spelling)
-        "url": pl.String,
-        "title": pl.String,
+        "source": pl.String(),
+        "pattern": pl.String(),
+        "weight": pl.Float64(),
+        "quotation": pl.String(),  # null, like url and title, where no passage shows it (a rule, a spelling)
+        "url": pl.String(),
+        "title": pl.String(),
         "premises": FACT_LIST,
     }
 )
-REFUSALS = pl.Schema({**FACTS, "confidence": pl.Float64, "reason": pl.String, "detail": pl.String})
+REFUSALS = pl.Schema({**FACTS, "confidence": pl.Float64(), "reason": pl.String(), "detail": pl.String()})
 ALIASES = pl.Schema(
     {"alias": pl.String, "key": pl.String, "pattern": pl.String, "quotation": pl.String, "url": pl.String}
 )

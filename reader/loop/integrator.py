@@ -20,7 +20,7 @@ MISSING_SOURCE_LOG_ODDS = 0.55  # a run with fewer sources cannot gather as much
 CIRCUMSTANTIAL = ("spelling", "topic", "rules")
 _UNUSED_NAME = ","  # no source has a comma in its name
 _READERS = ("cbl", "seal", "syphon")
-CITED = pl.Schema({**EVIDENCE, "source": pl.String})
+CITED = pl.Schema({**EVIDENCE, "source": pl.String()})
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class Loop:
         return IterationRecord(0, seeded.beliefs, names, evidence=evidence)
 
     def iterate(self, number: int, setup: Setup, refresh: bool) -> IterationRecord:
-        """With `refresh`, because the index or the ontology changed, all evidence is quoted anew."""
+        """With `refresh` all evidence is quoted anew: the index, the ontology or a pattern has changed."""
         givens = self._seeds.amended(self._ontology, self._store.fact_verdicts())
         stored = self._store.current_beliefs()
         before = self._with_current_givens(self._known_predicates(stored), givens, number)

@@ -51,7 +51,7 @@ def run_loop(
     seeds = Givens.of(ontology, index)
     if not seeds.true:
         raise InputError("The ontology has no seeds. Add some, give --seeds FILE, or try --auto-seed.")
-    meta = {
+    meta: dict[str, object] = {
         "ontology": to_yaml(ontology),
         "settings": {"preset": preset, "sources": [*chosen, *(source.name for source in extra_sources)]},
         "index": index.path,
@@ -79,7 +79,12 @@ def run_loop(
         keys = pl.Series([key for fact in (*given.true, *given.false) for key in fact[1:]])
         setup = set_up(preset, chosen, extra_sources, ontology, index, keys)
         for number in numbers:
-            changed = any(store.get_meta(key) != meta[key] for key in ("ontology", "fingerprint"))
+            meta["rejected patterns"] = sorted(
+                [*key] for key, right in store.pattern_verdicts().items() if not right
+            )
+            changed = any(
+                store.get_meta(key) != meta[key] for key in ("ontology", "fingerprint", "rejected patterns")
+            )
             keep(loop.iterate(number, setup, refresh=changed))
 
 

@@ -68,7 +68,7 @@ class Hints:
         return self._shares.get(category, Values(np.zeros(0, np.int64), np.zeros(0, np.float32)))
 
     def doubt(self, category: str, items: Ints, evidence: Floats) -> Floats:
-        """Log-odds against each name that lacks the category's labels though a member so well known would not."""
+        """Log-odds against each name that lacks the category's labels, if members as well known have them."""
         own = self.of(category)
         if len(own.items) < FEWEST_TO_COMPARE:
             return np.zeros(len(items))

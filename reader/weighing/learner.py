@@ -89,8 +89,10 @@ class Learner:
         if source == "cbl":
             yield name_sightings.contexts(index, names), CONTEXTS
         elif source == "seal":
-            tables = (index.table(name).collect() for name in ("fields", "slots", "documents"))
-            wrappers = Wrappers(*tables, names=len(names.keys))  # type: ignore[misc]
+            fields, slots, documents = (
+                index.table(name).collect() for name in ("fields", "slots", "documents")
+            )
+            wrappers = Wrappers(fields, slots, documents, len(names.keys))
             yield name_sightings.lists(wrappers, names), LISTS
             yield name_sightings.headers(wrappers, names), HEADERS
         elif source == "syphon":

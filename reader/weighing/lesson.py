@@ -31,7 +31,7 @@ class Scale:
     """A precision that chance would give. Features that do no better for members say nothing."""
     smoothing: float = 2
     convincing: float | None = None
-    """Where precisions are true ones: the least that is more than faint evidence, however low the members'."""
+    """Where precisions are true ones: the least that can ever be more than faint evidence."""
 
 
 class Lesson:

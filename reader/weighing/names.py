@@ -1,5 +1,7 @@
 """The index's names as items: which may be instances, and how well the corpus attests each."""
 
+from typing import TypeVar
+
 import numpy as np
 import polars as pl
 
@@ -11,6 +13,8 @@ from seal.arrays import Flags, Ints
 PAIR = 2**32  # a pair's item is (subject + 1) * PAIR + object
 LEAST_COHESION = 0.003  # the share of its first word's phrases that makes a common phrase a term
 _ODD = r"[,/]|^\d+ | \d+$"  # "Lyon, France", "2 pianos"
+
+Column = TypeVar("Column", pl.Series, pl.Expr)
 
 
 class Names:
@@ -83,7 +87,7 @@ class Names:
         ).select(*FACT, pl.exclude(FACT))
 
 
-def pair(subject: "pl.Series | pl.Expr", value: "pl.Series | pl.Expr") -> "pl.Series | pl.Expr":
+def pair(subject: Column, value: Column) -> Column:
     return (subject.cast(pl.Int64) + 1) * PAIR + value.cast(pl.Int64)
 
 

@@ -34,7 +34,7 @@ def prior(learner: Learner, candidates: pl.DataFrame) -> pl.DataFrame:
         if learner.hints:
             if len(learner.hints.of(rows["predicate"][0]).items) >= FEWEST_TO_COMPARE:
                 log_odds[row] += SMALL_WEIGHT * np.log(
-                    np.clip(AMPLE_MEMBERS / (rows["believed"].sum() + 1), 1, 5)
+                    np.clip(AMPLE_MEMBERS / (rows["believed"].to_numpy().sum() + 1), 1, 5)
                 )
             ranking = rows["predicate"][0], items, rows["unlabelled"].to_numpy()
             drift[row] = PURITY_WEIGHT * np.log(learner.hints.purity(*ranking)) + learner.hints.doubt(

@@ -6,7 +6,7 @@ from reader.weighing.lesson import Lesson
 from reader.weighing.names import Names
 from seal.arrays import Ints
 
-OTHER_SENSE_LIKENESS = 0.45  # against the likeness of all the names that have the category's own label
+OTHER_SENSE_LIKENESS = 0.62  # against the likeness of all the names that have the category's own label
 NARROWER_USE = 0.3  # how much the text must use a narrower label for the seeds, against the category's own
 OTHER_SENSE_SHARE = 0.15  # of a name's hits, the part that puts it in the other sense
 NARROWER_SHARE = 0.2  # of a narrower label's own hits, the part that calls it by the category's label
@@ -22,7 +22,8 @@ def under_narrower_labels(own: pl.DataFrame, hits: pl.DataFrame, names: Names, s
     is_seed = pl.col("item").is_in(seeds.tolist())
     return hits.filter(pl.col("head").is_in(names.keys.gather(kinds).implode())).filter(
         ~pl.col("head").is_in(own["head"].implode()),
-        (pl.col("share") * is_seed).sum().over("head") > NARROWER_USE * own.filter(is_seed)["share"].sum(),
+        (pl.col("share") * is_seed).sum().over("head")
+        > NARROWER_USE * own.filter(is_seed)["share"].to_numpy().sum(),
     )
 
 
@@ -32,9 +33,10 @@ def in_other_senses(own: pl.DataFrame, from_seeds: Lesson) -> Ints:
     As a group, they are far less like the seeds in their contexts than the label's other names are.
     """
     own = own.with_columns(kind=pl.col("label").str.split(" ").list.tail(2).list.join(" "))
-    usual = _likeness(own.with_columns(kind=pl.lit("")), from_seeds)["likeness"].sum()
+    usual = _likeness(own.with_columns(kind=pl.lit("")), from_seeds)["likeness"].to_numpy().sum()
     compounds = _likeness(own.filter(pl.col("kind") != pl.col("term")), from_seeds)
-    other = compounds.filter(pl.col("likeness") < OTHER_SENSE_LIKENESS * usual)["kind"].implode()
+    sureness = pl.col("weight") / (pl.col("weight") + LEAST_GROUP_WEIGHT / 2)
+    other = compounds.filter(pl.col("likeness") < OTHER_SENSE_LIKENESS * usual * sureness)["kind"].implode()
     return (
         own.filter(pl.col("kind").is_in(other).mean().over("item") >= OTHER_SENSE_SHARE)["item"]
         .unique()
@@ -48,5 +50,5 @@ def _likeness(hits: pl.DataFrame, from_seeds: Lesson) -> pl.DataFrame:
     likeness, weight = from_seeds.likeness(rows["item"].to_numpy())
     groups = rows.with_columns(likeness=likeness * weight, weight=weight).group_by("kind").sum()
     return groups.filter(pl.col("weight") >= LEAST_GROUP_WEIGHT).select(
-        "kind", pl.col("likeness") / pl.col("weight")
+        "kind", "weight", pl.col("likeness") / pl.col("weight")
     )
