@@ -96,11 +96,8 @@ class Wrappers:
         left, right = (pl.when(narrow).then(side).otherwise(_unlinked(side)) for side in ("left", "right"))
         named = (pl.col("header") != "") & (narrow | (pl.col("kind") == "column"))
         header = pl.when(named).then(pl.format(' for "{}"', "header")).otherwise(pl.lit(""))
-        return (
-            self.slots[self.example[wrappers]]
-            .select((left + blank + right).str.strip_chars() + header)
-            .to_series()
-        )
+        markup = pl.when(left == ", ").then("…" + left + blank + right + "…").otherwise(left + blank + right)
+        return self.slots[self.example[wrappers]].select(markup.str.strip_chars() + header).to_series()
 
     def whereabouts(self, wrappers: Ints) -> pl.Series:
         narrow = pl.Series(wrappers < self.slots.height)

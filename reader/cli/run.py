@@ -7,13 +7,14 @@ import typer
 
 from reader.cli.index import progress_bar, report
 from reader.cli.ontology_options import Exclusive, OntologyFile, Root, Seeds
-from reader.cli.output import AsJson, tell
+from reader.cli.output import AsJson, print_table, tell
 
 if TYPE_CHECKING:
     from reader.loop.run import IterationSummary
 
 commands = typer.Typer()
 PREDICATES_SHOWN = 6
+_COLUMNS = ("predicate", "beliefs", "seeds", "confidence")
 
 
 @commands.command()
@@ -40,7 +41,7 @@ def run(
     """Learn a knowledge base from an ontology's seeds, or continue learning one."""
     from ontology.load import load_ontology
     from reader.check.report import quick_warnings
-    from reader.cli.listings import Listing
+    from reader.kb.browse import predicates
     from reader.kb.view import View
     from reader.loop.inputs import index_for
     from reader.loop.presets import choose_sources
@@ -64,7 +65,12 @@ def run(
         auto_seed=auto_seed,
         progress=_tell_summary,
     )
-    Listing(View.open(out), None, None, None, as_json).summary()
+    rows = predicates(View.open(out), None)
+    for row in rows:
+        if row["stopped"] and row["beliefs"] == row["seeds"]:
+            tell(f"Nothing was learned for {row['predicate']}. {row['stopped']}")
+    print_table([{column: row[column] for column in _COLUMNS} for row in rows], as_json)
+    tell(f"See more with: macroreader show {out}")
 
 
 def _tell_summary(summary: "IterationSummary") -> None:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from itertools import chain
 
+from ontology.entailment import Entailments
 from ontology.fact import Fact
 from ontology.model import Category, Ontology
 from reader.index.store import Index
-from reader.loop.ledger import Entailments, argument_types
+from reader.loop.ledger import argument_types
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Givens:
         }
         accepted = _with_arguments(ontology, [fact for fact, right in verdicts.items() if right])
         rejected = {fact for fact, right in verdicts.items() if not right}
-        entailments = Entailments(ontology)
+        entailments = Entailments(ontology.predicates)
         true = {
             fact: source
             for fact, source in ({**dict.fromkeys(accepted, "user"), **self.true}).items()
@@ -55,5 +56,5 @@ def _listed(ontology: Ontology, field: str) -> list[Fact]:
 
 
 def _with_arguments(ontology: Ontology, facts: list[Fact]) -> list[Fact]:
-    entailed = chain.from_iterable(map(Entailments(ontology).of, facts))
+    entailed = chain.from_iterable(map(Entailments(ontology.predicates).of, facts))
     return [*(needed for other in entailed for needed in argument_types(ontology, other)), *facts]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ontology.entailment import Entailments
 from ontology.facts import Fact
 from ontology.model import Ontology
 
@@ -15,31 +16,6 @@ class Conflict(NamedTuple):
     """The belief in the way, where a second sense of the name would settle the matter."""
 
 
-class Entailments(dict[str, list[tuple[str, bool]]]):
-    """For each predicate: itself, then those that it entails, each with whether the arguments swap."""
-
-    def __init__(self, ontology: Ontology) -> None:
-        self._ontology = ontology
-
-    def __missing__(self, predicate: str) -> list[tuple[str, bool]]:
-        found = self[predicate] = [(predicate, False)]
-        for name, swapped in found:
-            direct = [(parent, swapped) for parent in sorted(self._ontology.ancestors(name))]
-            if relation := self._ontology.relations.get(name):
-                mirrors = (name if relation.symmetric else None, relation.inverse)
-                direct += [(mirror, not swapped) for mirror in mirrors if mirror]
-            found.extend(other for other in direct if other not in found)
-        return found
-
-    def of(self, fact: Fact) -> list[Fact]:
-        """The fact, then all that the hierarchy, inverses and symmetry make of it."""
-        predicate, subject, value = fact
-        return [
-            Fact(name, value, subject) if swapped else Fact(name, subject, value)
-            for name, swapped in self[predicate]
-        ]
-
-
 def argument_types(ontology: Ontology, fact: Fact) -> list[Fact]:
     relation = ontology.relations.get(fact.predicate)
     return [Fact(relation.domain, fact.subject), Fact(relation.range, fact.object)] if relation else []
@@ -48,7 +24,7 @@ def argument_types(ontology: Ontology, fact: Fact) -> list[Fact]:
 class Ledger:
     def __init__(self, ontology: Ontology, false_facts: Iterable[Fact]) -> None:
         self._ontology = ontology
-        self.entailments = Entailments(ontology)
+        self.entailments = Entailments(ontology.predicates)
         self._false = set(false_facts)
         self.origins: dict[Fact, Fact] = {}
         """Each belief, with the admitted fact that entails it (often itself)."""

@@ -15,7 +15,7 @@ _DETAILS = {
     "one source": pl.format("Only {} supports it, and two sources must agree.", _SOURCES),
     "drift": pl.lit("Names with evidence like this one's are seldom called by the category's labels."),
     "weak evidence": pl.format(
-        "The evidence gives it a confidence of only {}.", pl.col("confidence").round(2)
+        "The evidence gives it a confidence of only {}.", (pl.col("confidence") * 100).floor() / 100
     ),
     "shared evidence": pl.format("{} rest on the same passage, which counts once.", _SOURCES),
     "never stated": pl.format("{} suggest it, but no passage states it.", _SOURCES),
@@ -64,7 +64,6 @@ def why_stopped(
     grown, seeded = set(beliefs.filter(iteration=number)["predicate"]), set(beliefs["predicate"])
     open_cases = refusals.filter(~pl.col("reason").is_in(["alias", "rejected", "no evidence"]))
     best = {row[0]: row for row in open_cases.unique("predicate", keep="first").iter_rows()}
-    drifting = set(refusals.filter(reason="drift")["predicate"])
     stopped = {}
     for predicate in predicates:
         if predicate in grown:
@@ -76,7 +75,7 @@ def why_stopped(
                 "No source finds a candidate. `macroreader check` shows if the corpus has its seeds."
             )
         else:
-            *fact, _, _, detail = best[predicate]
-            state = "Held back from drifting" if predicate in drifting else "Run dry"
+            *fact, _, reason, detail = best[predicate]
+            state = "Held back from drifting" if reason == "drift" else "Run dry"
             stopped[predicate] = f"{state}. The best candidate left is {Fact(*fact)}: {detail}"
     return stopped

@@ -87,6 +87,7 @@ def _has_one_subject(
     """Whether each value has one subject, as a country has one capital, though the ontology does not say so.
 
     It has if patterns with a word of the relation's own name join the seeds' values mainly to their subjects.
+    Where the corpus has too few of those, it has if it narrows a parent and no two seeds share a value.
     """
     values = halves(seeds)[1]
     types = _words(ontology.categories[relation.domain]) | _words(ontology.categories[relation.range])
@@ -97,7 +98,19 @@ def _has_one_subject(
     around = stated().filter(value.is_in(values.tolist()))
     telling = around.filter(pl.col("pattern").str.contains_any(words, ascii_case_insensitive=True))
     shares = telling.group_by(value).agg(share=pl.col("item").is_in(seeds.tolist()).mean())["share"].sort()
-    return shares.sum() >= LEAST_OWN_SHARE * len(seeds)
+    if len(shares) < FEWEST_SEEDS / 2:
+        return bool(twins(ontology, relation))
+    return bool(shares.to_numpy().mean() >= LEAST_OWN_SHARE)
+
+
+def twins(ontology: Ontology, relation: Relation) -> list[str]:
+    """The parents with the same argument types, from which only its own patterns can tell a relation."""
+    parents = (ontology.relations[name] for name in relation.parents)
+    return [
+        parent.name
+        for parent in parents
+        if (parent.domain, parent.range) == (relation.domain, relation.range)
+    ]
 
 
 def _words(predicate: Category | Relation) -> set[str]:
