@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields
 
+from ontology.entailment import Entailments
 from ontology.fact import Fact
 from reader.kb.database import Database
 
@@ -55,7 +56,7 @@ class Predicates(dict[str, Predicate]):
     """Reads each predicate when it is first asked for."""
 
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._entailments = database, Entailments(self)
 
     def __missing__(self, name: str) -> Predicate:
         definition = self._database.value("SELECT definition FROM predicates WHERE name = ?", [name])
@@ -69,17 +70,7 @@ class Predicates(dict[str, Predicate]):
 
     def implied(self, fact: Fact) -> set[Fact]:
         """The fact, with what the hierarchy, inverses and symmetry make of it."""
-        found, waiting = set(), [fact]
-        while waiting:
-            if (fact := waiting.pop()) not in found:
-                found.add(fact)
-                predicate = self[fact.predicate]
-                waiting += [fact._replace(predicate=parent) for parent in predicate.parents]
-                if predicate.inverse:
-                    waiting.append(Fact(predicate.inverse, fact.object, fact.subject))
-                if predicate.symmetric:
-                    waiting.append(Fact(fact.predicate, fact.object, fact.subject))
-        return found
+        return set(self._entailments.of(fact))
 
     def required(self, fact: Fact) -> set[Fact]:
         """All that must hold if the fact does: what it implies, and its arguments' categories."""

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import polars as pl
 
+from ontology.defaults import match_name
 from ontology.errors import InputError
 from ontology.mistakes import did_you_mean, raise_together
 from ontology.model import Ontology
-from ontology.seed_files import match_name
 from ontology.tabular import OBJECT, PREDICATE, SUBJECT, read_table
 from ontology.yaml_format import from_yaml
 from reader.kb.export import unguarded
