@@ -5,8 +5,6 @@ python bench/markup.py INDEX [SHARED]
 
 import importlib
 import json
-import resource
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,9 +13,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import fsspec
 import polars as pl
 from bs4 import BeautifulSoup
+from cost import macroreader
+from peers import lines_of
 
 from ontology.facts import BELIEFS, FACT, Knowledge
 from ontology.load import load_ontology
@@ -37,26 +36,15 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - started
 
 
-def command_seconds(*arguments: str | Path) -> float:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run(
-        [Path(sys.executable).with_name("macroreader"), *arguments], check=True, capture_output=True
-    )
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-
 def time_reading(corpus: Path) -> None:
-    pages = []
-    for path in sorted(corpus.glob("html/*.jsonl.zst")):
-        with fsspec.open(path, compression="zstd") as file:
-            pages += (json.loads(line)["html"].encode() for line in file.read().splitlines())
+    pages = [json.loads(line)["html"].encode() for line in lines_of(corpus / "html")]
     total, html = sum(map(len, pages)), pl.Series(pages[::SAMPLE_STEP]).cast(pl.String)
     del pages
     soup = cpu_seconds(lambda: [BeautifulSoup(page, "lxml").get_text() for page in html])
     batches = [html[start : start + BATCH_PAGES] for start in range(0, len(html), BATCH_PAGES)]
     reading = cpu_seconds(lambda: [read_pages(batch) for batch in batches])
     with tempfile.TemporaryDirectory() as folder:
-        indexing = command_seconds("index", corpus / "html", "--out", Path(folder, "index"), "--workers", "1")
+        indexing = macroreader("index", corpus / "html", "--out", Path(folder, "index"), "--workers", 1).cpu
     megabytes = html.str.len_bytes().sum() / 1e6
     print(f"MB of HTML a CPU second; the first two on every {SAMPLE_STEP}th page ({megabytes:.0f} MB)")
     print(f"BeautifulSoup {megabytes / soup:.1f}, read_pages {megabytes / reading:.1f}")
@@ -94,7 +82,7 @@ def score_expansion(ontology: Ontology, index: Index, gold: Any, scored: list[st
             right += sum(bool(gold.matches(name, spelling, "")) for spelling in found["name"])
             queries += 1
     print(f"expand, {queries} queries of three seeds: precision at 20 is {right / queries / 20:.2f}")
-    seconds = command_seconds("expand", "United States", "France", "Germany", "--index", index.path)
+    seconds = macroreader("expand", "United States", "France", "Germany", "--index", index.path).cpu
     print(f"expand as a command: {seconds:.2f} CPU s")
 
 

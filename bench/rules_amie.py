@@ -6,11 +6,11 @@ Usage: python bench/rules_amie.py [--kb ../shared/kb] [DATA_SET...]
 import argparse
 import csv
 import gzip
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from cost import macroreader
 
 from rules.clauses import Atom, Clause, Variable, parse_clause
 
@@ -60,14 +60,10 @@ def mine(triples: Path, *options: str) -> tuple[list[dict[str, str]], str]:
     """The command's rules, and what the whole process took."""
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "rules.tsv")
-        command = [Path(sys.executable).with_name("macroreader"), "mine", triples, "--out", out, *options]
-        process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"Failed: {' '.join(map(str, command))}")
+        cost = macroreader("mine", triples, "--out", out, *options)
         with out.open(encoding="utf-8", newline="") as file:
             rows = list(csv.DictReader(file, delimiter="\t"))
-    return rows, f"{usage.ru_utime + usage.ru_stime:.1f} CPU s, {usage.ru_maxrss / 2**20:.2f} GB"
+    return rows, f"{cost.cpu:.1f} CPU s, {cost.gigabytes:.2f} GB"
 
 
 def compare(reference: Path, *options: str) -> bool:

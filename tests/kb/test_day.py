@@ -40,7 +40,9 @@ def test_at_the_command_line(cli, desk):
     learned = beliefs()
     assert f"{len(learned):,} beliefs after iteration 3" in cli("show", "run")
     relation = next(
-        fact for fact, row in learned.items() if fact[0] == "city_in_country" and row["iteration"] != "0"
+        fact
+        for fact in learned
+        if fact[0] == "city_in_country" and learned["city", fact[1], ""]["iteration"] != "0"
     )
     city = relation[1]
     assert relation[2] in cli("show", "run", "--entity", city.upper())

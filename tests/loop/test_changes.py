@@ -44,7 +44,7 @@ def test_an_undone_rejection_leaves_no_trace(demo, own_run, finished):
     kb = own_run()
     kb.reject(*NORWAY)
     kb.undo()
-    assert believed(demo.run(kb.folder, 3)) == believed(finished(10, "default"), 3)
+    assert believed(demo.run(kb.folder, 3)) == believed(finished(3, "default"))
 
 
 @pytest.mark.parametrize("preset", PRESETS)

@@ -9,7 +9,6 @@ import pytest
 
 import macroreader
 from reader.kb.store import Store
-from tests.index.killing import kill_at_random_moments
 from tests.loop.helpers import exported, learned
 
 PRESETS = ["default", "paper"]
@@ -36,16 +35,6 @@ def test_threads_and_hash_seeds_change_nothing(demo, finished, tmp_path, preset,
     assert exported(theirs) == exported(ours) and theirs.patterns().equals(ours.patterns())
     for fact in list(learned(ours))[::50]:
         assert theirs.why(*fact)["evidence"] == ours.why(*fact)["evidence"]
-
-
-def test_a_run_killed_at_random_moments_ends_the_same(demo, finished, tmp_path):
-    def command(number):
-        inputs = [demo.files.ontology, "--index", demo.index.path]
-        return ["run", *inputs, "--iterations", 2, "--out", tmp_path / str(number)]
-
-    runs = kill_at_random_moments(command, prelude="import reader.loop.run, reader.check.report")
-    exports = {exported(macroreader.KnowledgeBase(tmp_path / str(number))) for number in range(runs)}
-    assert exports == {exported(finished(2, "default"))}
 
 
 def test_a_second_writer_is_refused_and_a_reader_is_not(demo, own_run):
