@@ -1,14 +1,12 @@
 """From the sources' findings to a confidence for each candidate, and the sources that agree on it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol
 
 import polars as pl
 
-from ontology.facts import EVIDENCE, FACT, FACTS, Findings
+from ontology.facts import FACT, Findings
 from ontology.model import Ontology
-from reader.kb.record import SCORES, SOURCE_PATTERNS
+from reader.loop.judgement import CIRCUMSTANTIAL, Judgement, explanations
 
 PROMOTION_CONFIDENCE = 0.8
 KEEPING_CONFIDENCE = 0.76  # lower, so that a belief on the line does not come and go
@@ -17,53 +15,8 @@ OVERLAP_DISCOUNT = 0.65  # sources err alike, so their log-odds do not simply ad
 AGREEING_LOG_ODDS = 0.2
 ARGUMENT_LOG_ODDS = 1.0  # what a likely relation adds to the types of its arguments
 MISSING_SOURCE_LOG_ODDS = 0.55  # a run with fewer sources cannot gather as much evidence
-CIRCUMSTANTIAL = ("spelling", "topic", "rules")
 _UNUSED_NAME = ","  # no source has a comma in its name
 _READERS = ("cbl", "seal", "syphon")
-CITED = pl.Schema({**EVIDENCE, "source": pl.String()})
-
-
-@dataclass(frozen=True)
-class Judgement:
-    candidates: pl.DataFrame
-    """FACTS, confidence, sources (those that agree) and reason (null if it may be promoted)."""
-    scores: pl.DataFrame
-    """SCORES of the candidates."""
-    evidence: pl.DataFrame
-    """CITED, for those that may be promoted and some that came near."""
-    patterns: pl.DataFrame
-    """SOURCE_PATTERNS."""
-
-
-class Integrator(Protocol):
-    revises: bool
-    """Whether it judges old beliefs again, merges aliases and tells senses apart."""
-
-    def judge(self, findings: dict[str, Findings], beliefs: pl.DataFrame) -> Judgement: ...
-
-
-class PaperIntegrator:
-    """Section 2 of the macro-reading paper: only what every technique extracts is trusted."""
-
-    revises = False
-
-    def judge(self, findings: dict[str, Findings], beliefs: pl.DataFrame) -> Judgement:
-        scores = pl.concat(
-            found.proposals.with_columns(source=pl.lit(name)) for name, found in findings.items()
-        )
-        scores = scores.sort(*FACT, maintain_order=True).unique(
-            [*FACT, "source"], keep="first", maintain_order=True
-        )
-        candidates = (
-            scores.join(beliefs, on=FACT, how="anti", maintain_order="left")
-            .group_by(FACT, maintain_order=True)
-            .agg(confidence=1 - (1 - pl.col("score").clip(0, 0.99)).product(), sources="source")
-            .with_columns(
-                reason=pl.when(pl.col("sources").list.len() < len(findings)).then(pl.lit("one source"))
-            )
-        )
-        evidence, patterns = _explanations(findings, candidates.filter(pl.col("reason").is_null()))
-        return Judgement(candidates, scores.select(*SCORES), evidence, patterns)
 
 
 class WeighingIntegrator:
@@ -78,52 +31,40 @@ class WeighingIntegrator:
         proposed = (found.proposals.select(FACT) for found in findings.values())
         facts = pl.concat([*proposed, beliefs.select(FACT)]).unique().sort(FACT)
         said = pl.DataFrame({name: _log_odds(found, facts) for name, found in findings.items()})
-        unlabelled = said.select(pl.sum_horizontal(pl.lit(0.0), pl.exclude("syphon"))).to_series()
-        missing = MISSING_SOURCE_LOG_ODDS * sum(name not in findings for name in _READERS)
-        is_believed = facts.join(
-            beliefs.select(*FACT, believed=True), on=FACT, how="left", maintain_order="left"
-        )
-        candidates = facts.with_columns(
-            believed=is_believed["believed"].fill_null(False), unlabelled=unlabelled
-        )
-        candidates = candidates.with_columns(
-            *self._prior(candidates),
-            evidence=said.sum_horizontal(),
-            sources=_agreeing(said),
-        ).with_columns(log_odds=pl.col("prior") + pl.col("drift") + pl.col("evidence") + missing)
+        candidates = self._weighed(facts, said, beliefs)
         fewest = min(2, len(findings))
         likely = _CONFIDENCE >= NEAR_CONFIDENCE
         explained = candidates.filter(likely, pl.col("sources").list.len() >= fewest)
         explained = self._with_argument_support(explained).filter(_CONFIDENCE >= KEEPING_CONFIDENCE)
-        evidence, patterns = _explanations(findings, explained)
+        evidence, patterns = explanations(findings, explained)
         candidates = _with_independence(candidates, evidence)
         agreed = (pl.col("independent") >= fewest) & pl.col("stated")
         candidates = self._with_argument_support(candidates, agreed & (pl.col("object") != ""))
-        bar = pl.when("believed").then(KEEPING_CONFIDENCE).otherwise(PROMOTION_CONFIDENCE)
-        reason = (
-            pl.when(pl.col("sources") == ["rules"])
-            .then(pl.lit("inferred only"))
-            .when((pl.col("sources").list.len() == 1) & (fewest > 1))
-            .then(pl.lit("one source"))
-            .when((_CONFIDENCE < bar) & (_confidence(pl.col("log_odds") - pl.col("drift")) >= bar))
-            .then(pl.lit("drift"))
-            .when(_CONFIDENCE < bar)
-            .then(pl.lit("weak evidence"))
-            .when(pl.col("independent") < fewest)
-            .then(pl.lit("shared evidence"))
-            .when(~pl.col("stated") & (fewest > 1))
-            .then(pl.lit("never stated"))
-        )
         scores = pl.concat(
             facts.with_columns(source=pl.lit(name), score=said[name]).filter(pl.col("score") != 0)
             for name in findings
         )
         return Judgement(
-            candidates.select(*FACT, confidence=_CONFIDENCE.round(6), sources="sources", reason=reason),
+            candidates.select(
+                *FACT, confidence=_CONFIDENCE.round(6), sources="sources", reason=_obstacle(fewest)
+            ),
             scores.with_columns(_sigmoid(pl.col("score")).round(6).alias("score")),
             evidence,
             patterns,
         )
+
+    def _weighed(self, facts: pl.DataFrame, said: pl.DataFrame, beliefs: pl.DataFrame) -> pl.DataFrame:
+        """`said` has each source's log-odds for the facts, row for row."""
+        marked = facts.join(beliefs.select(*FACT, believed=True), on=FACT, how="left", maintain_order="left")
+        candidates = marked.with_columns(
+            pl.col("believed").fill_null(False),
+            unlabelled=said.select(pl.sum_horizontal(pl.lit(0.0), pl.exclude("syphon"))).to_series(),
+            evidence=said.sum_horizontal(),
+            sources=_agreeing(said),
+        )
+        missing = MISSING_SOURCE_LOG_ODDS * sum(name not in said for name in _READERS)
+        log_odds = pl.col("prior") + pl.col("drift") + pl.col("evidence") + missing
+        return candidates.with_columns(*self._prior(candidates)).with_columns(log_odds=log_odds)
 
     def _with_argument_support(
         self, candidates: pl.DataFrame, counted: pl.Expr | bool = True
@@ -155,6 +96,25 @@ def _confidence(log_odds: pl.Expr) -> pl.Expr:
 _CONFIDENCE = _confidence(pl.col("log_odds"))
 
 
+def _obstacle(fewest: int) -> pl.Expr:
+    """Why a candidate may not be promoted, or null."""
+    bar = pl.when("believed").then(KEEPING_CONFIDENCE).otherwise(PROMOTION_CONFIDENCE)
+    return (
+        pl.when(pl.col("sources") == ["rules"])
+        .then(pl.lit("inferred only"))
+        .when((pl.col("sources").list.len() == 1) & (fewest > 1))
+        .then(pl.lit("one source"))
+        .when((_CONFIDENCE < bar) & (_confidence(pl.col("log_odds") - pl.col("drift")) >= bar))
+        .then(pl.lit("drift"))
+        .when(_CONFIDENCE < bar)
+        .then(pl.lit("weak evidence"))
+        .when(pl.col("independent") < fewest)
+        .then(pl.lit("shared evidence"))
+        .when(~pl.col("stated") & (fewest > 1))
+        .then(pl.lit("never stated"))
+    )
+
+
 def _agreeing(said: pl.DataFrame) -> pl.Series:
     """For each row, the names of the sources that speak for it."""
     votes = said.select(pl.all() > AGREEING_LOG_ODDS)
@@ -175,28 +135,8 @@ def _log_odds(found: Findings, facts: pl.DataFrame) -> pl.Series:
     return (score / (1 - score)).log() + (1 - objection).log()
 
 
-def _explanations(
-    findings: dict[str, Findings], candidates: pl.DataFrame
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The evidence of the sources that agree on each candidate, and all the sources' patterns."""
-    evidence, patterns = [], []
-    for name, found in findings.items():
-        rows = found.explain(candidates.filter(pl.col("sources").list.contains(name)).select(*FACTS))
-        rows, own = (table.with_columns(source=pl.lit(name)) for table in (rows, found.patterns))
-        evidence.append(rows.select(*CITED).cast(CITED))
-        patterns += [
-            table.select(*SOURCE_PATTERNS).cast(SOURCE_PATTERNS)
-            for table in (own, rows)
-            if "support" in table
-        ]
-    distinct = pl.concat(patterns).unique(
-        ["predicate", "pattern", "source"], keep="first", maintain_order=True
-    )
-    return pl.concat(evidence), distinct
-
-
 def _with_independence(candidates: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
-    """ "Cities such as Lyon and Nice" is a pattern, a Hearst hit and a list, but one piece of evidence."""
+    """A phrase like "cities such as Lyon and Nice" is a pattern, a Hearst hit and a list, but counts once."""
     agreeing = pl.col("source").n_unique()
     pieces = (
         pl.col("place").drop_nulls().n_unique()

@@ -12,7 +12,9 @@ from ontology.facts import Source
 from ontology.mistakes import did_you_mean
 from ontology.model import Ontology
 from reader.index.store import Index
-from reader.loop.integrator import Integrator, PaperIntegrator, WeighingIntegrator
+from reader.loop.integrator import WeighingIntegrator
+from reader.loop.judgement import Integrator
+from reader.loop.paper_integrator import PaperIntegrator
 from reader.text.names import plural_of
 from reader.weighing.learner import Learner
 from reader.weighing.prior import prior

@@ -5,7 +5,7 @@ import polars as pl
 from ontology.facts import FACT, Fact
 from reader.index.store import Index
 from reader.kb.record import ALIASES, QUOTED_EVIDENCE
-from reader.loop.integrator import CIRCUMSTANTIAL, CITED
+from reader.loop.judgement import CIRCUMSTANTIAL, CITED
 
 
 class Recorder:

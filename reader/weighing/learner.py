@@ -74,7 +74,11 @@ class Learner:
                 tallies = self._name_tallies(source)
             else:
                 tallies = self._pair_tallies.of(source, predicate)
-            verdicts = dict.fromkeys(predicate.patterns, True) if source == "cbl" else {}
+            given = {
+                "cbl": dict.fromkeys(predicate.patterns, True),
+                "syphon": {name_sightings.SILENCE: False},
+            }
+            verdicts = given.get(source, {})
             verdicts |= {
                 pattern: right for (own, pattern), right in knowledge.verdicts.items() if own == name
             }

@@ -16,6 +16,7 @@ NOWHERE = pl.lit(None, pl.UInt64).alias("place")
 ENDING_LETTERS = 4
 DOCUMENTS_PER_HIT = 10
 LEAST_BORNE_OUT = 0.25
+SILENCE = "_ is often mentioned"  # only ever counts against a name
 
 
 def contexts(index: Index, names: Names) -> Sightings:
@@ -97,7 +98,7 @@ def labels(hits: pl.DataFrame, names: Names, self_named: pl.Series) -> Sightings
     silence = silence.filter(~pl.col("item").is_in(self_named.implode()))
     rows = [
         hits.select("item", "weight", "place", pattern=pattern),
-        silence.with_columns(NOWHERE, pattern=pl.lit("_ is often mentioned")),
+        silence.with_columns(NOWHERE, pattern=pl.lit(SILENCE)),
     ]
     return Sightings.of_patterns(pl.concat(rows, how="vertical_relaxed"))
 
