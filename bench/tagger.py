@@ -16,10 +16,11 @@ import spacy
 from spacy.tokens import Doc
 
 from reader.text.analysis import analyse
-from reader.text.arrays import encode, marked
+from reader.text.arrays import encode
 from reader.text.tagger import load_tagger
 from reader.text.tags import TAGS
 from reader.text.tokens import Tokens
+from seal.arrays import marked
 
 # The twelve universal classes of Petrov, Das and McDonald, but with proper nouns apart: names depend on them.
 CLASSES = {

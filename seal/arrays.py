@@ -38,9 +38,8 @@ def slices(data: NDArray[np.uint8], starts: Ints, ends: Ints) -> pl.Series:
     """
     words, length = words_of(data), ends - starts
     views = np.empty((len(starts), 2), np.uint64)
-    views[:, 0] = length.astype(np.uint64) | (words[starts] & _LOW_BYTES[np.minimum(length, 4)]) << np.uint64(
-        32
-    )
+    prefix = words[starts] & _LOW_BYTES[np.minimum(length, 4)]
+    views[:, 0] = length.astype(np.uint64) | prefix << np.uint64(32)
     inline = words[starts + 4] & _LOW_BYTES.take(length - 4, mode="clip")
     views[:, 1] = np.where(length <= 12, inline, starts.astype(np.uint64) << np.uint64(32))
     buffers = [None, pa.py_buffer(views), pa.py_buffer(data)]
@@ -49,13 +48,19 @@ def slices(data: NDArray[np.uint8], starts: Ints, ends: Ints) -> pl.Series:
 
 def spread(starts: Ints, counts: Ints) -> Ints:
     """The ranges start, ..., start + count - 1, one after another."""
-    return np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+    shifts = np.cumsum(counts, dtype=np.int64)
+    shifts -= counts
+    rows = np.repeat(np.subtract(starts, shifts, out=shifts), counts)
+    rows += np.arange(len(rows), dtype=np.int32)
+    return rows
 
 
-def changes(values: np.ndarray) -> Flags:
-    """Where each stretch of equal values begins."""
-    begins = np.ones(len(values), bool)
-    begins[1:] = values[1:] != values[:-1]
+def changes(first: np.ndarray, *others: np.ndarray) -> Flags:
+    """Where each stretch of rows that are equal in all the columns begins."""
+    begins = np.ones(len(first), bool)
+    begins[1:] = first[1:] != first[:-1]
+    for column in others:
+        begins[1:] |= column[1:] != column[:-1]
     return begins
 
 

@@ -3,6 +3,8 @@
 import numpy as np
 import polars as pl
 
+from seal.arrays import changes
+
 Column = np.ndarray | pl.Series
 
 
@@ -26,15 +28,6 @@ def stable_order(*keys: Column) -> np.ndarray:
     return order
 
 
-def run_starts(*columns: np.ndarray) -> np.ndarray:
-    """Whether each row differs from the one before it in any column."""
-    starts = np.zeros(len(columns[0]), bool)
-    starts[:1] = True
-    for column in columns:
-        starts[1:] |= column[1:] != column[:-1]
-    return starts
-
-
 def count_in_runs(marks: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """How many rows of each run are marked, given that its first one is."""
     running = np.cumsum(marks, dtype=np.uint32)
@@ -45,7 +38,7 @@ def rank_hashes(hashes: Column) -> tuple[np.ndarray, np.ndarray]:
     """Each row's rank among the distinct hashes, and for each rank one row that has it."""
     values = np.asarray(hashes)
     order = np.argsort(values)
-    starts = run_starts(values.take(order))
+    starts = changes(values.take(order))
     ranks = np.empty(len(values), np.uint32)
     ranks[order] = np.cumsum(starts, dtype=np.uint32) - np.uint32(1)
     return ranks, order.compress(starts)

@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from reader.index.arrays import count_in_runs, looked_up, rank_hashes, run_starts, stable_order, tally
+from reader.index.arrays import count_in_runs, looked_up, rank_hashes, stable_order, tally
 from reader.index.hashing import hash_texts
 from reader.index.plan import DOCUMENT_SHIFT, Merge
+from seal.arrays import changes
 
 _LEFT_OUT = 2**64 - 1
 
@@ -70,9 +71,9 @@ def count_contexts(merge: Merge, partition: int, kind: ContextKind) -> int:
     # A document lies within one shard, so after a stable sort its rows are still side by side.
     order = stable_order(*keys)
     keys, places = [key.take(order) for key in keys], rows["place"].to_numpy().take(order)
-    opens = run_starts(*keys)
+    opens = changes(*keys)
     starts = np.flatnonzero(opens)
-    documents = count_in_runs(opens | run_starts(places >> DOCUMENT_SHIFT), starts)
+    documents = count_in_runs(opens | changes(places >> DOCUMENT_SHIFT), starts)
     contexts, *arguments = (key.take(starts) for key in keys)
     distinct = tally(contexts, len(examples))
     is_shared = distinct > 1

@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from reader.index.arrays import looked_up, run_starts, stable_order, tally
+from reader.index.arrays import looked_up, stable_order, tally
 from reader.index.plan import DOCUMENT_OF_PLACE, TITLE_OF_DOCUMENT, Merge
+from seal.arrays import changes
 
 
 def offer_documents(
@@ -17,7 +18,7 @@ def offer_documents(
     fields = looked_up(merge.take_up("fields", shard).drop("in_markup"), name=form_names)
     slots = looked_up(folder.read_table("slots"), document=numbers).with_row_index("slot")
     members = fields.select("slot", "name")[stable_order(fields["slot"], fields["name"])]
-    sizes = tally(members["slot"], slots.height, run_starts(*(column.to_numpy() for column in members)))
+    sizes = tally(members["slot"], slots.height, changes(*(column.to_numpy() for column in members)))
     on_places = {
         "hearst": hearst.rename({"passage": "place"}),
         "aliases": aliases.filter(pl.col.name != pl.col.alias).rename({"passage": "place"}),
@@ -41,7 +42,7 @@ def publish_documents(merge: Merge, partition: int) -> int:
         return rows[stable_order(*rows.select("document", *then_by))]
 
     documents, slots, fields = received("documents"), received("slots"), received("fields", "slot")
-    slot_numbers = run_starts(fields["document"].to_numpy(), fields["slot"].to_numpy()).cumsum(dtype="u4") - 1
+    slot_numbers = changes(fields["document"].to_numpy(), fields["slot"].to_numpy()).cumsum(dtype="u4") - 1
     tables = {
         "documents": documents.select(
             "document", "url", "title", "subject", "qualifier", place=TITLE_OF_DOCUMENT

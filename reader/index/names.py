@@ -3,9 +3,10 @@
 import numpy as np
 import polars as pl
 
-from reader.index.arrays import count_in_runs, looked_up, rank_hashes, run_starts, tally
+from reader.index.arrays import count_in_runs, looked_up, rank_hashes, tally
 from reader.index.casing import resolved_forms
 from reader.index.plan import DOCUMENT_SHIFT, Merge
+from seal.arrays import changes
 
 COUNTS = ["mentions", "phrases", "plurals", "documents", "fields", "titles"]
 # "A and B" is one thing if it holds this share of the occurrences of A or of B.
@@ -106,8 +107,8 @@ def _occurrences(mentions: pl.DataFrame, places: pl.Series) -> pl.DataFrame:
     packed.sort()
     names = (packed >> 32).astype(np.uint32)
     found = places.fill_null(0).to_numpy().take(packed.astype(np.uint32))
-    starts = np.flatnonzero(run_starts(names, found >> DOCUMENT_SHIFT))
-    counts = count_in_runs(run_starts(packed), starts)
+    starts = np.flatnonzero(changes(names, found >> DOCUMENT_SHIFT))
+    counts = count_in_runs(changes(packed), starts)
     return pl.DataFrame({"name": names.take(starts), "count": counts, "place": found.take(starts)})
 
 

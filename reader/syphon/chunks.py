@@ -13,8 +13,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from reader.text.analysis import TaggedText
-from reader.text.arrays import Mask, Rows, after, before, marked, ranges
+from reader.text.arrays import after, before
 from reader.text.tags import TAGS, Tags, tagged
+from seal.arrays import Flags, Ints, latest, marked, spread
 
 QUOTES = ('"', "“", "”", "‘", "``", "''", "«", "»")
 EMPHASISERS = ("especially", "particularly", "notably")
@@ -30,9 +31,10 @@ class Lexicon:
         self._rows = hashes.argsort()
         self._hashes = hashes[self._rows]
 
-    def among(self, rows: Rows, words: Iterable[str]) -> Mask:
+    def among(self, rows: Ints, words: Iterable[str]) -> Flags:
         wanted = _hashes_of(tuple(words))
-        found, _ = spread(self._hashes.searchsorted(wanted), self._hashes.searchsorted(wanted, "right") - 1)
+        first, after_last = (self._hashes.searchsorted(wanted, side) for side in ("left", "right"))
+        found = spread(first, after_last - first)
         return marked(len(self._rows) + 1, self._rows[found]).take(rows)
 
 
@@ -41,23 +43,18 @@ def _hashes_of(words: tuple[str, ...]) -> NDArray[np.uint64]:
     return pl.Series(words).hash().to_numpy()
 
 
-def spread(first: Rows, last: Rows) -> tuple[Rows, Rows]:
+def stretches(first: Ints, last: Ints) -> tuple[Ints, Ints]:
     """Every number from first[i] to last[i], each with its i."""
     sizes = np.maximum(last - first + 1, 0)
-    return ranges(first, sizes), np.repeat(np.arange(len(first)), sizes)
+    return spread(first, sizes), np.repeat(np.arange(len(first)), sizes)
 
 
-def latest(mask: Mask) -> Rows:
-    """For each position, the last true one up to it; 0 if there is none."""
-    return np.maximum.accumulate(np.arange(len(mask), dtype=np.int32) * mask)
-
-
-def soonest(mask: Mask) -> Rows:
+def soonest(mask: Flags) -> Ints:
     """For each position, the first true one from it on; the last position if there is none."""
     return len(mask) - 1 - latest(mask[::-1])[::-1]
 
 
-def longest_mentions(mentions: pl.DataFrame, edge: str, size: int) -> Rows:
+def longest_mentions(mentions: pl.DataFrame, edge: str, size: int) -> Ints:
     """For each token, the name of the longest whole phrase whose "start" or "end" it is, or -1."""
     names = np.full(size + 1, -1, np.int32)
     plain = mentions.select(edge, "name").filter(mentions["role"] == "phrase")
@@ -85,7 +82,7 @@ class Chunks:
 
         silent = among(word, QUOTES) | tagged(tag, "`` ''")
         silent |= tagged(tag, "RB RBR RBS") & ~among(word, _TELLING_ADVERBS)
-        silent[spread(start, end - 1)[0]] = True
+        silent[stretches(start, end - 1)[0]] = True
         silent[start] = False
         token = np.flatnonzero(~silent & ~_asides(word, sentence, among))
         word, tag, sentence, phrase = word[token], tag[token], sentence[token], phrase_at[token]
@@ -95,19 +92,19 @@ class Chunks:
         kept = np.flatnonzero(~leads)
         opening = np.concatenate(([0], kept[:-1] + 1))
 
-        def holding(tokens: Mask) -> Mask:
+        def holding(tokens: Flags) -> Flags:
             return marked(len(kept), kept.searchsorted(np.flatnonzero(tokens)))
 
         phrase = phrase[kept]
-        self.is_phrase: Mask = phrase >= 0
+        self.is_phrase: Flags = phrase >= 0
         self.word = np.where(self.is_phrase, -1, word[kept])
         self.tag = np.where(self.is_phrase, np.uint8(TAGS.index("NN")), tag[kept])
         self.sentence = sentence[kept]
-        self.opens_sentence: Mask = self.sentence + 1 != before(self.sentence + 1)
+        self.opens_sentence: Flags = self.sentence + 1 != before(self.sentence + 1)
         self.opener = np.where(opening < kept, word[opening], -1)
-        self.determined: Mask = tagged(tag[opening], "DT CD") & (opening < kept)
-        self.says_other: Mask = holding(among(word, ["other"]))
-        self.possessed: Mask = holding(tagged(tag, "POS PRP$"))
+        self.determined: Flags = tagged(tag[opening], "DT CD") & (opening < kept)
+        self.says_other: Flags = holding(among(word, ["other"]))
+        self.possessed: Flags = holding(tagged(tag, "POS PRP$"))
 
         def of_phrase(values: NDArray[Any], default: Any) -> NDArray[Any]:
             return np.append(values, values.dtype.type(default)).take(phrase)
@@ -115,30 +112,30 @@ class Chunks:
         self.name = of_phrase(phrases["name"].to_numpy().astype(np.int32), -1)
         self.joined_name = of_phrase(longest_mentions(text.mentions, "end", text.tokens.height)[end], -1)
         self.head = of_phrase(heads, -1)
-        self.plural: Mask = of_phrase(phrases["plural"].to_numpy(), False)
-        self.proper: Mask = of_phrase(phrases["proper"].to_numpy(), False)
-        self.common: Mask = self.is_phrase & ~self.proper
+        self.plural: Flags = of_phrase(phrases["plural"].to_numpy(), False)
+        self.proper: Flags = of_phrase(phrases["proper"].to_numpy(), False)
+        self.common: Flags = self.is_phrase & ~self.proper
 
-    def holds(self, column: Mask, rows: Rows) -> Mask:
+    def holds(self, column: Flags, rows: Ints) -> Flags:
         return column.take(rows, mode="clip") & (rows >= 0) & (rows < len(column))
 
-    def find(self, *words: str) -> Rows:
+    def find(self, *words: str) -> Ints:
         return np.flatnonzero(self._among(self.word, words))
 
-    def says(self, rows: Rows, *words: str) -> Mask:
+    def says(self, rows: Ints, *words: str) -> Flags:
         return self._among(self.word.take(rows, mode="clip"), words)
 
-    def is_tagged(self, rows: Rows, tags: str) -> Mask:
+    def is_tagged(self, rows: Ints, tags: str) -> Flags:
         return tagged(self.tag.take(rows, mode="clip"), tags)
 
-    def opens_with(self, rows: Rows, *words: str) -> Mask:
+    def opens_with(self, rows: Ints, *words: str) -> Flags:
         return self._among(self.opener.take(rows, mode="clip"), words)
 
-    def ends_with(self, rows: Rows, *words: str) -> Mask:
+    def ends_with(self, rows: Ints, *words: str) -> Flags:
         return self._among(self.head.take(rows, mode="clip"), words)
 
 
-def _phrases(mentions: pl.DataFrame, is_and: Mask) -> pl.DataFrame:
+def _phrases(mentions: pl.DataFrame, is_and: Flags) -> pl.DataFrame:
     """The longest names that do not overlap. "A and B" stays two, since it is nearly always a list."""
     start, end = mentions["start"].to_numpy(), mentions["end"].to_numpy()
     ands = np.flatnonzero(is_and)
@@ -149,7 +146,7 @@ def _phrases(mentions: pl.DataFrame, is_and: Mask) -> pl.DataFrame:
     return mentions[rows[start[rows] >= before(np.maximum.accumulate(end[rows]))]]
 
 
-def _asides(word: Rows, sentence: Rows, among: Callable[[Rows, Iterable[str]], Mask]) -> Mask:
+def _asides(word: Ints, sentence: Ints, among: Callable[[Ints, Iterable[str]], Flags]) -> Flags:
     """The tokens in brackets, unless the brackets hold examples."""
     opens, closes = np.flatnonzero(among(word, "([")), np.flatnonzero(among(word, ")]"))
     aside = np.zeros(len(word), bool)
@@ -160,11 +157,11 @@ def _asides(word: Rows, sentence: Rows, among: Callable[[Rows, Iterable[str]], M
         closing = closes[(nearest + inner.clip(0)).clip(max=len(closes) - 1)]
         examples = among(word.take(opens + 1, mode="clip"), _LIST_OPENERS)
         plain = (sentence[opens] == sentence[closing]) & ~examples
-        aside[spread(opens[plain], closing[plain])[0]] = True
+        aside[stretches(opens[plain], closing[plain])[0]] = True
     return aside
 
 
-def _leads_up_to_phrase(tag: Tags, sentence: Rows, is_phrase: Mask, common: Mask, singular: Mask) -> Mask:
+def _leads_up_to_phrase(tag: Tags, sentence: Ints, is_phrase: Flags, common: Flags, singular: Flags) -> Flags:
     """Determiners, numbers, adjectives and possessors that run on into a noun phrase."""
     adjective = tagged(tag, "JJ JJR JJS") & ~is_phrase
     determiner = tagged(tag, "DT PDT PRP$ POS") & ~is_phrase

@@ -7,7 +7,7 @@ from reader.syphon.chunks import QUOTES, Lexicon, longest_mentions
 from reader.syphon.patterns import COPULAS, Hits, all_hits, predicates_after
 from reader.syphon.phrases import FINITE_VERBS, Phrases
 from reader.text.analysis import TaggedText
-from reader.text.arrays import Mask, Rows
+from seal.arrays import Flags, Ints
 
 HEARST = pl.Schema({"name": pl.UInt32, "label": pl.String, "pattern": pl.String, "sentence": pl.UInt32})
 ALIASES = pl.Schema({"name": pl.UInt32, "alias": pl.UInt32, "pattern": pl.String, "sentence": pl.UInt32})
@@ -42,7 +42,7 @@ def note_hearst(text: TaggedText, subjects: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _table(phrases: Phrases, pattern: str, names: Rows, labels: Rows) -> pl.DataFrame:
+def _table(phrases: Phrases, pattern: str, names: Ints, labels: Ints) -> pl.DataFrame:
     """HEARST, but with each label still a row of the text's names."""
     differs = names != phrases.name[labels]
     names, labels = names[differs], labels[differs]
@@ -121,13 +121,13 @@ def note_aliases(text: TaggedText) -> pl.DataFrame:
     word, sentence = text.tokens["word"].to_numpy(), text.tokens["sentence"].to_numpy()
     ending, starting = (longest_mentions(text.mentions, edge, len(word)) for edge in ("end", "start"))
 
-    def length(names: Rows) -> Rows:
+    def length(names: Ints) -> Ints:
         return text.names["spelling"].gather(names).str.count_matches(" ").to_numpy() + 1
 
-    def says(tokens: Rows, *words: str) -> Mask:
+    def says(tokens: Ints, *words: str) -> Flags:
         return among(word.take(tokens, mode="clip"), words)
 
-    def pairs(pattern: str, marks: Rows, starts: Rows) -> pl.DataFrame:
+    def pairs(pattern: str, marks: Ints, starts: Ints) -> pl.DataFrame:
         for _ in range(2):
             starts = (starts + says(starts, *QUOTES, "the", "a", "an")).clip(max=len(word) - 1)
         ends = (marks - says(marks - 1, *QUOTES)).clip(0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from reader.syphon.chunks import EMPHASISERS
 from reader.syphon.phrases import FINITE_VERBS, Phrases
-from reader.text.arrays import Rows
+from seal.arrays import Ints
 
 # Roughly the share of each pattern's hits that are right, from a model's reading of samples.
 RELIABILITY = {
@@ -29,8 +29,8 @@ COPULAS = ("is", "was", "are", "were")
 
 class Hits(NamedTuple):
     pattern: str
-    instances: Rows
-    labels: Rows
+    instances: Ints
+    labels: Ints
     listed: bool = True
     """In a list "A and B" may be one instance or two; elsewhere it is one."""
 
@@ -40,7 +40,7 @@ def all_hits(text: Phrases) -> Iterator[Hits]:
         yield from finder(text)
 
 
-def predicates_after(text: Phrases, verbs: Rows) -> tuple[Rows, Rows]:
+def predicates_after(text: Phrases, verbs: Ints) -> tuple[Ints, Ints]:
     """The labels in "is a city and port", each with the position of its verb."""
     labels = text.label_starting_at(verbs + 1)
     owners = np.flatnonzero((labels >= 0) & ~text.opens_with(verbs + 1, "no"))
@@ -50,7 +50,7 @@ def predicates_after(text: Phrases, verbs: Rows) -> tuple[Rows, Rows]:
     return listed[parallel], owners[owner[parallel]]
 
 
-def _following(text: Phrases, pattern: str, labels: Rows, starts: Rows) -> Hits:
+def _following(text: Phrases, pattern: str, labels: Ints, starts: Ints) -> Hits:
     found = (labels >= 0) & text.holds(text.is_phrase, starts)
     labels, starts = labels[found], starts[found]
     listed, owner = text.list_from(starts)
@@ -58,7 +58,7 @@ def _following(text: Phrases, pattern: str, labels: Rows, starts: Rows) -> Hits:
 
 
 def _examples(text: Phrases) -> Iterator[Hits]:
-    def after(pattern: str, cues: Rows, length: int = 1, plural: bool = True) -> Hits:
+    def after(pattern: str, cues: Ints, length: int = 1, plural: bool = True) -> Hits:
         labels = text.label_ending_at(text.before_comma(cues))
         labels[~text.plural[labels] & plural] = -1
         return _following(text, pattern, labels, cues + length + text.says(cues + length, ",", ":"))
@@ -169,7 +169,7 @@ def _introductions(text: Phrases) -> Iterator[Hits]:
     yield _singly_or_listed(text, "X called Y", cues - 1, cues + 1 + text.says(cues, "known"))
 
 
-def _singly_or_listed(text: Phrases, pattern: str, labels: Rows, starts: Rows) -> Hits:
+def _singly_or_listed(text: Phrases, pattern: str, labels: Ints, starts: Ints) -> Hits:
     """One instance after a singular label, a whole list after a plural one."""
     _, instances, listed_labels, _ = _following(text, pattern, labels, starts)
     first = np.diff(listed_labels, prepend=-1) != 0

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from reader.syphon.chunks import Chunks, latest, soonest, spread
+from reader.syphon.chunks import Chunks, soonest, stretches
 from reader.text.analysis import TaggedText
-from reader.text.arrays import Mask, Rows
+from seal.arrays import Flags, Ints, latest
 
 FINITE_VERBS = "VBZ VBP VBD MD"
 _KIND_NOUNS = (
@@ -49,7 +49,7 @@ class Phrases(Chunks):
         linked &= ~self._closes_list | goes_on | conjoined
         self._first, self._last = latest(~np.roll(linked, 1)), soonest(~linked)
 
-    def list_from(self, rows: Rows) -> tuple[Rows, Rows]:
+    def list_from(self, rows: Ints) -> tuple[Ints, Ints]:
         """The phrases of the list that each row opens, each with the position of that row."""
         first = self._number[rows]
         last = self._last[first]
@@ -57,21 +57,21 @@ class Phrases(Chunks):
         new_clause = self.is_tagged(end + 1, FINITE_VERBS) & (
             ~self._closes_list[last] | (self.says(end - 2, ",") & (last - first == 1))
         )
-        numbers, owner = spread(first, np.where(new_clause & (last > first), last - 1, last))
+        numbers, owner = stretches(first, np.where(new_clause & (last > first), last - 1, last))
         return self.rows[numbers], owner
 
-    def list_until(self, rows: Rows) -> tuple[Rows, Rows]:
+    def list_until(self, rows: Ints) -> tuple[Ints, Ints]:
         """The phrases of the list that each row closes, each with the position of that row."""
         last = self._number[rows]
         first = self._first[last]
         introduction = self.ends_introduction.take(self.rows[first] + 1, mode="clip") & (last - first == 1)
-        numbers, owner = spread(first + introduction, last)
+        numbers, owner = stretches(first + introduction, last)
         return self.rows[numbers], owner
 
-    def list_goes_on(self, rows: Rows) -> Mask:
+    def list_goes_on(self, rows: Ints) -> Flags:
         return self._last[self._number[rows]] > self._number[rows]
 
-    def is_whole(self, rows: Rows) -> Mask:
+    def is_whole(self, rows: Ints) -> Flags:
         """Whether a phrase names a thing alone: not "the destruction of X", "its cats" or "physicist X"."""
         incomplete = (
             self.says(rows + 1, "of") | self.possessed[rows] | self.opens_with(rows, *_POINTING_WORDS)
@@ -79,17 +79,17 @@ class Phrases(Chunks):
         incomplete |= self.ends_with(rows, "species", "subspecies", "genus")
         return self.proper[rows] | ~(incomplete | self.holds(self.is_phrase, rows + 1))
 
-    def before_comma(self, rows: Rows) -> Rows:
+    def before_comma(self, rows: Ints) -> Ints:
         """The chunk before each row, stepping over a comma, dash or bracket."""
         return rows - 1 - self.says(rows - 1, ",", "(", "—", "–")
 
-    def governor(self, rows: Rows) -> Rows:
+    def governor(self, rows: Ints) -> Ints:
         """ "Cities" for "France" in "cities in France" or "cities found in France"; else the row itself."""
         above = rows - 2 - self.is_tagged(rows - 2, "VBN VBG JJ")
         hangs = self.is_tagged(rows - 1, "IN TO") & self.holds(self.is_phrase, above)
         return np.where(hangs, above, rows)
 
-    def label_ending_at(self, rows: Rows) -> Rows:
+    def label_ending_at(self, rows: Ints) -> Ints:
         """The class of the examples that follow: "cities" in "cities of the old world such as"."""
         plural = self.common & self.plural
         indefinite = self.holds(self.common, rows) & ~self.opens_with(rows, "the")
@@ -104,7 +104,7 @@ class Phrases(Chunks):
         ]
         return np.select(choices, [rows, above, higher, rows], -1)
 
-    def label_heading(self, verbs: Rows) -> Rows:
+    def label_heading(self, verbs: Ints) -> Ints:
         """The head of each verb's subject: "sharks" in "sharks dangerous to humans include"."""
         rows = verbs - 1 - self.says(verbs - 1, "here", "there")
         rows = self.governor(self.governor(self.governor(rows - self.is_tagged(rows, "VBN"))))
@@ -112,7 +112,7 @@ class Phrases(Chunks):
         is_subject = self.holds(self.common, rows) & (self.holds(self.opens_sentence, rows) | ~governed)
         return np.where(is_subject, self.label_starting_at(rows), -1)
 
-    def label_starting_at(self, rows: Rows) -> Rows:
+    def label_starting_at(self, rows: Ints) -> Ints:
         """The "bird" of "a bird", "a genus of birds", "one of the birds" or "any of two kinds of bird"."""
         rows = rows + self.says(rows, "among") + (self.says(rows, "the") & self.is_tagged(rows + 1, "JJS"))
         for _ in range(2):
@@ -123,7 +123,7 @@ class Phrases(Chunks):
         capitalised = self.holds(self.proper, rows) & self.opens_with(rows, "a", "an")  # "a Rear Admiral"
         return np.where(self.holds(self.common, rows) | capitalised, rows, -1)
 
-    def subject_of(self, verbs: Rows) -> Rows:
+    def subject_of(self, verbs: Ints) -> Ints:
         """ "Y" in "Y is", "Y, which is" and "Y, also called Z, is"; nothing in "the economy of Y is"."""
         start = self.sentence_start[verbs]
         relative = self.says(verbs - 1, "which", "who") & self.says(verbs - 2, ",")

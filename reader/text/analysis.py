@@ -7,13 +7,14 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reader.text.arrays import Mask, Rows, number, ranges
+from reader.text.arrays import number
 from reader.text.chunks import POSSESSIVES, ROLES, classify, find_spans
 from reader.text.forms import LONGEST_NAME, MOST_WORDS, forms_table, tidied
 from reader.text.plurals import HIDDEN_PLURALS
 from reader.text.tagger import Tagger
 from reader.text.tags import TAG_TYPE, TAGS, tagged
 from reader.text.tokens import Tokens, tokenise
+from seal.arrays import Flags, Ints, spread
 
 ROLE_TYPE = pl.Enum(ROLES)
 
@@ -68,7 +69,7 @@ def analyse(paragraphs: pl.Series, tagger: Tagger) -> TaggedText:
     return TaggedText(tokens.vocabulary, token_table, sentences, mentions, names)
 
 
-def _name_spans(tokens: Tokens, start: Rows, end: Rows, case_known: Mask) -> tuple[Rows, pl.DataFrame]:
+def _name_spans(tokens: Tokens, start: Ints, end: Ints, case_known: Flags) -> tuple[Ints, pl.DataFrame]:
     """Each span's row among the distinct forms (-1 if it is too long for a name), and those forms."""
     wording, example = number(_fingerprints(tokens.word, start, end) << 1 | case_known)
     spellings = _spell(tokens, start[example], end[example])
@@ -82,7 +83,7 @@ def _name_spans(tokens: Tokens, start: Rows, end: Rows, case_known: Mask) -> tup
     return row[wording], forms[example]
 
 
-def _fingerprints(word: Rows, start: Rows, end: Rows) -> Rows:
+def _fingerprints(word: Ints, start: Ints, end: Ints) -> Ints:
     """A 64-bit hash of each span's words, so that only distinct spans are ever spelled out."""
     hashes = np.zeros(len(start), np.uint64)
     rows = np.arange(len(start))
@@ -93,9 +94,9 @@ def _fingerprints(word: Rows, start: Rows, end: Rows) -> Rows:
     return hashes
 
 
-def _spell(tokens: Tokens, start: Rows, end: Rows) -> pl.Series:
+def _spell(tokens: Tokens, start: Ints, end: Ints) -> pl.Series:
     word = pl.lit(tokens.vocabulary)
     spaced = pl.select(pl.when(word.is_in([*POSSESSIVES, ","])).then(word).otherwise(" " + word)).to_series()
-    parts = spaced.to_arrow().take(tokens.word[ranges(start, end - start)])
+    parts = spaced.to_arrow().take(tokens.word[spread(start, end - start)])
     lists = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(end - start)), parts)
     return tidied(pl.Series(pc.binary_join(lists, pa.scalar("", parts.type))).str.strip_prefix(" "))

@@ -5,8 +5,7 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
-Mask = NDArray[np.bool_]
-Rows = NDArray[np.integer]
+from seal.arrays import Ints
 
 
 def before(values: NDArray, distance: int = 1) -> NDArray:
@@ -23,22 +22,7 @@ def after(values: NDArray, distance: int = 1) -> NDArray:
     return shifted
 
 
-def marked(size: int, rows: Rows) -> Mask:
-    mask = np.zeros(size, bool)
-    mask[rows] = True
-    return mask
-
-
-def ranges(starts: Rows, lengths: Rows) -> Rows:
-    """The numbers of all the ranges, one range after another."""
-    shifts = np.cumsum(lengths)
-    shifts -= lengths
-    rows = np.repeat(np.subtract(starts, shifts, out=shifts), lengths)
-    rows += np.arange(len(rows), dtype=np.int32)
-    return rows
-
-
-def utf8_of(texts: pl.Series) -> tuple[NDArray[np.uint8], Rows]:
+def utf8_of(texts: pl.Series) -> tuple[NDArray[np.uint8], Ints]:
     """All the texts' bytes, and the offsets that divide them (one more than there are texts)."""
     array = texts.rechunk().to_arrow().cast(pa.large_string())
     _, offsets, data = array.buffers()
@@ -46,19 +30,19 @@ def utf8_of(texts: pl.Series) -> tuple[NDArray[np.uint8], Rows]:
     return np.frombuffer(data, np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
 
 
-def cut(data: NDArray[np.uint8], starts: Rows) -> pa.Array:
+def cut(data: NDArray[np.uint8], starts: Ints) -> pa.Array:
     """The text from each start up to the next, without copying."""
     offsets = np.append(starts, len(data)).astype(np.int64, copy=False)
     return pa.LargeStringArray.from_buffers(len(starts), pa.py_buffer(offsets), pa.py_buffer(data))
 
 
-def encode(values: pa.Array) -> tuple[Rows, pl.Series]:
+def encode(values: pa.Array) -> tuple[Ints, pl.Series]:
     """Each value's row among the distinct values, and those, in order of first appearance."""
     encoded = values.dictionary_encode()
     return encoded.indices.to_numpy(), pl.Series(encoded.dictionary)
 
 
-def number(values: NDArray) -> tuple[Rows, Rows]:
+def number(values: NDArray) -> tuple[Ints, Ints]:
     """Number the distinct values in order of first appearance: each value's number, and a row for each."""
     numbers, distinct = encode(pa.array(values))
     example = np.empty(len(distinct), np.intp)

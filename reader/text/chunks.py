@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from reader.text import words
-from reader.text.arrays import Mask, Rows, after, before
+from reader.text.arrays import after, before
 from reader.text.tags import Tags, tagged
 from reader.text.tokens import Tokens
+from seal.arrays import Flags, Ints
 
 ROLES = ("phrase", "joined", "modifier", "head")
 POSSESSIVES = {"'s", "’s", "'", "’"}
@@ -18,11 +19,11 @@ _SHORT_HONORIFICS = {word for word in words.HONORIFICS if word.endswith(".")}
 class Classes:
     """What each token can be in a noun phrase."""
 
-    name: Mask
-    noun: Mask
-    adjective: Mask
-    placed: Mask  # Its capital, if it has one, may be due to its position.
-    headline: Mask  # In a sentence where every word has a capital.
+    name: Flags
+    noun: Flags
+    adjective: Flags
+    placed: Flags  # Its capital, if it has one, may be due to its position.
+    headline: Flags  # In a sentence where every word has a capital.
 
 
 def _cased(lower_case: frozenset[str]) -> frozenset[str]:
@@ -68,13 +69,13 @@ def classify(tokens: Tokens, tags: Tags) -> Classes:
     )
 
 
-def _in_headline(tokens: Tokens, tags: Tags, capital: Mask, wordlike: Mask) -> Mask:
+def _in_headline(tokens: Tokens, tags: Tags, capital: Flags, wordlike: Flags) -> Flags:
     starts = np.flatnonzero(tokens.opens)
     lower = wordlike & ~capital & ~tagged(tags, "DT IN CC TO") & ~tokens.among(words.PARTICLES)
     return np.repeat(~np.logical_or.reduceat(lower, starts), np.diff(starts, append=len(tags)))
 
 
-def _gerunds(tokens: Tokens, tags: Tags) -> Mask:
+def _gerunds(tokens: Tokens, tags: Tags) -> Flags:
     """Forms in -ing with no object after them and no auxiliary before: "such as swimming and diving"."""
     gerund = tagged(tags, "VBG") & ~tokens.among(_cased(words.NOT_GERUNDS))
     ends = after(tagged(tags, ". , : -RRB- -LRB- CC VBZ VBD MD") | tokens.opens)
@@ -83,7 +84,7 @@ def _gerunds(tokens: Tokens, tags: Tags) -> Mask:
     return gerund & ends & ~verbal
 
 
-def _nouns_by_position(tokens: Tokens, tags: Tags, nominal: Mask) -> Mask:
+def _nouns_by_position(tokens: Tokens, tags: Tags, nominal: Flags) -> Flags:
     """Words tagged as adjectives or verbs where only a noun can stand."""
     inside = ~tokens.opens
     adjective = tagged(tags, "JJ") & ~tokens.among(words.UNCLASSIFYING)
@@ -105,7 +106,7 @@ def _nouns_by_position(tokens: Tokens, tags: Tags, nominal: Mask) -> Mask:
     )
 
 
-def _inner_words(tokens: Tokens, name: Mask) -> Mask:
+def _inner_words(tokens: Tokens, name: Flags) -> Flags:
     """The particles and commas that have the same name on both sides."""
     inside = ~tokens.opens
     particle = tokens.among(words.PARTICLES) & inside
@@ -116,7 +117,7 @@ def _inner_words(tokens: Tokens, name: Mask) -> Mask:
     return single | double | before(double) | (comma & inside)
 
 
-def find_spans(tokens: Tokens, tags: Tags, classes: Classes) -> tuple[Rows, Rows, Rows]:
+def find_spans(tokens: Tokens, tags: Tags, classes: Classes) -> tuple[Ints, Ints, Ints]:
     """The start, end and role of every mention, in no order."""
     name, noun, adjective = classes.name, classes.noun, classes.adjective
     inside = ~tokens.opens
@@ -149,11 +150,11 @@ def find_spans(tokens: Tokens, tags: Tags, classes: Classes) -> tuple[Rows, Rows
     return np.concatenate(starts), np.concatenate(ends), role
 
 
-def _runs(member: Mask, continues: Mask) -> tuple[Rows, Rows]:
+def _runs(member: Flags, continues: Flags) -> tuple[Ints, Ints]:
     return np.flatnonzero(member & ~continues), np.flatnonzero(member & ~after(continues)) + 1
 
 
-def _extend_left(starts: Rows, run_start: Rows, run_end: Rows, inside: Mask) -> Rows:
+def _extend_left(starts: Ints, run_start: Ints, run_end: Ints, inside: Flags) -> Ints:
     """Move each start back over the run that ends there, within its sentence."""
     length = np.zeros(len(inside) + 1, np.int16)
     length[run_end] = run_end - run_start
@@ -161,12 +162,12 @@ def _extend_left(starts: Rows, run_start: Rows, run_end: Rows, inside: Mask) -> 
 
 
 def _joined(
-    tokens: Tokens, tags: Tags, start: Rows, end: Rows, noun_start: Rows, noun_end: Rows
-) -> tuple[Rows, Rows]:
+    tokens: Tokens, tags: Tags, start: Ints, end: Ints, noun_start: Ints, noun_end: Ints
+) -> tuple[Ints, Ints]:
     """Names that may reach across a small word. The corpus's counts later tell which are one thing."""
     inside = np.append(~tokens.opens, [False, False, False])
 
-    def next_is(mask: Mask, distance: int = 0) -> Mask:
+    def next_is(mask: Flags, distance: int = 0) -> Flags:
         return mask.take(end + distance, mode="clip") & inside[end + distance]
 
     gap = np.append(start[1:], -1) - end

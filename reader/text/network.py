@@ -12,9 +12,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from reader.text.arrays import Mask, Rows, utf8_of
+from reader.text.arrays import utf8_of
 from reader.text.tags import Tags
 from reader.text.tokens import Tokens
+from seal.arrays import Flags, Ints
 
 MODEL_FILE = Path(__file__).with_name("tagger.npz")
 REACH = 2  # Words seen on each side.
@@ -35,7 +36,7 @@ def plain(vocabulary: pl.Series) -> pl.Series:
     return vocabulary.str.replace_many(["’", "‘", "“", "”"], ["'", "'", '"', '"'])
 
 
-def rows_in(words: pl.Series, known: pl.Series) -> Rows:
+def rows_in(words: pl.Series, known: pl.Series) -> Ints:
     """Each word's row among the known ones, counted from 1; 0 for any other."""
     numbers = np.arange(1, len(known) + 1)
     return words.replace_strict(known, numbers, default=0, return_dtype=pl.Int64).to_numpy()
@@ -45,7 +46,7 @@ def feature_count(known_words: int) -> int:
     return (1 << AFFIX_BITS) + (1 << len(SHAPES)) + 2 * (known_words + 1)
 
 
-def features_of(vocabulary: pl.Series, known: pl.Series) -> Rows:
+def features_of(vocabulary: pl.Series, known: pl.Series) -> Ints:
     """A row of feature numbers for each word: the word, the word with its case, its shape and its affixes."""
     lower = plain(vocabulary).str.to_lowercase()
     shape = sum(
@@ -55,7 +56,7 @@ def features_of(vocabulary: pl.Series, known: pl.Series) -> Rows:
     data, bounds = utf8_of(lower)
     starts, ends = bounds[:-1], bounds[1:]
     affixes = []
-    suffix: Rows = np.ones(len(lower), np.uint64)
+    suffix: Ints = np.ones(len(lower), np.uint64)
     prefix = 2 * suffix
     for length in range(1, 5):
         fits = ends - starts >= length
@@ -70,7 +71,7 @@ def features_of(vocabulary: pl.Series, known: pl.Series) -> Rows:
     return np.column_stack([word, word + (shape & 1), first_shape + shape, *hashed])
 
 
-def pad_sentences(word: Rows, opens: Mask, edge: int) -> tuple[Rows, Rows]:
+def pad_sentences(word: Ints, opens: Flags, edge: int) -> tuple[Ints, Ints]:
     """The words with REACH edges around each sentence, and each token's place among them."""
     place = np.cumsum(opens * np.int32(REACH) + 1, dtype=np.int32) - 1
     padded = np.full(len(word) + REACH * (np.count_nonzero(opens) + 1), edge, np.int32)
@@ -78,7 +79,7 @@ def pad_sentences(word: Rows, opens: Mask, edge: int) -> tuple[Rows, Rows]:
     return padded, place
 
 
-def windows(padded: Rows, places: Rows) -> Rows:
+def windows(padded: Ints, places: Ints) -> Ints:
     """A row of words for each place."""
     return padded.take(places + np.arange(-REACH, REACH + 1)[:, None]).T
 

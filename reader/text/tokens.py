@@ -12,8 +12,9 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from reader.text.arrays import Mask, Rows, after, before, cut, encode, marked, ranges, utf8_of
+from reader.text.arrays import after, before, cut, encode, utf8_of
 from reader.text.words import ABBREVIATIONS, SENTENCE_OPENERS
+from seal.arrays import Flags, Ints, marked, spread
 
 LONGEST_SENTENCE = 250  # In tokens. Text without full stops is cut here, so that it can still be quoted.
 
@@ -44,16 +45,16 @@ _SPACES = "".join(map(chr, range(33)))
 class Tokens:
     paragraphs: pl.Series
     vocabulary: pl.Series
-    word: Rows  # For each token, its row of the vocabulary.
-    offset: Rows  # For each token, its first byte, counted through all the paragraphs.
-    opens: Mask  # For each token, whether it is the first of a sentence.
+    word: Ints  # For each token, its row of the vocabulary.
+    offset: Ints  # For each token, its first byte, counted through all the paragraphs.
+    opens: Flags  # For each token, whether it is the first of a sentence.
 
-    def matching(self, pattern: str) -> Mask:
+    def matching(self, pattern: str) -> Flags:
         """Which tokens match a regular expression."""
         # Nothing wraps, but that mode of take is the quickest.
         return self.vocabulary.str.contains(pattern).to_numpy().take(self.word, mode="wrap")
 
-    def among(self, words: frozenset[str] | set[str]) -> Mask:
+    def among(self, words: frozenset[str] | set[str]) -> Flags:
         """Which tokens are one of the words."""
         return self.vocabulary.is_in(list(words)).to_numpy().take(self.word, mode="wrap")
 
@@ -78,7 +79,7 @@ def tokenise(paragraphs: pl.Series) -> tuple[Tokens, pl.DataFrame]:
     return Tokens(paragraphs, vocabulary, word, offset, opens), _sentences(data, bounds, offset[opens])
 
 
-def _split(data: NDArray[np.uint8], bounds: Rows) -> tuple[pl.Series, Rows, Rows]:
+def _split(data: NDArray[np.uint8], bounds: Ints) -> tuple[pl.Series, Ints, Ints]:
     """The vocabulary, and each token's word and offset."""
     space = data <= 32
     alone = (data == ord('"')) | (data == ord("(")) | (data == ord(")"))
@@ -92,13 +93,13 @@ def _split(data: NDArray[np.uint8], bounds: Rows) -> tuple[pl.Series, Rows, Rows
     word, vocabulary = encode(words.to_arrow())
     piece = piece.astype(np.intp)
     lengths = counts.take(piece)
-    rows = ranges((np.cumsum(counts) - counts).take(piece), lengths)
+    rows = spread((np.cumsum(counts) - counts).take(piece), lengths)
     offset = np.repeat(starts, lengths)
     offset += offsets.astype(np.int32).take(rows)
     return vocabulary, word.astype(np.intp).take(rows), offset
 
 
-def _split_pieces(pieces: pl.Series) -> tuple[pl.Series, Rows, Rows]:
+def _split_pieces(pieces: pl.Series) -> tuple[pl.Series, Ints, Ints]:
     """The tokens of all the pieces, each one's offset within its piece, and how many each piece has."""
     table = pieces.to_frame("text").with_row_index("piece")
     simple = pieces.str.contains(r"^(?:[\p{L}0-9]+(?:-[\p{L}0-9]+)*|[0-9]+(?:[.,][0-9]+)+)$")
@@ -128,7 +129,7 @@ def _split_pieces(pieces: pl.Series) -> tuple[pl.Series, Rows, Rows]:
     return tokens["text"], tokens["offset"].to_numpy(), counts
 
 
-def _citation_marks(tokens: Tokens, spaced: Mask) -> Mask:
+def _citation_marks(tokens: Tokens, spaced: Flags) -> Flags:
     """The tokens of "[12]", and of short notes set close to the text, such as "[note 3]"."""
     opening, closing = tokens.among({"["}), tokens.among({"]"})
     marks = np.zeros_like(opening)
@@ -137,11 +138,11 @@ def _citation_marks(tokens: Tokens, spaced: Mask) -> Mask:
         note = ~spaced & ~tokens.opens & after(tokens.matching(r"^[a-z0-9]"))
         for length, fits in ((3, number | note), (4, note), (5, note)):
             starts = np.flatnonzero(opening & fits & after(closing, length - 1) & ~marks)
-            marks[ranges(starts, np.full(len(starts), length))] = True
+            marks[spread(starts, np.full(len(starts), length))] = True
     return marks
 
 
-def _sentence_breaks(tokens: Tokens, spaced: Mask) -> Mask:
+def _sentence_breaks(tokens: Tokens, spaced: Flags) -> Flags:
     """Which tokens open a sentence in the middle of a paragraph."""
     stop = tokens.matching(r"^(?:[.!?…]+)$")
     abbreviation = tokens.matching(r"[^.]\.$")
@@ -153,12 +154,12 @@ def _sentence_breaks(tokens: Tokens, spaced: Mask) -> Mask:
     stop &= ~before(number & tokens.opens)  # "1. First item"
     number &= ~before(tokens.among({"no", "p", "Art", "Ch"}), 2)
 
-    def follows(end: Mask) -> Mask:
+    def follows(end: Flags) -> Flags:
         for _ in range(2):
             end = end | (before(end) & closing)
         return before(end)
 
-    def begins(first: Mask) -> Mask:
+    def begins(first: Flags) -> Flags:
         return first | (opening & after(first))
 
     return (follows(stop) & begins(capital | (number & spaced))) | (
@@ -166,7 +167,7 @@ def _sentence_breaks(tokens: Tokens, spaced: Mask) -> Mask:
     )
 
 
-def _cap_length(opens: Mask) -> Mask:
+def _cap_length(opens: Flags) -> Flags:
     starts = np.flatnonzero(opens)
     lengths = np.diff(starts, append=len(opens))
     too_long = lengths > LONGEST_SENTENCE
@@ -175,7 +176,7 @@ def _cap_length(opens: Mask) -> Mask:
     return opens
 
 
-def _sentences(data: NDArray[np.uint8], bounds: Rows, starts: Rows) -> pl.DataFrame:
+def _sentences(data: NDArray[np.uint8], bounds: Ints, starts: Ints) -> pl.DataFrame:
     cuts = np.sort(np.concatenate([starts, bounds]))
     texts = cut(data, cuts).take(pa.array(np.searchsorted(cuts, starts, side="right") - 1))
     paragraph = np.searchsorted(bounds, starts, side="right") - 1

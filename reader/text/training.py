@@ -7,10 +7,10 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
-from reader.text.arrays import Rows
 from reader.text.network import REACH, WindowTagger, feature_count, features_of, pad_sentences, plain, windows
 from reader.text.tags import TAGS, Tags
 from reader.text.tokens import Tokens
+from seal.arrays import Ints
 
 WIDTH = 24  # Of a word's vector.
 HIDDEN = 64
@@ -69,7 +69,7 @@ class _Network:
         ]
         self.moments = [(np.zeros_like(layer), np.ones_like(layer)) for layer in self.layers]
 
-    def learn(self, features: Rows, present: NDArray[np.bool_], tags: Tags, rate: float) -> int:
+    def learn(self, features: Ints, present: NDArray[np.bool_], tags: Tags, rate: float) -> int:
         """One step on a batch of windows. Returns how many it had right."""
         used, columns = np.unique(features, return_inverse=True)
         weights = np.repeat(present.astype(np.float32), features.shape[1])
