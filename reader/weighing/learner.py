@@ -15,7 +15,7 @@ from reader.weighing.lesson import Lesson, Scale
 from reader.weighing.names import Names
 from reader.weighing.pair_sightings import PairTables
 from reader.weighing.pair_tallies import PairTallies
-from reader.weighing.relations import FEWEST_SEEDS, HALF_ATTESTED
+from reader.weighing.relations import FEWEST_SEEDS, HALF_ATTESTED, UNJUDGED_STANDING, Shape
 from reader.weighing.tally import Floats, Sightings, Tally
 from reader.weighing.teaching import Teaching
 from reader.weighing.topics import Topics
@@ -51,6 +51,11 @@ class Learner:
                 self.ontology, self.names, self._pairs, self._topics, self._teaching
             )
         return self._teaching
+
+    def shape(self, relation: str) -> Shape:
+        if self._teaching is None:  # no weighed source is in use
+            return Shape(UNJUDGED_STANDING, UNJUDGED_STANDING)
+        return self._pair_tallies.shape(self.ontology.relations[relation])
 
     def grouped(self, facts: pl.DataFrame) -> dict[str, pl.DataFrame]:
         """The `row` and `item` of these facts, by predicate. Every source is asked about the same table."""

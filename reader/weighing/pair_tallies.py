@@ -27,7 +27,7 @@ class PairTallies:
         self._shapes: dict[str, Shape] = {}
 
     def of(self, source: str, relation: Relation) -> list[tuple[Tally, Scale]]:
-        teaching, shape = self._teaching, self._shape(relation)
+        teaching, shape = self._teaching, self.shape(relation)
         if source == "topic":
             seen, scale = self._topics.around(teaching, relation, shape.is_keyed_by_value), TOPICS
         else:
@@ -39,7 +39,7 @@ class PairTallies:
             if rows.height
         ]
 
-    def _shape(self, relation: Relation) -> Shape:
+    def shape(self, relation: Relation) -> Shape:
         if relation.name not in self._shapes:
             stated = cache(partial(self._stated, relation, "cbl", "seal"))
             self._shapes[relation.name] = shape_of(

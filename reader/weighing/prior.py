@@ -1,43 +1,58 @@
-"""How likely a candidate is before its own evidence is counted."""
+"""How likely a candidate is apart from its own evidence."""
 
 import numpy as np
 import polars as pl
 
 from reader.weighing.hints import FEWEST_TO_COMPARE
 from reader.weighing.learner import Learner
+from reader.weighing.relations import UNJUDGED_STANDING
+from reader.weighing.tally import Floats
 
 CATEGORY_LOG_ODDS = -1.15
-RELATION_LOG_ODDS = -0.1
+RELATION_LOG_ODDS = 0.1
 WELL_ATTESTED = 20
 ATTESTATION_WEIGHT = 0.8
 PURITY_WEIGHT = 3
 AMPLE_MEMBERS = 250
-SMALL_WEIGHT = 0.8
+FEW_MEMBERS_WEIGHT = 0.8
+RUNNER_UP_WEIGHT = 0.5
+RUNNER_UP_LIMIT = 2.5
 
 
 def prior(learner: Learner, candidates: pl.DataFrame) -> pl.DataFrame:
-    """`prior` and `drift`, both in log-odds, for FACTS with `unlabelled`: all evidence but the Hearst hits.
+    """`prior` and `drift`, in log-odds, row for row.
 
-    A name that the corpus hardly uses is more often a misspelling or a fragment.
+    `candidates` has FACTS, believed, evidence, and unlabelled: the evidence without the Hearst hits.
     """
-    names = learner.names
-    log_odds, drift = np.full(candidates.height, RELATION_LOG_ODDS), np.zeros(candidates.height)
-    is_category = (candidates["object"] == "").to_numpy()
-    log_odds[is_category] = CATEGORY_LOG_ODDS
-    for rows in names.with_items(candidates.with_row_index("row").filter(is_category)).partition_by(
-        "predicate"
-    ):
-        row, items = rows["row"].to_numpy(), rows["item"].to_numpy()
-        log_odds[row] += ATTESTATION_WEIGHT * np.log(
-            np.minimum(names.attested[items], WELL_ATTESTED) / 10 + 0.05
-        )
-        if learner.hints:
-            if len(learner.hints.of(rows["predicate"][0]).items) >= FEWEST_TO_COMPARE:
-                log_odds[row] += SMALL_WEIGHT * np.log(
-                    np.clip(AMPLE_MEMBERS / (rows["believed"].to_numpy().sum() + 1), 1, 5)
-                )
-            ranking = rows["predicate"][0], items, rows["unlabelled"].to_numpy()
-            drift[row] = PURITY_WEIGHT * np.log(learner.hints.purity(*ranking)) + learner.hints.doubt(
-                *ranking
-            )
+    log_odds = np.where(candidates["object"] == "", CATEGORY_LOG_ODDS, RELATION_LOG_ODDS)
+    drift = np.zeros(candidates.height)
+    for rows in learner.names.with_items(candidates.with_row_index("row")).partition_by("predicate"):
+        name, row, items = rows["predicate"][0], rows["row"].to_numpy(), rows["item"].to_numpy()
+        if name in learner.ontology.relations:
+            log_odds[row] -= _lag(learner, name, rows)
+            continue
+        # A name that the corpus hardly uses is more often a misspelling or a fragment.
+        attested = np.minimum(learner.names.attested[items], WELL_ATTESTED)
+        log_odds[row] += ATTESTATION_WEIGHT * np.log(attested / 10 + 0.05)
+        if hints := learner.hints:
+            ranking = name, items, rows["unlabelled"].to_numpy()
+            drift[row] = PURITY_WEIGHT * np.log(hints.purity(*ranking)) + hints.doubt(*ranking)
+            # Few members teach few features. Making up for that is safe only where labels guard them.
+            if len(hints.of(name).items) >= FEWEST_TO_COMPARE:
+                shortfall = AMPLE_MEMBERS / (rows["believed"].to_numpy().sum() + 1)
+                log_odds[row] += FEW_MEMBERS_WEIGHT * np.log(np.clip(shortfall, 1, 5))
     return pl.DataFrame({"prior": log_odds, "drift": drift})
+
+
+def _lag(learner: Learner, relation: str, rows: pl.DataFrame) -> Floats:
+    """A frequent name gathers some evidence for many partners, so one far behind the best is doubtful."""
+    shape, declared = learner.shape(relation), learner.ontology.relations[relation]
+    # Where the ontology allows one partner, the constraint decides between them.
+    sides = (
+        ("subject", shape.same_subject > UNJUDGED_STANDING and not declared.functional),
+        ("object", shape.same_value > UNJUDGED_STANDING and not declared.inverse_functional),
+    )
+    evidence = pl.col("evidence")
+    gaps = (evidence.max().over(side) - evidence for side, competes in sides if competes)
+    gap = rows.select(pl.max_horizontal(evidence * 0, *gaps)).to_series().to_numpy()
+    return np.minimum(RUNNER_UP_WEIGHT * gap, RUNNER_UP_LIMIT)
