@@ -31,9 +31,7 @@ class Cost:
 def index(label: str, corpora: list[Path], out: Path, workers: int = 1) -> Cost:
     command = [Path(sys.executable).with_name("macroreader"), "index", *corpora, "--out", out, "--json"]
     started = time.monotonic()
-    with subprocess.Popen(
-        [*command, f"--workers={workers}"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as process:
+    with subprocess.Popen([*command, f"--workers={workers}"], stdout=subprocess.PIPE) as process:
         _, status, usage = os.wait4(process.pid, 0)
         assert status == 0 and process.stdout
         summary = json.load(process.stdout)
