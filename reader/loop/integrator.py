@@ -55,9 +55,10 @@ class WeighingIntegrator:
 
     def _weighed(self, facts: pl.DataFrame, said: pl.DataFrame, beliefs: pl.DataFrame) -> pl.DataFrame:
         """`said` has each source's log-odds for the facts, row for row."""
-        marked = facts.join(beliefs.select(*FACT, believed=True), on=FACT, how="left", maintain_order="left")
+        standing = beliefs.select(*FACT, believed=True, seed=pl.col("iteration") == 0)
+        marked = facts.join(standing, on=FACT, how="left", maintain_order="left")
         candidates = marked.with_columns(
-            pl.col("believed").fill_null(False),
+            pl.col("believed", "seed").fill_null(False),
             unlabelled=said.select(pl.sum_horizontal(pl.lit(0.0), pl.exclude("syphon"))).to_series(),
             evidence=said.sum_horizontal(),
             sources=_agreeing(said),

@@ -15,6 +15,8 @@ ATTESTATION_WEIGHT = 0.8
 PURITY_WEIGHT = 3
 AMPLE_MEMBERS = 250
 FEW_MEMBERS_WEIGHT = 0.8
+SUPPORTED_SEED_EVIDENCE = 1.5
+ESTRANGEMENT_WEIGHT = 2
 RUNNER_UP_WEIGHT = 0.5
 RUNNER_UP_LIMIT = 2.5
 
@@ -22,7 +24,7 @@ RUNNER_UP_LIMIT = 2.5
 def prior(learner: Learner, candidates: pl.DataFrame) -> pl.DataFrame:
     """`prior` and `drift`, in log-odds, row for row.
 
-    `candidates` has FACTS, believed, evidence, and unlabelled: the evidence without the Hearst hits.
+    `candidates` has FACTS, believed, seed, evidence, and unlabelled: the evidence without the Hearst hits.
     """
     log_odds = np.where(candidates["object"] == "", CATEGORY_LOG_ODDS, RELATION_LOG_ODDS)
     drift = np.zeros(candidates.height)
@@ -36,12 +38,27 @@ def prior(learner: Learner, candidates: pl.DataFrame) -> pl.DataFrame:
         log_odds[row] += ATTESTATION_WEIGHT * np.log(attested / 10 + 0.05)
         if hints := learner.hints:
             ranking = name, items, rows["unlabelled"].to_numpy()
-            drift[row] = PURITY_WEIGHT * np.log(hints.purity(*ranking)) + hints.doubt(*ranking)
+            drift[row] = (
+                PURITY_WEIGHT * np.log(hints.purity(*ranking)) + hints.doubt(*ranking) - _estrangement(rows)
+            )
             # Few members teach few features. Making up for that is safe only where labels guard them.
             if len(hints.of(name).items) >= FEWEST_TO_COMPARE:
                 shortfall = AMPLE_MEMBERS / (rows["believed"].to_numpy().sum() + 1)
                 log_odds[row] += FEW_MEMBERS_WEIGHT * np.log(np.clip(shortfall, 1, 5))
     return pl.DataFrame({"prior": log_odds, "drift": drift})
+
+
+def _estrangement(rows: pl.DataFrame) -> float:
+    """A category whose best seeds would not pass for members has become another one, and may not grow far.
+
+    From "the aquarium of Genoa" and seeds that the corpus hardly has, aquariums would become cities.
+    """
+    best_seeds = rows.filter("seed")["evidence"].top_k(3).to_numpy()
+    if not len(best_seeds):
+        return 0
+    shortfall = np.clip(1 - np.sort(best_seeds).mean() / SUPPORTED_SEED_EVIDENCE, 0, 1)
+    learned = rows.filter("believed", ~pl.col("seed")).height
+    return float(ESTRANGEMENT_WEIGHT * shortfall * np.log1p(learned / 10))
 
 
 def _lag(learner: Learner, relation: str, rows: pl.DataFrame) -> Floats:
