@@ -59,7 +59,7 @@ class WeighingIntegrator:
         marked = facts.join(standing, on=FACT, how="left", maintain_order="left")
         candidates = marked.with_columns(
             pl.col("believed", "seed").fill_null(False),
-            unlabelled=said.select(pl.sum_horizontal(pl.lit(0.0), pl.exclude("syphon"))).to_series(),
+            unlabelled=said.with_columns(syphon=0.0).sum_horizontal(),
             evidence=said.sum_horizontal(),
             sources=_agreeing(said),
         )

@@ -46,6 +46,13 @@ def test_each_of_the_papers_sources_learns_alone(demo, tmp_path, preset, source)
     assert len(found) > 20 and {tuple(row["sources"]) for row in found.values()} == {(source,)}
 
 
+@pytest.mark.parametrize("source", ["syphon", "spelling", "topic", "rules"])
+def test_every_other_source_runs_alone(demo, tmp_path, source):
+    kb = demo.run(tmp_path / "run", 1, sources=[source])
+    assert kb.iterations().height == 2
+    assert {tuple(row["sources"]) for row in learned(kb).values()} <= {(source,)}
+
+
 def test_the_papers_preset_needs_both(finished):
     found = learned(finished(2, "paper"))
     assert any(fact.object for fact in found) and Fact("country", "Norway") in found
