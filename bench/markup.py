@@ -1,12 +1,10 @@
-"""Measures what docs/seal.md reports: reading HTML, SEAL's ranking from the seeds, and `expand`.
+"""Measures what docs/seal.md reports: SEAL's ranking from the seeds, and `expand`.
 
 python bench/markup.py INDEX [SHARED]
 """
 
 import importlib
-import json
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -14,41 +12,20 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from bs4 import BeautifulSoup
 from cost import macroreader
-from peers import lines_of
 
 from ontology.facts import BELIEFS, FACT, Knowledge
 from ontology.load import load_ontology
 from ontology.model import Ontology
 from reader.expansion import expand
 from reader.index.store import Index
-from seal.page import read_pages
 from seal.source import Seal
-
-SAMPLE_STEP = 10
-BATCH_PAGES = 100
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
     started = time.process_time()
     work()
     return time.process_time() - started
-
-
-def time_reading(corpus: Path) -> None:
-    pages = [json.loads(line)["html"].encode() for line in lines_of(corpus / "html")]
-    total, html = sum(map(len, pages)), pl.Series(pages[::SAMPLE_STEP]).cast(pl.String)
-    del pages
-    soup = cpu_seconds(lambda: [BeautifulSoup(page, "lxml").get_text() for page in html])
-    batches = [html[start : start + BATCH_PAGES] for start in range(0, len(html), BATCH_PAGES)]
-    reading = cpu_seconds(lambda: [read_pages(batch) for batch in batches])
-    with tempfile.TemporaryDirectory() as folder:
-        indexing = macroreader("index", corpus / "html", "--out", Path(folder, "index"), "--workers", 1).cpu
-    megabytes = html.str.len_bytes().sum() / 1e6
-    print(f"MB of HTML a CPU second; the first two on every {SAMPLE_STEP}th page ({megabytes:.0f} MB)")
-    print(f"BeautifulSoup {megabytes / soup:.1f}, read_pages {megabytes / reading:.1f}")
-    print(f"macroreader index {total / 1e6 / indexing:.1f}")
 
 
 def seeds_of(ontology: Ontology, index: Index) -> Knowledge:
@@ -87,7 +64,6 @@ def score_expansion(ontology: Ontology, index: Index, gold: Any, scored: list[st
 
 
 def main(index_path: str, shared: str = "../shared") -> None:
-    time_reading(Path(shared, "corpus"))  # first: a large heap would slow BeautifulSoup's garbage collection
     bench = Path(shared, "bench")
     sys.path.append(str(bench))
     scorer = importlib.import_module("score")

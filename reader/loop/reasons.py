@@ -15,7 +15,8 @@ _DETAILS = {
     "one source": pl.format("Only {} supports it, and two sources must agree.", _SOURCES),
     "drift": pl.lit("Names with evidence like this one's are seldom called by the category's labels."),
     "weak evidence": pl.format(
-        "The evidence gives it a confidence of only {}.", (pl.col("confidence") * 100).floor() / 100
+        "The evidence gives it a confidence of only {}.",
+        ((pl.col("confidence") * 100).floor() / 100).round(2),
     ),
     "shared evidence": pl.format("{} rest on the same passage, which counts once.", _SOURCES),
     "never stated": pl.format("{} suggest it, but no passage states it.", _SOURCES),
