@@ -62,13 +62,13 @@ def run_loop(
         loop = Loop(ontology, index, store, seeds)
 
         def keep(record: IterationRecord) -> None:
-            before = store.current_beliefs()
+            summary = _summary(ontology, record, store.current_beliefs()) if progress else None
             with store.transaction():
                 for key, value in meta.items():
                     store.set_meta(key, value)
                 store.record(record)
-            if progress:
-                progress(_summary(ontology, record, before))
+            if progress and summary:
+                progress(summary)
 
         if store.last_iteration is None:
             keep(loop.start())
