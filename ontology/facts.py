@@ -84,7 +84,7 @@ class Knowledge:
     """FACTS known to be false: the ontology's negatives and what the user rejected."""
 
     patterns: pl.DataFrame = field(default_factory=PATTERNS.to_frame)
-    """This source's PATTERNS of the iteration before."""
+    """This source's PATTERNS of the iteration before. Empty except under the paper's preset."""
 
     verdicts: dict[tuple[str, str], bool] = field(default_factory=dict)
     """The (predicate, pattern) pairs that the user accepted (True) or rejected (False)."""
