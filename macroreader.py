@@ -11,7 +11,7 @@ from reader.check.report import check_ontology
 from reader.expansion import expand
 from reader.index.build import build_index
 from reader.index.store import Index
-from reader.kb.knowledge_base import KnowledgeBase
+from reader.knowledge_base import KnowledgeBase
 from reader.loop.run import IterationSummary, run_loop
 from reader.mining.infer import infer_facts
 from reader.mining.mine import mine_rules

@@ -19,7 +19,7 @@ from ontology.load import load_ontology
 from ontology.model import Ontology
 from reader.expansion import expand
 from reader.index.store import Index
-from seal.source import Seal
+from seal.published import Seal
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:

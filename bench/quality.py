@@ -21,7 +21,7 @@ from ontology.load import load_ontology
 from ontology.model import Ontology
 from ontology.yaml_format import to_yaml
 from reader.loop.presets import SOURCES
-from reader.web.charts import line_chart
+from reader.output.charts import line_chart
 
 KINDS = ("categories", "relations")
 LONG_RUN = 30

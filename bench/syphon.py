@@ -19,17 +19,17 @@ from syphon_gold import animal_gold
 
 from ontology.load import load_ontology
 from reader.cli.output import print_table
+from reader.evaluation.files import evaluate
+from reader.evaluation.grading import Answer, fold, grade
 from reader.index.build import build_index
 from reader.index.store import Index
 from reader.syphon.corpus import Corpus
-from reader.syphon.evaluation import evaluate
-from reader.syphon.grading import Answer, fold, grade
-from reader.syphon.labels import label_keys
 from reader.syphon.method import SUPPORT, Method
 from reader.syphon.metrics import METRICS
 from reader.syphon.patterns import PATTERN_SETS
 from reader.syphon.populate import Assessor, populate
 from reader.syphon.taxonomy import Taxonomy
+from reader.text.labels import label_keys
 
 DATA = Path(__file__).parent / "syphon_data"
 SMALL = ("Strength", "Str-CNorm", "Urns", "Urns-INorm", "Urns-CNorm", SUPPORT)

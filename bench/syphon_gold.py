@@ -3,7 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
-from reader.syphon.grading import fold
+from reader.evaluation.grading import fold
 
 WORDNET = Path("/usr/share/wordnet")
 _ANIMAL_FILE = "05"  # the lexicographer file noun.animal

@@ -15,12 +15,12 @@ import pyarrow as pa
 import spacy
 from spacy.tokens import Doc
 
+from ontology.arrays import marked
 from reader.text.analysis import analyse
 from reader.text.arrays import encode
 from reader.text.tagger import load_tagger
 from reader.text.tags import TAGS
 from reader.text.tokens import Tokens
-from seal.arrays import marked
 
 # The twelve universal classes of Petrov, Das and McDonald, but with proper nouns apart: names depend on them.
 CLASSES = {

@@ -48,6 +48,14 @@ EVIDENCE = pl.Schema(
 )
 
 
+def with_identity(table: pl.DataFrame) -> pl.DataFrame:
+    """PATTERNS or EVIDENCE with a `feature`: the identity that verdicts on the pattern are kept under.
+
+    A source that gives none has its patterns' texts for identities.
+    """
+    return table if "feature" in table else table.with_columns(feature="pattern")
+
+
 @dataclass(frozen=True)
 class Findings:
     """One source's answer to the current beliefs."""
@@ -87,7 +95,7 @@ class Knowledge:
     """This source's PATTERNS of the iteration before. Empty except under the paper's preset."""
 
     verdicts: dict[tuple[str, str], bool] = field(default_factory=dict)
-    """The (predicate, pattern) pairs that the user accepted (True) or rejected (False)."""
+    """The (predicate, feature) pairs that the user accepted (True) or rejected (False)."""
 
     premises: dict[Fact, set[Fact]] = field(default_factory=dict)
     """For each belief that rests on others, those beliefs."""
@@ -101,10 +109,20 @@ class Knowledge:
     aliases: dict[str, str] = field(default_factory=dict)
     """For each name that is another name of something believed, the key that its facts are kept under."""
 
+    def verdicts_of(self, predicate: str) -> dict[str, bool]:
+        return {feature: right for (own, feature), right in self.verdicts.items() if own == predicate}
+
 
 class Source(Protocol):
-    """Proposes facts. The same knowledge must always give the same findings."""
+    """Proposes facts. The same knowledge must always give the same findings.
+
+    Evidence with a `place` is taken to state its fact, unless the source sets `quotes_passages = False`.
+    """
 
     name: str
 
     def propose(self, knowledge: Knowledge) -> Findings: ...
+
+
+def quotes_passages(source: Source) -> bool:
+    return getattr(source, "quotes_passages", True)

@@ -8,6 +8,8 @@ from typing import Literal
 
 import networkx as nx
 
+from ontology.entailment import Entailments
+
 Nouns = Literal["proper", "common", "any"]
 
 
@@ -68,6 +70,19 @@ class Ontology:
     @cached_property
     def predicates(self) -> dict[str, Category | Relation]:
         return {**self.categories, **self.relations}
+
+    @cached_property
+    def learned(self) -> dict[str, Category | Relation]:
+        """The predicates to find instances of. One with children and no seeds only groups them."""
+        return {
+            name: predicate
+            for name, predicate in self.predicates.items()
+            if predicate.learn and (predicate.seeds or not self.descendants(name))
+        }
+
+    @cached_property
+    def entailments(self) -> Entailments:
+        return Entailments(self.predicates)
 
     @cached_property
     def hierarchy(self) -> nx.DiGraph:

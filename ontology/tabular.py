@@ -12,12 +12,12 @@ import polars as pl
 from ontology.errors import InputError
 from ontology.files import read_text
 from ontology.mistakes import raise_together
+from ontology.separators import SEPARATORS, splits
 
 PREDICATE = "predicate|category|relation|class"
 SUBJECT = "subject|instance|name|entity|seed"
 OBJECT = "object|value"
 
-_SEPARATORS = "\t,;|"
 _SAMPLE_LINES = 50  # the header, if any, is among these
 
 _Rows = list[tuple[int, tuple[str, ...]]]
@@ -106,17 +106,14 @@ def _as_header(cells: list[str], synonyms: dict[str, set[str]]) -> list[str]:
 def _find_layout(text: str, synonyms: dict[str, set[str]], needed: list[str]) -> tuple[str, int, list[str]]:
     """The separator, and the header's line and columns (0 and none if there is no header)."""
     lines = [line[:10_000] for line in islice(io.StringIO(text[:100_000], newline=None), _SAMPLE_LINES)]
-    samples = {
-        separator: [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
-        for separator in _SEPARATORS
-    }
-    for number in range(len(lines)):
-        for separator in sorted(samples, key=lambda separator: -len(samples[separator][number])):
-            header = _as_header(samples[separator][number], synonyms)
+    samples = list(map(splits, lines))
+    for number, sample in enumerate(samples, 1):
+        for separator, cells in sample.items():
+            header = _as_header(cells, synonyms)
             if set(needed) <= set(header):
-                return separator, number + 1, header
+                return separator, number, header
     filled = sum(bool(line.strip()) for line in lines)
-    split = {separator: sum(len(row) > 1 for row in rows) for separator, rows in samples.items()}
+    split = {separator: sum(len(sample[separator]) > 1 for sample in samples) for separator in SEPARATORS}
     best = max(split, key=split.__getitem__)
     # In a list of single names, a few commas are part of the names.
     return (best if len(needed) > 1 or 2 * split[best] > filled else "\t"), 0, []

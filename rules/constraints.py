@@ -2,28 +2,20 @@
 
 import polars as pl
 
-from ontology.facts import FACT
+from ontology.constraints import Constraints
+from ontology.facts import FACT, FACTS, Fact
 from ontology.model import Ontology
 from rules.clauses import Atom, Clause
 
 
 def entailments(atom: Atom, ontology: Ontology) -> set[Atom]:
     """The atom, and all that follows from it by the hierarchy, inverses, symmetry, domains and ranges."""
-    found: set[Atom] = set()
-    waiting = [atom]
-    while waiting:
-        predicate, terms = current = waiting.pop()
-        if current in found:
-            continue
-        found.add(current)
-        if category := ontology.categories.get(predicate):
-            waiting += [Atom(parent, terms) for parent in category.parents]
-        elif (relation := ontology.relations.get(predicate)) and len(terms) == 2:
-            waiting += [Atom(parent, terms) for parent in relation.parents]
-            waiting += [Atom(relation.domain, terms[:1]), Atom(relation.range, terms[1:])]
-            waiting += [Atom(predicate, terms[::-1])] if relation.symmetric else []
-            waiting += [Atom(relation.inverse, terms[::-1])] if relation.inverse else []
-    return found
+    kind = ontology.relations if len(atom.terms) == 2 else ontology.categories
+    if atom.predicate not in kind:
+        return {atom}
+    terms = dict(zip("xy", atom.terms, strict=False))
+    required = ontology.entailments.required(Fact(atom.predicate, *terms))
+    return {Atom(predicate, tuple(terms[name] for name in names if name)) for predicate, *names in required}
 
 
 def restates(clause: Clause, ontology: Ontology) -> bool:
@@ -39,26 +31,20 @@ def restates(clause: Clause, ontology: Ontology) -> bool:
 
 def contradicted(suspects: pl.DataFrame, facts: pl.DataFrame, ontology: Ontology) -> pl.DataFrame:
     """The suspects (FACTS) that cannot hold together with one of the facts, with that fact's confidence."""
-    facts = facts.select(*FACT, "confidence")
-    suspects = suspects.select(FACT).join(facts, on=FACT, how="anti")
-
-    def having(constraint: str) -> pl.DataFrame:
-        names = [name for name, relation in ontology.relations.items() if getattr(relation, constraint)]
-        return facts.filter(pl.col("predicate").is_in(names))
-
-    same_names = suspects.join(facts.rename({"predicate": "rival"}), on=["subject", "object"])
-    meetings = (
-        same_names.select("predicate", "rival")
-        .unique()
-        .filter(pl.col("predicate").is_in(list(ontology.predicates)))
-    )
-    rivals = meetings.filter(
-        pl.Series([rival in ontology.rivals(name) for name, rival in meetings.iter_rows()], dtype=pl.Boolean)
-    )
-    clashes = [
-        suspects.join(having("functional"), on=["predicate", "subject"]),
-        suspects.join(having("inverse_functional"), on=["predicate", "object"]),
-        suspects.join(having("antisymmetric").rename({"subject": "object", "object": "subject"}), on=FACT),
-        same_names.join(rivals, on=["predicate", "rival"], how="semi"),
+    in_ontology = pl.col("predicate").is_in(list(ontology.predicates))
+    suspects = suspects.select(FACT).filter(in_ontology).unique().join(facts, on=FACT, how="anti")
+    suspects, facts = _sharing_a_name(suspects, facts), _sharing_a_name(facts, suspects)
+    best = facts.group_by(FACT).agg(pl.col("confidence").max())
+    confidences = {Fact(*fact): confidence for *fact, confidence in best.iter_rows()}
+    constraints = Constraints(ontology.entailments, ontology.rivals, confidences)
+    rows = [
+        (*suspect, max(against))
+        for suspect in map(Fact._make, suspects.iter_rows())
+        if (against := [confidences[conflict.other] for conflict in constraints.clashes(suspect)])
     ]
-    return pl.concat(clash.select(*FACT, "confidence") for clash in clashes).group_by(FACT).max().sort(FACT)
+    return pl.DataFrame(rows, {**FACTS, "confidence": pl.Float64}, orient="row").sort(FACT)
+
+
+def _sharing_a_name(facts: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    names = pl.concat([others["subject"], others["object"].filter(others["object"] != "")]).implode()
+    return facts.filter(pl.col("subject").is_in(names) | pl.col("object").is_in(names))

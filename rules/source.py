@@ -31,6 +31,7 @@ class Rules:
     """
 
     name = "rules"
+    quotes_passages = False
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology

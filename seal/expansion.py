@@ -3,7 +3,8 @@
 import numpy as np
 import polars as pl
 
-from seal.arrays import number
+from ontology.arrays import number
+from ontology.notes import DOCUMENT_OF_PLACE
 from seal.walk import walk
 from seal.wrappers import FEWEST_KNOWN
 
@@ -24,7 +25,7 @@ def expand_names(seeds: pl.Series, fields: pl.LazyFrame) -> pl.DataFrame:
         fields.filter(pl.col("slot").is_in(slots["slot"].implode()))
         .unique(["slot", "name"], keep="first", maintain_order=True)
         .join(slots.lazy(), on="slot", maintain_order="left")
-        .with_columns(document=(pl.col("place") // 2**32).cast(pl.UInt32), known=is_seed)
+        .with_columns(document=DOCUMENT_OF_PLACE, known=is_seed)
         .collect()
     )
     wrapper, wrapper_rows = number(found["slot"].to_numpy())

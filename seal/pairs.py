@@ -3,18 +3,11 @@
 import numpy as np
 import polars as pl
 
-from seal.arrays import Ints, number
+from ontology.arrays import Ints, halves, number, pair
+from seal.wording import wrapper_parts
 from seal.wrappers import FEWEST_KNOWN, Extractions, Groups, Wrappers, distinct, supported
 
 MOST_FIELDS = 60  # in a record whose fields are paired
-
-
-def pair(first: Ints, second: Ints) -> Ints:
-    return first.astype(np.int64) << 32 | second
-
-
-def halves(pairs: Ints) -> tuple[Ints, Ints]:
-    return pairs >> 32, pairs & 0xFFFFFFFF
 
 
 class RecordWrappers:
@@ -59,13 +52,16 @@ class RecordWrappers:
     def document(self, wrappers: Ints) -> Ints:
         return self._wrappers.document(halves(wrappers)[0])
 
-    def describe(self, wrappers: Ints) -> pl.Series:
-        every, (ones, others) = self._wrappers, halves(wrappers)
-        return every.brackets(ones, "_1") + " with " + every.brackets(others, "_2") + every.whereabouts(ones)
+    def parts(self, wrappers: Ints) -> pl.DataFrame:
+        ones, others = halves(wrappers)
+        second = self._wrappers.parts(others, "_2")
+        return self._wrappers.parts(ones, "_1").with_columns(
+            form_second=second["form"], header_second=second["header"]
+        )
 
-    def named_in(self, patterns: list[str]) -> Ints:
+    def on_pages(self, urls: pl.Series) -> Ints:
         every = self._wrappers
-        _, fields = every.fields_of(every.named_in(patterns))
+        _, fields = every.fields_of(every.on_pages(urls))
         _, first, second = self._with_neighbours(fields)
         one, other = every.slot[first], every.slot[second]
         return np.unique([pair(one, other), pair(every.family[one], every.family[other])])
@@ -120,10 +116,10 @@ class LabelWrappers:
     def document(self, wrappers: Ints) -> Ints:
         return -1 - wrappers  # as if each had a page of its own
 
-    def describe(self, wrappers: Ints) -> pl.Series:
+    def parts(self, wrappers: Ints) -> pl.DataFrame:
         page, value = (pl.Series(blanks).gather(wrappers % 2) for blanks in (["_1", "_2"], ["_2", "_1"]))
-        text = pl.format("<th>{}{}{} in a page about {}", "header", "left", value, page)
-        return self._labels[wrappers // 2].select(text).to_series()
+        row = pl.format("[{}] {}{}", page, "left", value)
+        return self._labels[wrappers // 2].select(wrapper_parts(form=row, header="header"))
 
-    def named_in(self, patterns: list[str]) -> Ints:
+    def on_pages(self, urls: pl.Series) -> Ints:
         return np.arange(2 * self._labels.height)

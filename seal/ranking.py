@@ -7,8 +7,10 @@ from typing import Protocol
 import numpy as np
 import polars as pl
 
-from seal.arrays import Flags, Ints, marked, number
-from seal.walk import Floats, walk
+from ontology.arrays import Flags, Floats, Ints, marked, number
+from ontology.identity import identity, part_of
+from seal.walk import walk
+from seal.wording import PARTS, WORDING
 from seal.wrappers import FEWEST_KNOWN, Extractions
 
 MOST_PROPOSALS = 10_000  # new ones, for each predicate
@@ -20,8 +22,8 @@ class Inducer(Protocol):
     def induce(self, known: Ints) -> Ints: ...
     def extract(self, wrappers: Ints) -> Extractions: ...
     def document(self, wrappers: Ints) -> Ints: ...
-    def describe(self, wrappers: Ints) -> pl.Series: ...
-    def named_in(self, patterns: list[str]) -> Ints: ...
+    def parts(self, wrappers: Ints) -> pl.DataFrame: ...
+    def on_pages(self, urls: pl.Series) -> Ints: ...
 
 
 @dataclass(frozen=True)
@@ -34,23 +36,23 @@ class Ranking:
     found: Extractions
     weights: Floats
 
-    def describe(self, wrappers: Ints) -> pl.Series:
+    def named(self, wrappers: Ints) -> pl.DataFrame:
+        """The identity (`feature`) and the description (`pattern`) of each wrapper."""
         wanted, again = np.unique(wrappers, return_inverse=True)
-        texts, base = [], 0
+        parts, base = [], 0
         for inducer, own in self.inducers:
-            texts.append(inducer.describe(own[wanted[(wanted >= base) & (wanted < base + len(own))] - base]))
+            parts.append(inducer.parts(own[wanted[(wanted >= base) & (wanted < base + len(own))] - base]))
             base += len(own)
-        return pl.concat(texts).gather(again)
+        return pl.concat(parts).select(feature=identity(PARTS), pattern=WORDING)[again]
 
 
 def extract(inducer: Inducer, known: Ints, verdicts: dict[str, bool]) -> tuple[Extractions, Flags]:
     """What the induced and the accepted wrappers extract, but not the rejected; and which were accepted."""
     wrappers, accepted = inducer.induce(known), np.zeros(0, np.int64)
     if verdicts:
-        named = inducer.named_in(list(verdicts))
-        verdict = (
-            inducer.describe(named).replace_strict(verdicts, default=None, return_dtype=pl.Int8).to_numpy()
-        )
+        named = inducer.on_pages(part_of(pl.Series(list(verdicts)), "page"))
+        features = inducer.parts(named).select(identity(PARTS)).to_series()
+        verdict = features.replace_strict(verdicts, default=None, return_dtype=pl.Int8).to_numpy()
         accepted = named[verdict == 1]
         wrappers = np.union1d(np.setdiff1d(wrappers, named[verdict == 0]), accepted)
     found = inducer.extract(wrappers)

@@ -1,15 +1,12 @@
 """Random walk with restart over documents, wrappers and the instances that they extract."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
-from seal.arrays import Flags, Ints
+from ontology.arrays import Flags, Floats, Ints
 
 RESTART = 0.5
 STEPS = 7
-
-Floats = NDArray[np.float64]
 
 
 def walk(wrapper: Ints, instance: Ints, document: Ints, known: Flags) -> tuple[Floats, Floats]:

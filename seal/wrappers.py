@@ -4,7 +4,6 @@ A slot is the longest markup that brackets its fields. Instances in several slot
 the markup that those slots have in common, which brackets the page's other like slots too.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -12,7 +11,8 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from seal.arrays import Columns, Flags, Ints, changes, mix, number, spread
+from ontology.arrays import Columns, Flags, Ints, changes, mix, number, spread
+from seal.wording import form, wrapper_parts
 
 FEWEST_KNOWN = 2  # instances that a wrapper must bracket
 SLOTS_PER_KNOWN_SLOT = 2  # a widened wrapper spans at most this many slots for each that has a known instance
@@ -22,7 +22,7 @@ SLOTS_PER_KNOWN_SLOT = 2  # a widened wrapper spans at most this many slots for 
 class Extractions(Columns):
     """What some wrappers extract: each distinct (`wrapper`, `instance`) with a `place` that shows it.
 
-    Rows are sorted by wrapper. An instance is a name, or subject << 32 | object.
+    Rows are sorted by wrapper. An instance is an item: a name or a pair.
     """
 
     wrapper: Ints
@@ -90,32 +90,25 @@ class Wrappers:
     def document(self, wrappers: Ints) -> Ints:
         return self._document[wrappers]
 
-    def brackets(self, wrappers: Ints, blank: str = "_") -> pl.Series:
-        """Each wrapper's markup around a blank, with its column's header or its row's label."""
+    def parts(self, wrappers: Ints, blank: str = "_") -> pl.DataFrame:
         narrow = pl.Series(wrappers < self.slots.height)
         left, right = (pl.when(narrow).then(side).otherwise(_unlinked(side)) for side in ("left", "right"))
-        named = (pl.col("header") != "") & (narrow | (pl.col("kind") == "column"))
-        header = pl.when(named).then(pl.format(' for "{}"', "header")).otherwise(pl.lit(""))
-        markup = pl.when(left == ", ").then("…" + left + blank + right + "…").otherwise(left + blank + right)
-        return self.slots[self.example[wrappers]].select(markup.str.strip_chars() + header).to_series()
-
-    def whereabouts(self, wrappers: Ints) -> pl.Series:
-        narrow = pl.Series(wrappers < self.slots.height)
-        under = (
-            pl.when(pl.col("heading") != "").then(pl.format(' under "{}"', "heading")).otherwise(pl.lit(""))
+        run = pl.when(left == ", ").then(pl.lit("…")).otherwise(pl.lit(""))
+        slots = self.slots[self.example[wrappers]].with_columns(
+            url=self._urls.gather(self.document(wrappers))
         )
-        urls = self._urls.gather(self.document(wrappers))
-        scope = pl.when(narrow).then(under).otherwise(pl.lit(" anywhere"))
-        return self.slots[self.example[wrappers]].select(scope + " in " + urls).to_series()
+        return slots.select(
+            wrapper_parts(
+                form=form(run + left, blank, right + run),
+                header=pl.when(pl.lit(narrow) | (pl.col("kind") == "column")).then("header"),
+                heading=pl.when(narrow).then("heading"),
+                scope=pl.when(~narrow).then(pl.lit("page")),
+                page="url",
+            )
+        )
 
-    def describe(self, wrappers: Ints) -> pl.Series:
-        return self.brackets(wrappers) + self.whereabouts(wrappers)
-
-    def named_in(self, patterns: list[str]) -> Ints:
-        """The wrappers of the documents that these descriptions end with."""
-        urls = {pattern[match.end() :] for pattern in patterns for match in re.finditer("(?<= in) ", pattern)}
-        named = self._urls.is_in(list(urls)).to_numpy()
-        return np.flatnonzero(named[self._document])
+    def on_pages(self, urls: pl.Series) -> Ints:
+        return np.flatnonzero(self._urls.is_in(urls.implode()).to_numpy()[self._document])
 
 
 def supported(narrow: Ints, wide: Ints, instance: Ints, breadth: Callable[[Ints], Ints]) -> Ints:

@@ -4,8 +4,8 @@ import polars as pl
 
 from ontology.model import Ontology
 from reader.index.store import Index
-from reader.syphon.labels import match_labels
 from reader.syphon.patterns import RELIABILITY
+from reader.text.labels import match_labels
 
 _RELIABLE = [pattern for pattern, reliability in RELIABILITY.items() if reliability > 0.5]
 _FEWEST_DOCUMENTS = 3

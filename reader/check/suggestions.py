@@ -4,7 +4,7 @@ import polars as pl
 
 from ontology.model import Ontology
 from reader.index.store import Index
-from reader.syphon.labels import match_labels
+from reader.text.labels import match_labels
 from seal.expansion import expand_names
 from seal.wrappers import FEWEST_KNOWN
 

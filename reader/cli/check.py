@@ -89,7 +89,7 @@ def convert(
 
 def _write_new(out: Path, text: str) -> None:
     """People edit their ontologies by hand, so one that differs is never replaced."""
-    from reader.kb.files import write_out
+    from reader.output.files import write_out
 
     content = text.encode()
     if out.is_file() and out.read_bytes() not in (b"", content):

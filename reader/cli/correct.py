@@ -42,13 +42,13 @@ def _command(accepted: bool) -> Callable[..., None]:
         ] = False,
         as_json: AsJson = False,
     ) -> None:
-        from reader.kb.feedback import judge, read_verdicts, verdict_on
+        from reader.kb.feedback import judge, read_verdicts, verdicts_on
         from reader.kb.view import View
 
         view = View.open(run)
         if not file:
             typed = (predicate, subject, object)
-            verdicts = [verdict_on(view, accepted, *typed, pattern=pattern, alias=alias, force=force)]
+            verdicts = verdicts_on(view, accepted, *typed, pattern=pattern, alias=alias, force=force)
         elif predicate or pattern or alias:
             raise InputError("Give either --file or one thing to judge, not both.")
         else:

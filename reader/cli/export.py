@@ -75,9 +75,9 @@ def query(
     from ontology.files import read_text
     from reader.kb.browse import Beliefs
     from reader.kb.export import DEFAULT_BASE
-    from reader.kb.rdf import serialise
     from reader.kb.sparql import answer
     from reader.kb.view import View
+    from reader.output.rdf import serialise
 
     if sparql.lower().endswith((".rq", ".sparql")):
         sparql = read_text(Path(sparql))

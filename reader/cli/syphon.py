@@ -46,7 +46,7 @@ def syphon(
     """Find instances of an ontology's classes from their labels alone, without seeds."""
     from ontology.load import load_ontology
     from reader.index.store import Index
-    from reader.kb.files import check_out
+    from reader.output.files import check_out
     from reader.syphon.method import Method
     from reader.syphon.populate import populate
 
@@ -102,15 +102,15 @@ def evaluate(
 ) -> None:
     """Score a run or a syphon result against your own gold file."""
     from ontology.load import load_ontology
-    from reader.kb.files import write_out
-    from reader.syphon import evaluation
+    from reader.evaluation import files
+    from reader.output.files import write_out
 
     if root and not ontology:
         raise InputError("--root names a class of an ontology. Give that with --ontology FILE.")
     if plot and plot.suffix.lower() != ".svg":
         raise InputError(f"The curve is drawn as SVG. Give --plot a name such as {plot.stem or 'curve'}.svg.")
     loaded = load_ontology(ontology, root=root) if ontology else None
-    scored = evaluation.evaluate(result, gold, loaded, judged_only=judged_only)
+    scored = files.evaluate(result, gold, loaded, judged_only=judged_only)
     if not ontology and not result.is_dir():
         tell("Warning: without --ontology no class lies under another, so a broader class counts as wrong.")
     if plot:

@@ -9,6 +9,7 @@ from typing import IO, Any
 
 import pyarrow.parquet as pq
 
+from ontology.separators import splits
 from reader.corpus.document import MAX_DOCUMENT_BYTES, Document, Reading, Skip, too_large
 from reader.corpus.pages import from_markdown
 from reader.corpus.streams import HEAD_BYTES, Allowance, Stream, decode, read_lines, read_whole
@@ -96,8 +97,8 @@ def read_parquet(stream: IO[bytes], location: str, text_field: str | None, allow
 
 def _csv_header(line: str) -> tuple[list[str], str]:
     """The line's cells, and the separator that gives the most."""
-    splits = [(next(csv.reader([line], delimiter=separator), []), separator) for separator in ",\t;|"]
-    return max(splits, key=lambda split: len(split[0]))
+    (separator, cells), *_ = splits(line).items()
+    return cells, separator if len(cells) > 1 else ","
 
 
 def _json_values(text: str) -> Iterator[Any]:

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from seal.arrays import changes
+from ontology.arrays import changes
 
 Column = np.ndarray | pl.Series
 

@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from ontology.arrays import changes
+from ontology.hashing import hash_texts
+from ontology.notes import DOCUMENT_SHIFT
 from reader.index.arrays import count_in_runs, looked_up, rank_hashes, stable_order, tally
-from reader.index.hashing import hash_texts
-from reader.index.plan import DOCUMENT_SHIFT, Merge
-from seal.arrays import changes
+from reader.index.plan import Merge
 
 _LEFT_OUT = 2**64 - 1
 

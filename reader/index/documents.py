@@ -2,9 +2,10 @@
 
 import polars as pl
 
+from ontology.arrays import changes
+from ontology.notes import DOCUMENT_OF_PLACE, TITLE_OF_DOCUMENT
 from reader.index.arrays import looked_up, stable_order, tally
-from reader.index.plan import DOCUMENT_OF_PLACE, TITLE_OF_DOCUMENT, Merge
-from seal.arrays import changes
+from reader.index.plan import Merge
 
 
 def offer_documents(

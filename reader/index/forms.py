@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
+from ontology.hashing import hash_texts
 from reader.index.arrays import rank_hashes
-from reader.index.hashing import hash_texts
-from reader.text.names import forms_of
+from reader.text.forms import forms_of
 
 _COLUMNS = ["key", "spelling", "case_known", "common_key"]
 

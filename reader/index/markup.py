@@ -6,7 +6,7 @@ import polars as pl
 
 from reader.index.forms import Forms
 from reader.index.titles import split_titles
-from seal.page import Pages
+from seal.html.page import Pages
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 import numpy as np
 import polars as pl
 
+from ontology.arrays import changes
+from ontology.notes import DOCUMENT_SHIFT
 from reader.index.arrays import count_in_runs, looked_up, rank_hashes, tally
 from reader.index.casing import resolved_forms
-from reader.index.plan import DOCUMENT_SHIFT, Merge
-from seal.arrays import changes
+from reader.index.plan import Merge
 
 COUNTS = ["mentions", "phrases", "plurals", "documents", "fields", "titles"]
 # "A and B" is one thing if it holds this share of the occurrences of A or of B.

@@ -7,11 +7,6 @@ import polars as pl
 from reader.index.exchange import Exchange
 from reader.index.folder import Folder
 
-# A place is a document's number in its high half and a passage's in its low half. Passage 0 is the title.
-DOCUMENT_SHIFT = 32
-DOCUMENT_OF_PLACE = (pl.col.place // 2**DOCUMENT_SHIFT).cast(pl.UInt32)
-TITLE_OF_DOCUMENT = pl.col.document.cast(pl.UInt64) * 2**DOCUMENT_SHIFT
-
 
 @dataclass(frozen=True)
 class Merge:

@@ -6,7 +6,7 @@ import polars as pl
 
 from reader.corpus.plain import plain_paragraphs
 from reader.text.language import is_english
-from seal.page import Pages, read_pages
+from seal.html.page import Pages, read_pages
 
 _LANGUAGE_SAMPLE_BYTES = 2000
 

@@ -2,8 +2,9 @@
 
 import polars as pl
 
+from ontology.notes import TITLE_OF_DOCUMENT
 from reader.index.arrays import looked_up
-from reader.index.plan import TITLE_OF_DOCUMENT, Merge
+from reader.index.plan import Merge
 
 
 def offer_passages(merge: Merge, shard: int) -> None:

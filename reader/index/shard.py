@@ -8,15 +8,16 @@ import numpy as np
 import polars as pl
 
 from cbl.notes import note_patterns
+from ontology.hashing import hash_texts
 from reader.index.arrays import tally
 from reader.index.contexts import OF_NAMES, OF_PAIRS, in_hash_order
 from reader.index.copies import signatures, text_signatures
 from reader.index.forms import Forms
-from reader.index.hashing import hash_texts
 from reader.index.markup import note_markup
 from reader.index.prose import read_prose
 from reader.index.titles import split_titles
 from reader.syphon.notes import note_aliases, note_hearst
+from reader.syphon.phrases import Phrases
 from reader.text.analysis import analyse
 from reader.text.tagger import Tagger
 from reader.text.tags import TAGS
@@ -70,7 +71,8 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
         title=titled["subject"].gather(sentences["document"]),
         position=pl.int_range(pl.len(), dtype=pl.UInt32).over("document"),
     )
-    runs = note_runs(text.vocabulary, text.tokens, text.mentions)
+    phrases = Phrases(text)
+    runs = note_runs(phrases.listed())
     markup = note_markup(prose.pages, runs, sentences, forms)
     patterns = note_patterns(text.vocabulary, text.tokens, text.mentions, subjects)
     word_hashes = hash_texts(text.vocabulary).take(text.tokens["word"].to_numpy())
@@ -89,7 +91,7 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
         "nestings": _nestings(text.mentions),
         **in_hash_order(OF_NAMES, patterns.contexts, patterns.context_texts),
         **in_hash_order(OF_PAIRS, patterns.pairs, patterns.pair_texts),
-        "hearst": _on_passages(note_hearst(text, subjects)),
+        "hearst": _on_passages(note_hearst(text, phrases, subjects)),
         "aliases": pl.concat([_on_passages(note_aliases(text)), markup.aliases], how="diagonal_relaxed"),
         "slots": markup.slots,
         "fields": markup.fields,

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from ontology.errors import InputError
+from ontology.notes import DOCUMENT_OF_PLACE, DOCUMENT_SHIFT
 from reader.corpus.files import Location
 from reader.index.folder import Folder
 from reader.index.layout import Layout
-from reader.index.plan import DOCUMENT_OF_PLACE, DOCUMENT_SHIFT
 from reader.text.names import name_key
 from reader.text.tags import TAG_TYPE, TAGS
 

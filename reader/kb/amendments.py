@@ -4,15 +4,13 @@ The present is always worked out afresh from those two, so that undoing a verdic
 """
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ontology.agreement import Agreement, Citation
 from ontology.fact import Fact
 from reader.kb.database import NOW, Database
 from reader.kb.predicates import Predicates
-
-SOURCES_NEEDED = 2
 
 
 def amend(database: Database) -> None:
@@ -67,6 +65,7 @@ class _Cascade:
         self.database, self.predicates, self.granted = database, predicates, granted
         self.pattern_verdicts = database.pattern_verdicts()
         self.lost_patterns = {pattern for pattern, accepted in self.pattern_verdicts.items() if not accepted}
+        self.agreement = Agreement(**database.get_meta("agreement") or {})
         self.lost: dict[int, _Belief] = {}
 
     def run(self, rejected: list[Fact]) -> None:
@@ -94,9 +93,9 @@ class _Cascade:
         shaken: dict[_Belief, int | None] = {}
         if patterns:
             where = """f.id IN (SELECT fact FROM evidence WHERE until IS NULL
-                AND pattern IN (SELECT value FROM json_each(?)))"""
-            texts = json.dumps([text for _, text in patterns])
-            shaken |= dict.fromkeys(self._select(where, texts))
+                AND feature IN (SELECT value FROM json_each(?)))"""
+            features = json.dumps([feature for _, feature in patterns])
+            shaken |= dict.fromkeys(self._select(where, features))
         for fact, number in ids.items():
             if number in self.lost:
                 where = """f.id IN (SELECT fact FROM premises JOIN evidence e ON e.id = evidence
@@ -119,18 +118,17 @@ class _Cascade:
     def _stands_alone(self, belief: _Belief) -> bool:
         if self._is_protected(belief):
             return True
-        sql = """SELECT source, pattern,
+        sql = """SELECT source, passage, quotation IS NOT NULL, feature,
                 (SELECT json_group_array(premise) FROM premises WHERE evidence = e.id)
-            FROM evidence e WHERE fact = ? AND until IS NULL"""
-        holds: dict[str, bool] = defaultdict(bool)
-        for source, pattern, premises in self.database.execute(sql, [belief.id]):
-            holds[source] |= (belief.fact.predicate, pattern) not in self.lost_patterns and not any(
-                premise in self.lost for premise in json.loads(premises)
-            )
-        # An entailed belief only borrows its sources; any other keeps each source that has lost nothing.
-        sources = belief.sources.split(",")
-        left = sum(holds.get(source, "ontology" not in holds) for source in sources)
-        return left >= min(SOURCES_NEEDED, len(sources))
+            FROM evidence e LEFT JOIN passages p ON p.id = passage
+            WHERE fact = ? AND until IS NULL AND source != 'ontology'"""
+        citations = [
+            Citation(*citation)
+            for *citation, feature, premises in self.database.execute(sql, [belief.id])
+            if (belief.fact.predicate, feature) not in self.lost_patterns
+            and self.lost.keys().isdisjoint(json.loads(premises))
+        ]
+        return self.agreement.obstacle(citations) is None
 
     def _is_protected(self, belief: _Belief) -> bool:
         return belief.sources == "seed" or belief.fact in self.granted
@@ -143,14 +141,14 @@ class _Cascade:
 
     def _withdraw_pattern(self, pattern: tuple[str, str], reason: str) -> None:
         self.database.execute(
-            "UPDATE patterns SET withdrawn = ? WHERE predicate = ? AND pattern = ? AND dropped IS NULL",
+            "UPDATE patterns SET withdrawn = ? WHERE predicate = ? AND feature = ? AND dropped IS NULL",
             [reason, *pattern],
         )
 
     def _unsupported_patterns(self) -> set[tuple[str, str]]:
         """Withdraw the patterns whose every supporter is known and lost."""
         rows = self.database.execute(
-            """SELECT predicate, pattern FROM patterns
+            """SELECT predicate, feature FROM patterns
             WHERE dropped IS NULL AND withdrawn IS NULL AND support > 0
                 AND json_extract(supporters, '$[0]') IN (SELECT fact FROM amendments WHERE NOT believed)
                 AND support <= (SELECT count(*) FROM json_each(supporters)

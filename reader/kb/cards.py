@@ -62,7 +62,9 @@ def pattern_card(view: View, predicate: str, text: str) -> Row:
     return {
         "predicate": predicate,
         "pattern": text,
-        "verdict": VERDICT_WORDS[view.pattern_verdicts().get((predicate, text))],
+        "verdict": VERDICT_WORDS[
+            view.pattern_verdicts().get((predicate, spells[-1]["feature"] if spells else text))
+        ],
         "spells": spells,
         "supporters": [view.spelled(view.fact(supporter)) for supporter in supporters],
         "count": len(cited),

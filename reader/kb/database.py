@@ -4,17 +4,16 @@ import json
 import sqlite3
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
 
 from ontology.errors import InputError
 from ontology.fact import Fact
+from reader.kb.migrations import FORMAT_VERSION, migrate
+from reader.output.files import RUN_FILE, RUN_LOCK
 
-FILE_NAME = "kb.sqlite"
-LOCK_NAME = "kb.lock"
-FORMAT_VERSION = 1
 NOW = -1  # the iteration under which the current beliefs are kept
 
 _APPLICATION_ID = int.from_bytes(b"MRkb")
@@ -35,7 +34,7 @@ class Database:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.path = folder / FILE_NAME
+        self.path = folder / RUN_FILE
         with self._failures():
             self.connection = sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS, isolation_level=None)
             # Changes wait in memory, so that readers are held up only for the moment of the commit.
@@ -62,14 +61,14 @@ class Database:
     def check_folder(folder: str | Path) -> None:
         folder = Path(folder)
         contents = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-        if folder.is_file() or (FILE_NAME not in contents and contents - {"index", LOCK_NAME}):
+        if folder.is_file() or (RUN_FILE not in contents and contents - {"index", RUN_LOCK}):
             raise InputError(f"{folder} exists and is not a run. Choose a new or empty folder for the run.")
 
     @classmethod
     def open(cls, folder: str | Path) -> Self:
-        if not (Path(folder) / FILE_NAME).is_file():
+        if not (Path(folder) / RUN_FILE).is_file():
             raise InputError(
-                f"{folder} is not a run: it holds no {FILE_NAME}. "
+                f"{folder} is not a run: it holds no {RUN_FILE}. "
                 "Give the folder that `macroreader run --out` wrote."
             )
         database = cls(Path(folder))
@@ -84,6 +83,20 @@ class Database:
                 f"{self.folder} has run format {version}, and this macroreader reads "
                 f"format {FORMAT_VERSION}. Upgrade macroreader."
             )
+        if version < FORMAT_VERSION:
+            self._upgrade()
+
+    def _upgrade(self) -> None:
+        """In place, or for a run that cannot be written to, in a copy that refuses changes too."""
+        try:
+            with self.transaction(), self._failures():
+                migrate(self.connection)
+        except OSError:
+            stored, self.connection = self.connection, sqlite3.connect(":memory:", isolation_level=None)
+            with closing(stored), self._failures():
+                stored.backup(self.connection)
+            migrate(self.connection)
+            self.execute("PRAGMA query_only = ON")
 
     def close(self) -> None:
         self.connection.close()

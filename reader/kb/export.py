@@ -1,9 +1,7 @@
 """The beliefs as files for other programs."""
 
-import csv
 import io
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,9 +10,10 @@ from typing import TYPE_CHECKING
 from ontology.errors import InputError
 from reader.kb.browse import Beliefs, public
 from reader.kb.database import Row
-from reader.kb.files import check_out, write_out
 from reader.kb.view import View
 from reader.kb.why import evidence
+from reader.output.files import check_out, write_out
+from reader.output.tables import delimited
 from reader.text.names import plural_of
 
 if TYPE_CHECKING:
@@ -24,17 +23,6 @@ RDF_FORMATS = ("ttl", "nt", "jsonld")
 FORMATS = ("tsv", "csv", "jsonl", "parquet", *RDF_FORMATS, "spacy")
 COLUMNS = ("predicate", "subject", "object", "confidence", "iteration", "sources")
 DEFAULT_BASE = "http://example.org/macroreader/"
-
-# A spreadsheet runs a cell that starts like this as a formula; a leading apostrophe makes it text.
-_FORMULA = r"'*\s*[=+\-@]"
-
-
-def guarded(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and re.match(_FORMULA, cell) else cell
-
-
-def unguarded(cell: str) -> str:
-    return re.sub(f"^'(?={_FORMULA})", "", cell)
 
 
 def export(
@@ -56,7 +44,8 @@ def export(
     if provenance and format not in (*RDF_FORMATS, "jsonl"):
         raise InputError(f"{format} has no room for provenance. Use jsonl, {', '.join(RDF_FORMATS)}.")
     if format in RDF_FORMATS:
-        from reader.kb.rdf import build_graph, serialise
+        from reader.kb.rdf import build_graph
+        from reader.output.rdf import serialise
 
         content = serialise(
             build_graph(beliefs, confidence=confidence, provenance=provenance, base=base), format
@@ -95,16 +84,6 @@ def _with_evidence(beliefs: Beliefs) -> Iterator[Row]:
     for row in beliefs.rows():
         found = evidence(beliefs.view, row.pop("keys"), beliefs.iteration)
         yield row | {"evidence": [each | {"premises": public(each["premises"])} for each in found]}
-
-
-def delimited(header: Iterable[str], rows: Iterable[Iterable[object]], spreadsheet: bool) -> bytes:
-    """Exact TSV, or CSV that is safe to open in a spreadsheet."""
-    text = io.StringIO()
-    writer = csv.writer(text) if spreadsheet else csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows((map(guarded, row) for row in rows) if spreadsheet else rows)
-    # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
-    return text.getvalue().encode("utf-8-sig" if spreadsheet else "utf-8")
 
 
 def _entity_ruler(view: View, rows: list[Row]) -> list[Row]:

@@ -11,27 +11,29 @@ from ontology.fact import Fact
 from ontology.mistakes import did_you_mean, raise_together, some
 from reader.kb.amendments import amend
 from reader.kb.database import Row, fold
-from reader.kb.export import unguarded
 from reader.kb.obstacles import obstacles
 from reader.kb.view import VERDICT_WORDS, View, written
 from reader.kb.why import amendment
+from reader.output.tables import unguarded
 from reader.text.names import name_key
 
 _ANSWERS = {
     **dict.fromkeys(("accept", "accepted", "yes", "y", "true", "right", "correct", "1"), True),
     **dict.fromkeys(("reject", "rejected", "no", "n", "false", "wrong", "incorrect", "0"), False),
 }
+_DESCRIPTION = """(SELECT pattern FROM patterns WHERE kind = 'pattern'
+    AND (predicate, feature) = (v.predicate, v.subject) ORDER BY id DESC LIMIT 1)"""
 
 
 class Verdict(NamedTuple):
     kind: Literal["fact", "pattern", "alias"]
     about: Fact
-    """A pattern's text, or an alias, stands as the subject."""
+    """A pattern's identity, or an alias, stands as the subject."""
     accepted: bool
     line: int | None = None
 
 
-def verdict_on(
+def verdicts_on(
     view: View,
     accepted: bool,
     predicate: str = "",
@@ -41,17 +43,17 @@ def verdict_on(
     pattern: str = "",
     alias: str = "",
     force: bool = False,
-) -> Verdict:
-    """A verdict on the one fact, pattern (or rule) or alias that was typed."""
+) -> list[Verdict]:
+    """The verdict on the one fact or alias that was typed, or on each pattern or rule that reads so."""
     view.snapshot(None)
     if sum(map(bool, (subject, pattern, alias))) != 1 or (subject and not predicate):
         raise InputError(
             "Name one thing to judge: a fact (predicate, subject, object), a pattern or an alias."
         )
     if pattern:
-        return Verdict("pattern", _find_pattern(view, predicate, pattern), accepted)
+        return [Verdict("pattern", feature, accepted) for feature in _find_features(view, predicate, pattern)]
     if alias:
-        return Verdict("alias", Fact("", _find_alias(view, alias)), accepted)
+        return [Verdict("alias", Fact("", _find_alias(view, alias)), accepted)]
     fact = view.find_fact(predicate, subject, object_)
     if fact.predicate not in view.predicates.names():
         raise InputError(
@@ -60,10 +62,10 @@ def verdict_on(
     for key in filter(None, fact[1:]):
         if not (force or view.knows(key)) and (near := view.near_name(key)) and not view.occurrences(key):
             raise InputError(f"This run has not met '{key}'. {near} To keep it as typed, add --force.")
-    return Verdict("fact", fact, accepted)
+    return [Verdict("fact", fact, accepted)]
 
 
-def _find_pattern(view: View, predicate: str, typed: str) -> Fact:
+def _find_features(view: View, predicate: str, typed: str) -> list[Fact]:
     rows = view.execute(
         "SELECT DISTINCT predicate, pattern FROM patterns WHERE ?1 IS NULL OR predicate = ?1",
         [view.find_predicate(predicate) if predicate else None],
@@ -81,7 +83,8 @@ def _find_pattern(view: View, predicate: str, typed: str) -> Fact:
     if len(found) > 1:
         options = "; ".join(f"{name} '{text}'" for name, text in found)
         raise InputError(f"Several patterns read so: {options}. Give the predicate and the exact text.")
-    return Fact(*found[0])
+    sql = "SELECT DISTINCT predicate, feature FROM patterns WHERE (predicate, pattern) = (?, ?) ORDER BY 2"
+    return [Fact(*row) for row in view.execute(sql, found[0])]
 
 
 def _find_alias(view: View, typed: str) -> str:
@@ -111,8 +114,8 @@ def read_verdicts(view: View, path: Path, accepted: bool, *, force: bool = False
                 raise InputError(f"'{row['verdict']}' is not a verdict. Write accept or reject, or nothing.")
             if not (row["subject"] or row["pattern"]):
                 raise InputError("no subject or pattern. Fill one in, under a column of that name.")
-            verdict = verdict_on(view, answer, *cells[:3], pattern=cells[3], force=force)
-            verdicts.append(verdict._replace(line=row["line"]))
+            found = verdicts_on(view, answer, *cells[:3], pattern=cells[3], force=force)
+            verdicts += [verdict._replace(line=row["line"]) for verdict in found]
         except InputError as error:
             mistakes.append(f"line {row['line']}: {error}")
     raise_together(str(path), mistakes)
@@ -190,8 +193,9 @@ def undo(view: View) -> Row:
 def corrections(view: View, batch: int | None = None) -> list[Row]:
     """The verdicts that stand, the latest first."""
     rows = view.execute(
-        """SELECT kind, predicate, subject, object, accepted, after FROM standing_verdicts
-        WHERE ?1 IS NULL OR batch = ?1 ORDER BY batch DESC, id""",
+        f"""SELECT kind, predicate, coalesce({_DESCRIPTION}, subject) AS said, object, accepted, after
+        FROM standing_verdicts v WHERE ?1 IS NULL OR batch = ?1
+        GROUP BY batch, kind, predicate, said, object ORDER BY batch DESC, min(id)""",
         [batch],
     )
     return [

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ontology.constraints import Constraints
 from ontology.fact import Fact
 from reader.kb.database import NOW, fold
 from reader.kb.view import View
@@ -46,19 +47,9 @@ def _constraints(view: View, fact: Fact) -> Iterator[Obstacle]:
         WHERE subject IN (?1, ?2) OR (object != '' AND object = ?2) ORDER BY id""",
         fact[1:],
     )
-    for other in map(Fact._make, neighbours):
-        shares = (other.subject == fact.subject, other.object == fact.object)
-        allows_senses = True
-        if all(shares) and other.predicate in predicate.rivals:
-            rule, allows_senses = f"{other.predicate} excludes {fact.predicate}", not predicate.is_relation
-        elif other.predicate != fact.predicate or all(shares):
-            continue
-        elif predicate.antisymmetric and other[1:] == (fact.object, fact.subject):
-            rule, allows_senses = f"{fact.predicate} is antisymmetric", False
-        elif predicate.functional and shares[0]:
-            rule = f"{fact.predicate} is functional (one object for a subject)"
-        elif predicate.inverse_functional and shares[1]:
-            rule = f"{fact.predicate} is inverse functional (one subject for an object)"
-        else:
-            continue
-        yield Obstacle(f"{view.write(other)} is believed, and {rule}.", other, allows_senses)
+    predicates = view.predicates
+    held = Constraints(
+        predicates.entailments, lambda name: predicates[name].rivals, map(Fact._make, neighbours)
+    )
+    for conflict in held.clashes(fact):
+        yield Obstacle(conflict.detail(view.write), conflict.other, conflict.ambiguous is not None)

@@ -56,7 +56,7 @@ class Predicates(dict[str, Predicate]):
     """Reads each predicate when it is first asked for."""
 
     def __init__(self, database: Database) -> None:
-        self._database, self._entailments = database, Entailments(self)
+        self._database, self.entailments = database, Entailments(self)
 
     def __missing__(self, name: str) -> Predicate:
         definition = self._database.value("SELECT definition FROM predicates WHERE name = ?", [name])
@@ -70,17 +70,11 @@ class Predicates(dict[str, Predicate]):
 
     def implied(self, fact: Fact) -> set[Fact]:
         """The fact, with what the hierarchy, inverses and symmetry make of it."""
-        return set(self._entailments.of(fact))
+        return set(self.entailments.of(fact))
 
     def required(self, fact: Fact) -> set[Fact]:
         """All that must hold if the fact does: what it implies, and its arguments' categories."""
-        found = self.implied(fact)
-        for name, subject, object_ in list(found):
-            predicate = self[name]
-            if predicate.domain and predicate.range:
-                found |= self.implied(Fact(predicate.domain, subject))
-                found |= self.implied(Fact(predicate.range, object_))
-        return found
+        return self.entailments.required(fact)
 
     def senses(self, categories: Iterable[str]) -> list[list[str]]:
         """The most specific of one name's categories, grouped into the things that the name stands for."""

@@ -17,11 +17,10 @@ from reader.kb.browse import Beliefs
 from reader.kb.database import Row
 from reader.kb.view import View
 from reader.kb.why import evidence
+from reader.output.rdf import url_as_iri
 from reader.text.names import name_key
 
 VOCABULARY = Namespace("urn:macroreader:")
-
-_URL = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*://[a-zA-Z0-9.-]*(?::[0-9]+)?)([/?][^#]*)?(?:#(.*))?")
 
 
 def prefixes(base: str) -> dict[str, str]:
@@ -171,7 +170,7 @@ class _Builder:
     def _passage(self, row: Row) -> URIRef:
         url = row["url"] or ""
         document = self.describe(
-            _url_as_iri(url) or self.node("document", url, row["title"]),
+            url_as_iri(url) or self.node("document", url, row["title"]),
             (RDF.type, PROV.Entity),
             (DCTERMS.title, row["title"] or None),
             (DCTERMS.identifier, url or None),
@@ -182,26 +181,3 @@ class _Builder:
             (PROV.value, row["quotation"]),
             (PROV.wasQuotedFrom, document),
         )
-
-
-def _url_as_iri(url: str) -> URIRef | None:
-    """A corpus's URLs hold spaces, quotes and stray percent signs, which an IRI may not."""
-    if not (match := _URL.fullmatch(re.sub("%(?![0-9a-fA-F]{2})", "%25", url))):
-        return None
-    path, fragment = (quote(part or "", safe="%/?:@!$&'()*+,;=") for part in match.groups()[1:])
-    return URIRef(match[1] + path + (fragment and f"#{fragment}"))
-
-
-def serialise(graph: Graph, format: str) -> bytes:
-    """The same graph always gives the same bytes, which rdflib promises for Turtle only."""
-    if format == "ttl":
-        return graph.serialize(format="turtle", encoding="utf-8")
-    if format == "nt":
-        return b"".join(sorted(graph.serialize(format="nt", encoding="utf-8").splitlines(keepends=True)))
-    return json.dumps(_in_order(json.loads(graph.serialize(format="json-ld"))), ensure_ascii=False).encode()
-
-
-def _in_order(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _in_order(value[key]) for key in sorted(value)}
-    return sorted(map(_in_order, value), key=str) if isinstance(value, list) else value

@@ -8,12 +8,13 @@ from ontology.facts import BELIEFS, FACT_LIST, FACTS, PATTERNS
 
 NAMES = pl.Schema({"key": pl.String(), "spelling": pl.String()})
 SCORES = pl.Schema({**FACTS, "source": pl.String(), "score": pl.Float64()})
-SOURCE_PATTERNS = pl.Schema({**PATTERNS, "source": pl.String()})
+SOURCE_PATTERNS = pl.Schema({**PATTERNS, "feature": pl.String(), "source": pl.String()})
 QUOTED_EVIDENCE = pl.Schema(
     {
         **FACTS,
         "source": pl.String(),
         "pattern": pl.String(),
+        "feature": pl.String(),
         "weight": pl.Float64(),
         "quotation": pl.String(),  # null, like url and title, where no passage shows it (a rule, a spelling)
         "url": pl.String(),

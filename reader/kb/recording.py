@@ -150,7 +150,9 @@ def _write_evidence(database: Database, record: IterationRecord, facts: pl.DataF
     passages = evidence.select(*quoted, id="passage").drop_nulls("id").unique("id").sort("id")
     _insert(database, "passages", passages, "INSERT OR IGNORE")
     _insert(
-        database, "evidence", evidence.select("id", "fact", "since", "source", "pattern", "weight", "passage")
+        database,
+        "evidence",
+        evidence.select("id", "fact", "since", "source", "pattern", "feature", "weight", "passage"),
     )
     premises = _with_ids(_listed_facts(evidence, "premises"), facts).select(
         evidence=pl.col("row") + first, position=pl.int_range(pl.len()).over("row"), premise="fact"
@@ -174,12 +176,13 @@ def _write_patterns(database: Database, record: IterationRecord, facts: pl.DataF
             learned=record.number,
             last_seen=record.number,
         )
-        .sort("predicate", "pattern", "source", maintain_order=True)
+        .sort("predicate", "feature", "source", maintain_order=True)
     )
     update = ", ".join(
-        f"{column} = excluded.{column}" for column in ("score", "support", "supporters", "last_seen")
+        f"{column} = excluded.{column}"
+        for column in ("pattern", "score", "support", "supporters", "last_seen")
     )
-    conflict = f"ON CONFLICT (predicate, pattern, source) WHERE dropped IS NULL DO UPDATE SET {update}"
+    conflict = f"ON CONFLICT (predicate, feature, source) WHERE dropped IS NULL DO UPDATE SET {update}"
     _insert(database, "patterns", patterns, suffix=conflict)
     database.execute(
         "UPDATE patterns SET dropped = ?1 WHERE dropped IS NULL AND last_seen < ?1", [record.number]

@@ -10,16 +10,17 @@ from filelock import FileLock, Timeout
 from ontology.errors import InputError
 from ontology.fact import Fact
 from ontology.facts import BELIEFS, FACT, FACT_LIST
-from reader.kb.database import LOCK_NAME, NOW, Database
+from reader.kb.database import NOW, Database
 from reader.kb.record import ALIASES, REFUSALS, SOURCE_PATTERNS, IterationRecord
 from reader.kb.recording import read_facts, read_frame, write_iteration
+from reader.output.files import RUN_LOCK
 
 
 class Store(Database):
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Keep other runs out. Readers and corrections need no lock, and a killed run leaves none held."""
-        lock = FileLock(self.folder / LOCK_NAME)
+        lock = FileLock(self.folder / RUN_LOCK)
         try:
             lock.acquire(blocking=False)
         except Timeout:
@@ -45,7 +46,7 @@ class Store(Database):
     def current_patterns(self) -> pl.DataFrame:
         """SOURCE_PATTERNS after the user's corrections, sorted by predicate, pattern and source."""
         sql = f"""SELECT {", ".join(SOURCE_PATTERNS)} FROM patterns
-            WHERE dropped IS NULL AND withdrawn IS NULL ORDER BY predicate, pattern, source"""
+            WHERE dropped IS NULL AND withdrawn IS NULL ORDER BY predicate, pattern, source, feature"""
         patterns = read_frame(self, sql, {**SOURCE_PATTERNS, "supporters": pl.String}).with_row_index("row")
         supporters = (
             patterns.select("row", fact=pl.col("supporters").str.json_decode(pl.List(pl.Int64)))

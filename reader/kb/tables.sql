@@ -27,7 +27,7 @@ CREATE TABLE totals (
 -- Evidence holds from iteration `since` until just before `until`.
 CREATE TABLE evidence (
     id INTEGER PRIMARY KEY, fact INTEGER NOT NULL, since INTEGER NOT NULL, until INTEGER,
-    source TEXT, pattern TEXT, weight REAL, passage INTEGER
+    source TEXT, pattern TEXT, weight REAL, passage INTEGER, feature TEXT
 );
 CREATE INDEX evidence_by_fact ON evidence (fact);
 CREATE TABLE premises (
@@ -36,14 +36,15 @@ CREATE TABLE premises (
 CREATE INDEX premises_by_premise ON premises (premise);
 CREATE TABLE passages (id INTEGER PRIMARY KEY, quotation TEXT, url TEXT, title TEXT);
 
--- One row for each time that a pattern was learned. `supporters` is a JSON list of facts' ids, and
--- `withdrawn` says why a correction has put the pattern out of use.
+-- One row for each time that a pattern was learned. `feature` is its identity and `pattern` its description.
+-- `supporters` is a JSON list of facts' ids, and `withdrawn` says why a correction has put it out of use.
 CREATE TABLE patterns (
     id INTEGER PRIMARY KEY, predicate TEXT, source TEXT, pattern TEXT, score REAL, support INTEGER,
-    supporters TEXT, learned INTEGER, last_seen INTEGER, dropped INTEGER, withdrawn TEXT
+    supporters TEXT, learned INTEGER, last_seen INTEGER, dropped INTEGER, withdrawn TEXT, feature TEXT
 );
-CREATE UNIQUE INDEX patterns_in_use ON patterns (predicate, pattern, source) WHERE dropped IS NULL;
+CREATE UNIQUE INDEX patterns_in_use ON patterns (predicate, feature, source) WHERE dropped IS NULL;
 CREATE INDEX patterns_by_text ON patterns (predicate, pattern);
+CREATE INDEX patterns_by_feature ON patterns (predicate, feature);
 
 -- These three hold the last iteration only.
 CREATE TABLE scores (
@@ -56,7 +57,7 @@ CREATE TABLE refusals (
 ) WITHOUT ROWID;
 CREATE TABLE aliases (alias TEXT PRIMARY KEY, key TEXT NOT NULL, pattern TEXT, quotation TEXT, url TEXT);
 
--- The user's corrections; `undo` takes back one batch. `kind` is fact, pattern (its text is the subject)
+-- The user's corrections; `undo` takes back one batch. `kind` is fact, pattern (its identity is the subject)
 -- or alias (the alias is the subject).
 CREATE TABLE verdicts (
     id INTEGER PRIMARY KEY, batch INTEGER NOT NULL, after INTEGER NOT NULL, undone INTEGER NOT NULL DEFAULT 0,

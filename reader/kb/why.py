@@ -65,7 +65,7 @@ def amendment(view: View, fact: Fact) -> Row | None:
             "acceptance undone": "You took back the acceptance that it rested on.",
             "needs a lost belief": f"It cannot hold without {named}.",
             "lost its premise": f"It rested on {named}.",
-            "lost its patterns": "Too few sources are left without the patterns that were withdrawn.",
+            "lost its patterns": "Too little evidence is left without the patterns that were withdrawn.",
         }
         return {"reason": row["reason"], "detail": details[row["reason"]], "cause": cause}
     return None
@@ -118,13 +118,9 @@ def _why_not(view: View, fact: Fact, iteration: int | None, refusal: Row | None)
         ]
     implied = view.predicates.implied(fact)
     reasons += [_reason("blocked", obstacle.detail) for obstacle in obstacles(view, implied)]
-    predicate = view.predicates[fact.predicate]
-    if predicate.domain and predicate.range and not (refusal or amended):
-        for needed in (Fact(predicate.domain, fact.subject), Fact(predicate.range, fact.object)):
-            if not view.belief(needed):
-                reasons.append(
-                    _reason("argument type", f"It needs {view.write(needed)}, which is not believed.")
-                )
+    for needed in () if refusal or amended else view.predicates.entailments.argument_types(fact):
+        if not view.belief(needed):
+            reasons.append(_reason("argument type", f"It needs {view.write(needed)}, which is not believed."))
     return reasons
 
 

@@ -1,11 +1,10 @@
 """Names that stand for the same thing: "U.S." and "United States", "Nile" and "Nile River"."""
 
-import re
-
 import polars as pl
 
 from ontology.model import Ontology
 from reader.index.store import Index
+from reader.text.labels import without_label
 
 LEAST_SHARE = 0.7  # of the evidence on an alias, the part that must point to one name
 LEAST_LINK_SHARE = 0.5  # of the links with an alias as their text
@@ -107,13 +106,12 @@ class Aliases:
         """Names that differ only in case, dots, hyphens or the category's own label."""
         parts = [pl.DataFrame(schema={**FOUND, "predicate": pl.String})]
         for (name,), rows in members.group_by("predicate"):
-            labels = (
-                "|".join(re.escape(label.lower()) for label in self._ontology.categories[name].labels) or "$^"
-            )
+            category = self._ontology.categories[name]
             plain = (
                 pl.col("subject").str.to_lowercase().str.replace_all(r"\.", "").str.replace_all("[-–]", " ")
             )
-            rows = rows.with_columns(plain=plain.str.replace(f"^(?:{labels}) | (?:{labels})$", ""))
+            bare = [without_label(key, category) for key in rows.select(plain).to_series()]
+            rows = rows.with_columns(plain=pl.Series(bare))
             rows = rows.sort(pl.col("subject").str.len_chars(), pl.col("subject"), descending=[False, True])
             parts.append(
                 rows.select(

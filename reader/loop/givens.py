@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from itertools import chain
 
-from ontology.entailment import Entailments
 from ontology.fact import Fact
 from ontology.model import Category, Ontology
 from reader.index.store import Index
-from reader.loop.ledger import argument_types
 
 
 @dataclass(frozen=True)
@@ -36,13 +34,10 @@ class Givens:
         }
         accepted = _with_arguments(ontology, [fact for fact, right in verdicts.items() if right])
         rejected = {fact for fact, right in verdicts.items() if not right}
-        entailments = Entailments(ontology.predicates)
         true = {
             fact: source
             for fact, source in ({**dict.fromkeys(accepted, "user"), **self.true}).items()
-            if rejected.isdisjoint(
-                needed for own in _with_arguments(ontology, [fact]) for needed in entailments.of(own)
-            )
+            if rejected.isdisjoint(ontology.entailments.required(fact))
         }
         return Givens(true, (self.false - set(accepted)) | rejected, self.typed)
 
@@ -56,5 +51,5 @@ def _listed(ontology: Ontology, field: str) -> list[Fact]:
 
 
 def _with_arguments(ontology: Ontology, facts: list[Fact]) -> list[Fact]:
-    entailed = chain.from_iterable(map(Entailments(ontology.predicates).of, facts))
-    return [*(needed for other in entailed for needed in argument_types(ontology, other)), *facts]
+    entailed = chain.from_iterable(map(ontology.entailments.of, facts))
+    return [*chain.from_iterable(map(ontology.entailments.argument_types, entailed)), *facts]

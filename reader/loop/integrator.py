@@ -1,12 +1,14 @@
 """From the sources' findings to a confidence for each candidate, and the sources that agree on it."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 import polars as pl
 
-from ontology.facts import FACT, Findings
+from ontology.agreement import Agreement, Citation, independent_supports
+from ontology.facts import FACT, FACTS, Findings, Source
 from ontology.model import Ontology
-from reader.loop.judgement import CIRCUMSTANTIAL, Judgement, explanations
+from reader.loop.policy import Judgement, explanations
 
 PROMOTION_CONFIDENCE = 0.8
 KEEPING_CONFIDENCE = 0.76  # lower, so that a belief on the line does not come and go
@@ -19,26 +21,30 @@ _UNUSED_NAME = ","  # no source has a comma in its name
 _READERS = ("cbl", "seal", "syphon")
 
 
-class WeighingIntegrator:
+class Integrator:
     """Adds up each source's log-odds, and asks that two agree from different passages."""
-
-    revises = True
 
     def __init__(self, ontology: Ontology, prior: Callable[[pl.DataFrame], pl.DataFrame]) -> None:
         self._ontology, self._prior = ontology, prior
 
-    def judge(self, findings: dict[str, Findings], beliefs: pl.DataFrame) -> Judgement:
+    def judge(
+        self,
+        sources: list[Source],
+        agreement: Agreement,
+        findings: dict[str, Findings],
+        beliefs: pl.DataFrame,
+    ) -> Judgement:
         proposed = (found.proposals.select(FACT) for found in findings.values())
         facts = pl.concat([*proposed, beliefs.select(FACT)]).unique().sort(FACT)
         said = pl.DataFrame({name: _log_odds(found, facts) for name, found in findings.items()})
         candidates = self._weighed(facts, said, beliefs)
-        fewest = min(2, len(findings))
+        fewest = agreement.sources
         likely = _CONFIDENCE >= NEAR_CONFIDENCE
         explained = candidates.filter(likely, pl.col("sources").list.len() >= fewest)
         explained = self._with_argument_support(explained).filter(_CONFIDENCE >= KEEPING_CONFIDENCE)
-        evidence, patterns = explanations(findings, explained)
-        candidates = _with_independence(candidates, evidence)
-        agreed = (pl.col("independent") >= fewest) & pl.col("stated")
+        evidence, patterns = explanations(sources, findings, explained)
+        candidates = _with_independence(candidates, evidence, agreement)
+        agreed = pl.col("obstacle").is_null()
         candidates = self._with_argument_support(candidates, agreed & (pl.col("object") != ""))
         scores = pl.concat(
             facts.with_columns(source=pl.lit(name), score=said[name]).filter(pl.col("score") != 0)
@@ -109,10 +115,7 @@ def _obstacle(fewest: int) -> pl.Expr:
         .then(pl.lit("drift"))
         .when(_CONFIDENCE < bar)
         .then(pl.lit("weak evidence"))
-        .when(pl.col("independent") < fewest)
-        .then(pl.lit("shared evidence"))
-        .when(~pl.col("stated") & (fewest > 1))
-        .then(pl.lit("never stated"))
+        .otherwise("obstacle")
     )
 
 
@@ -136,21 +139,18 @@ def _log_odds(found: Findings, facts: pl.DataFrame) -> pl.Series:
     return (score / (1 - score)).log() + (1 - objection).log()
 
 
-def _with_independence(candidates: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
-    """A phrase like "cities such as Lyon and Nice" is a pattern, a Hearst hit and a list, but counts once."""
-    agreeing = pl.col("source").n_unique()
-    pieces = (
-        pl.col("place").drop_nulls().n_unique()
-        + pl.col("source").filter(pl.col("place").is_null()).n_unique()
-    )
-    counts = evidence.group_by(FACT).agg(
-        independent=pl.min_horizontal(agreeing, pieces),
-        agreeing=agreeing,
-        stated=(~pl.col("source").is_in(CIRCUMSTANTIAL)).any(),
-    )
-    shared = (1 - pl.col("independent") / pl.col("agreeing")).fill_null(0)
+def _with_independence(
+    candidates: pl.DataFrame, evidence: pl.DataFrame, agreement: Agreement
+) -> pl.DataFrame:
+    citations = defaultdict(list)
+    for *fact, source, place, states in evidence.select(*FACT, "source", "place", "states").iter_rows():
+        citations[tuple(fact)].append(Citation(source, place, states))
+    rows = [
+        (*fact, agreement.obstacle(own), 1 - independent_supports(own) / len({c.source for c in own}))
+        for fact, own in citations.items()
+    ]
+    counts = pl.DataFrame(rows, {**FACTS, "obstacle": pl.String, "shared": pl.Float64}, orient="row")
     return candidates.join(counts, on=FACT, how="left", maintain_order="left").with_columns(
-        pl.col("log_odds") - shared * pl.col("evidence").clip(lower_bound=0),
-        pl.col("independent").fill_null(0),
-        pl.col("stated").fill_null(False),
+        pl.col("log_odds") - pl.col("shared").fill_null(0) * pl.col("evidence").clip(lower_bound=0),
+        obstacle=pl.when(pl.col("shared").is_null()).then(pl.lit("one source")).otherwise("obstacle"),
     )

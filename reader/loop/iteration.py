@@ -4,7 +4,6 @@ It depends on nothing but the store, the ontology and the index, so a run can st
 """
 
 from dataclasses import replace
-from functools import cached_property
 
 import polars as pl
 
@@ -13,14 +12,13 @@ from ontology.model import Ontology
 from reader.index.store import Index
 from reader.kb.record import IterationRecord
 from reader.kb.store import Store
-from reader.loop.aliases import FOUND, Aliases
+from reader.loop.aliases import FOUND
 from reader.loop.givens import Givens
 from reader.loop.integrator import NEAR_CONFIDENCE
-from reader.loop.presets import Setup
-from reader.loop.promotion import promote
+from reader.loop.policy import Policy
+from reader.loop.promotion import Promotion
 from reader.loop.reasons import refusals_of, why_stopped
 from reader.loop.recorder import Recorder, entailment_evidence
-from reader.weighing.learner import is_learned
 
 CANDIDATES_FOR_RULES = 0.7
 REFUSALS_QUOTED = 5  # for each predicate
@@ -31,36 +29,29 @@ class Loop:
     def __init__(self, ontology: Ontology, index: Index, store: Store, seeds: Givens) -> None:
         self._ontology, self._index, self._store, self._seeds = ontology, index, store, seeds
         self._recorder = Recorder(index, seeds.typed)
-        self._learned = [
-            name for name, predicate in ontology.predicates.items() if is_learned(ontology, predicate)
-        ]
 
     def start(self) -> IterationRecord:
-        nothing = BELIEFS.to_frame()
-        seeded = promote(self._ontology, self._seeds, nothing, nothing, 0, revises=False)
-        evidence, _ = self._recorder.quoted(entailment_evidence(seeded.entailed), FOUND.to_frame())
-        names = self._recorder.names(seeded.beliefs["subject"], seeded.beliefs["object"])
-        return IterationRecord(0, seeded.beliefs, names, evidence=evidence)
+        seeded = Promotion(self._ontology, self._seeds, BELIEFS.to_frame(), 0)
+        beliefs = seeded.beliefs()
+        evidence, _ = self._recorder.quoted(entailment_evidence(seeded.entailed()), FOUND.to_frame())
+        names = self._recorder.names(beliefs["subject"], beliefs["object"])
+        return IterationRecord(0, beliefs, names, evidence=evidence)
 
-    def iterate(self, number: int, setup: Setup, refresh: bool) -> IterationRecord:
+    def iterate(self, number: int, policy: Policy, refresh: bool) -> IterationRecord:
         """With `refresh` all evidence is quoted anew: the index, the ontology or a pattern has changed."""
         givens = self._seeds.amended(self._ontology, self._store.fact_verdicts())
         stored = self._store.current_beliefs()
         before = self._with_current_givens(self._known_predicates(stored), givens, number)
-        findings = self._findings(setup, before, givens)
-        judgement = setup.integrator.judge(findings, before)
-        candidates = judgement.candidates.filter(pl.col("predicate").is_in(self._learned))
+        judgement = policy.judge(self._findings(policy, before, givens), before)
+        candidates = judgement.candidates.filter(pl.col("predicate").is_in(list(self._ontology.learned)))
         fit = candidates.filter(pl.col("reason").is_null()).select(*FACT, "confidence", "sources")
-        aliases = FOUND.to_frame()
-        if setup.integrator.revises:
-            aliases = self._aliases_among(fit, givens)
-            fit = fit.filter(~pl.any_horizontal(pl.col(FACT[1:]).is_in(aliases["alias"].implode())))
-        else:
-            fit = pl.concat([fit, _learned(before).select(fit.columns)])
-        promotion = promote(self._ontology, givens, fit, before, number, setup.integrator.revises)
-        beliefs = promotion.beliefs
-        refusals = refusals_of(candidates, promotion, stored, aliases)
-        cited = pl.concat([judgement.evidence, entailment_evidence(promotion.entailed)])
+        aliases = policy.aliases(fit, givens, self._store)
+        fit = fit.filter(~pl.any_horizontal(pl.col(FACT[1:]).is_in(aliases["alias"].implode())))
+        promotion = Promotion(self._ontology, givens, before, number)
+        blocked = promotion.consider(policy.queue(fit, _learned(before)), policy)
+        beliefs = promotion.beliefs()
+        refusals = refusals_of(candidates, blocked, beliefs, stored, aliases)
+        cited = pl.concat([judgement.evidence, entailment_evidence(promotion.entailed())])
         news = _in_need_of_evidence(beliefs, stored.clear() if refresh else stored, refusals)
         cited = cited.join(news, on=FACT, how="semi", maintain_order="left")
         evidence, aliases = self._recorder.quoted(cited, aliases)
@@ -74,12 +65,12 @@ class Loop:
             judgement.patterns,
             refusals,
             aliases,
-            why_stopped(self._learned, beliefs, refusals, number),
+            why_stopped(list(self._ontology.learned), beliefs, refusals, number),
         )
 
     def _with_current_givens(self, stored: pl.DataFrame, givens: Givens, number: int) -> pl.DataFrame:
         """The stored beliefs with the seeds as they now are, for the user may have edited the ontology."""
-        given = promote(self._ontology, givens, stored.clear(), stored, number, revises=False).beliefs
+        given = Promotion(self._ontology, givens, stored, number).beliefs()
         return pl.concat([given, _learned(stored).join(given, on=FACT, how="anti")]).sort(FACT)
 
     def _known_predicates(self, facts: pl.DataFrame) -> pl.DataFrame:
@@ -89,7 +80,7 @@ class Loop:
         )
         return facts.filter(pl.when(pl.col("object") == "").then(is_category).otherwise(is_relation))
 
-    def _findings(self, setup: Setup, beliefs: pl.DataFrame, givens: Givens) -> dict[str, Findings]:
+    def _findings(self, policy: Policy, beliefs: pl.DataFrame, givens: Givens) -> dict[str, Findings]:
         store = self._store
         aliases = dict(store.current_aliases().select("alias", "key").iter_rows())
         near = store.current_refusals().filter(
@@ -103,14 +94,10 @@ class Loop:
             near_misses=self._known_predicates(near).select(FACT),
             aliases=aliases,
         )
-        patterns = store.current_patterns() if not setup.integrator.revises else None
+        patterns = policy.earlier_patterns(store)
         findings: dict[str, Findings] = {}
-        for source in setup.sources:
-            own = (
-                PATTERNS.to_frame()
-                if patterns is None
-                else patterns.filter(source=source.name).select(*PATTERNS)
-            )
+        for source in policy.sources:
+            own = patterns.filter(source=source.name).select(*PATTERNS)
             found = source.propose(replace(knowledge, patterns=own))
             proposals = self._known_predicates(
                 found.proposals.select(*PROPOSALS).cast(PROPOSALS).drop_nulls().drop_nans()
@@ -119,16 +106,6 @@ class Loop:
             best = proposals.filter(pl.col("score") >= CANDIDATES_FOR_RULES)
             knowledge = replace(knowledge, candidates=pl.concat([knowledge.candidates, best]))
         return findings
-
-    def _aliases_among(self, fit: pl.DataFrame, givens: Givens) -> pl.DataFrame:
-        given = pl.DataFrame(list(givens.true), FACTS, orient="row")
-        members = pl.concat([fit.select(FACT), given]).filter(pl.col("object") == "")
-        rejected = {alias for alias, right in self._store.alias_verdicts().items() if not right}
-        return self._aliases.among(members, set(given["subject"]), rejected)
-
-    @cached_property
-    def _aliases(self) -> Aliases:
-        return Aliases(self._ontology, self._index)
 
 
 def _learned(beliefs: pl.DataFrame) -> pl.DataFrame:

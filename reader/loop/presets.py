@@ -1,38 +1,46 @@
-"""Which sources a run has, and how their findings are combined."""
+"""Which sources a run has, and under which policy."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import polars as pl
 
-from cbl.source import Cbl
+from cbl.features import TextFeatures
+from cbl.published import Cbl
 from ontology.errors import InputError
 from ontology.facts import Source
+from ontology.features import FeatureSource
 from ontology.mistakes import did_you_mean
 from ontology.model import Ontology
 from reader.index.store import Index
-from reader.loop.integrator import WeighingIntegrator
-from reader.loop.judgement import Integrator
-from reader.loop.paper_integrator import PaperIntegrator
+from reader.learn.learner import Learner
+from reader.learn.names import read_names
+from reader.learn.prior import prior
+from reader.learn.source import WeighedSource
+from reader.loop.default_policy import DefaultPolicy
+from reader.loop.integrator import Integrator
+from reader.loop.paper_policy import PaperPolicy
+from reader.loop.policy import Policy
+from reader.spelling.features import SpellingFeatures
+from reader.syphon.features import HearstFeatures
 from reader.text.names import plural_of
-from reader.weighing.learner import Learner
-from reader.weighing.prior import prior
-from reader.weighing.source import WeighedSource
+from reader.topic.features import TopicFeatures
 from rules.source import Rules
-from seal.source import Seal
+from seal.features import MarkupFeatures
+from seal.published import Seal
 
+FEATURE_SOURCES: list[type[FeatureSource]] = [
+    TextFeatures,
+    MarkupFeatures,
+    HearstFeatures,
+    SpellingFeatures,
+    TopicFeatures,
+]
 SOURCES = {
-    "default": ("cbl", "seal", "syphon", "spelling", "topic", "rules"),
-    "paper": ("cbl", "seal"),
+    "default": (*(source.name for source in FEATURE_SOURCES), Rules.name),
+    "paper": (Cbl.name, Seal.name),
 }
 _RESERVED = (*SOURCES["default"], "seed", "user", "ontology")
-
-
-@dataclass(frozen=True)
-class Setup:
-    sources: list[Source]
-    integrator: Integrator
 
 
 def choose_sources(preset: str, chosen: Sequence[str] | None, extra: Sequence[Source]) -> list[str]:
@@ -63,16 +71,18 @@ def set_up(
     ontology: Ontology,
     index: Index,
     given: pl.Series,
-) -> Setup:
+) -> Policy:
     """`given` holds the keys of the user's own names."""
     if preset == "paper":
-        makers: dict[str, Callable[[Ontology, Index], Source]] = {"cbl": _cbl, "seal": _seal}
-        return Setup([*(makers[name](ontology, index) for name in chosen), *extra], PaperIntegrator())
-    learner = Learner(ontology, index, given, use_labels="syphon" in chosen)
-    sources: list[Source] = [*(WeighedSource(name, learner) for name in chosen if name != "rules"), *extra]
-    if "rules" in chosen:
+        makers: dict[str, Callable[[Ontology, Index], Source]] = {Cbl.name: _cbl, Seal.name: _seal}
+        return PaperPolicy([*(makers[name](ontology, index) for name in chosen), *extra])
+    names = read_names(index, given)
+    seeing = [source(ontology, index, names) for source in FEATURE_SOURCES if source.name in chosen]
+    learner = Learner(ontology, names, seeing)
+    sources: list[Source] = [*(WeighedSource(source, learner) for source in seeing), *extra]
+    if Rules.name in chosen:  # last, since it objects to what the others propose
         sources.append(Rules(ontology))
-    return Setup(sources, WeighingIntegrator(ontology, partial(prior, learner)))
+    return DefaultPolicy(ontology, index, sources, Integrator(ontology, partial(prior, learner)))
 
 
 def _cbl(ontology: Ontology, index: Index) -> Source:

@@ -4,7 +4,6 @@ import polars as pl
 
 from ontology.facts import FACT, Fact
 from reader.kb.record import REFUSALS
-from reader.loop.promotion import Promotion
 
 FEWEST_KEPT = 300  # refusals for each predicate, and as many more as it has beliefs
 MOST_INFERENCES_KEPT = 5000
@@ -24,9 +23,13 @@ _DETAILS = {
 
 
 def refusals_of(
-    candidates: pl.DataFrame, promotion: Promotion, before: pl.DataFrame, aliases: pl.DataFrame
+    candidates: pl.DataFrame,
+    blocked: pl.DataFrame,
+    beliefs: pl.DataFrame,
+    before: pl.DataFrame,
+    aliases: pl.DataFrame,
 ) -> pl.DataFrame:
-    """REFUSALS of every retracted belief and of the best other candidates."""
+    """REFUSALS of every retracted belief and of the best other candidates. `blocked` has some already."""
     detail = pl.coalesce(pl.when(pl.col("reason") == reason).then(text) for reason, text in _DETAILS.items())
     merged = (
         candidates.join(aliases.rename({"alias": side}), on=side)
@@ -38,7 +41,7 @@ def refusals_of(
         confidence=0.0, reason=pl.lit("no evidence"), detail=pl.lit("What it rested on is gone.")
     )
     parts = [
-        promotion.refusals,
+        blocked,
         *merged,
         candidates.drop_nulls("reason").with_columns(detail=detail),
         unsupported,
@@ -46,9 +49,9 @@ def refusals_of(
     refusals = (
         pl.concat(part.select(*REFUSALS) for part in parts)
         .unique(FACT, keep="first")
-        .join(promotion.beliefs, on=FACT, how="anti")
+        .join(beliefs, on=FACT, how="anti")
         .join(before.select(*FACT, retracted=True), on=FACT, how="left")
-        .join(promotion.beliefs.group_by("predicate").len("size"), on="predicate", how="left")
+        .join(beliefs.group_by("predicate").len("size"), on="predicate", how="left")
         .sort(-pl.col("confidence"), *FACT)
     )
     is_inference = pl.col("reason") == "inferred only"

@@ -5,7 +5,7 @@ import polars as pl
 from ontology.facts import FACT, Fact
 from reader.index.store import Index
 from reader.kb.record import ALIASES, QUOTED_EVIDENCE
-from reader.loop.judgement import CIRCUMSTANTIAL, CITED
+from reader.loop.policy import CITED
 
 
 class Recorder:
@@ -32,8 +32,7 @@ class Recorder:
         evidence, aliases = (
             rows.join(passages, on="place", how="left", maintain_order="left") for rows in (evidence, aliases)
         )
-        # Circumstantial evidence cites a page, but no passage of it holds the fact.
-        evidence = evidence.with_columns(pl.when(~pl.col("source").is_in(CIRCUMSTANTIAL)).then("quotation"))
+        evidence = evidence.with_columns(pl.when("states").then("quotation"))
         return evidence.select(*QUOTED_EVIDENCE), aliases.select(*ALIASES)
 
 
@@ -49,5 +48,7 @@ def entailment_evidence(entailed: dict[Fact, Fact]) -> pl.DataFrame:
         weight=1.0,
         place=None,
         source=pl.lit("ontology"),
+        states=False,
+        feature=origins["predicate"],
     )
     return rows.select(*CITED).cast(CITED)

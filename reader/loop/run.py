@@ -18,7 +18,6 @@ from reader.loop.givens import Givens
 from reader.loop.iteration import Loop
 from reader.loop.presets import choose_sources, set_up
 from reader.syphon.seeds import auto_seeds
-from reader.weighing.learner import is_learned
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,8 @@ def run_loop(
             return
         given = seeds.amended(ontology, store.fact_verdicts())
         keys = pl.Series([key for fact in (*given.true, *given.false) for key in fact[1:]])
-        setup = set_up(preset, chosen, extra_sources, ontology, index, keys)
+        policy = set_up(preset, chosen, extra_sources, ontology, index, keys)
+        meta["agreement"] = policy.agreement._asdict()
         for number in numbers:
             meta["rejected patterns"] = sorted(
                 [*key] for key, right in store.pattern_verdicts().items() if not right
@@ -85,7 +85,7 @@ def run_loop(
             changed = any(
                 store.get_meta(key) != meta[key] for key in ("ontology", "fingerprint", "rejected patterns")
             )
-            keep(loop.iterate(number, setup, refresh=changed))
+            keep(loop.iterate(number, policy, refresh=changed))
 
 
 def _with_auto_seeds(ontology: Ontology, index: Index) -> Ontology:
@@ -111,7 +111,7 @@ def _summary(ontology: Ontology, record: IterationRecord, before: pl.DataFrame) 
     )
     promoted: dict[str, list[str]] = {}
     for predicate, subject, value in new.select(FACT).iter_rows():
-        if is_learned(ontology, ontology.predicates[predicate]):
+        if predicate in ontology.learned:
             promoted.setdefault(predicate, []).append(f"{subject} → {value}" if value else subject)
     retracted = before.join(record.beliefs, on=FACT, how="anti").height
     return IterationSummary(

@@ -11,9 +11,9 @@ from ontology.errors import InputError
 from ontology.files import read_text, suffix_of, tidy
 from ontology.mistakes import raise_together
 from ontology.tabular import read_table
-from reader.kb.export import delimited, unguarded
-from reader.kb.files import check_out
 from reader.mining.triples import probabilities
+from reader.output.files import check_out
+from reader.output.tables import unguarded
 from rules.clauses import Rule, parse_clause
 
 TABLE_SUFFIXES = (".tsv", ".csv", ".json")
@@ -26,13 +26,6 @@ def check_destination(out: Path, suffixes: Sequence[str], inputs: Iterable[str |
     check_out(out, inputs)
     if out.suffix.lower() not in suffixes:
         raise InputError(f"The suffix of {out} chooses its format. Use one of: {', '.join(suffixes)}.")
-
-
-def table_bytes(table: pl.DataFrame, out: Path) -> bytes:
-    if suffix_of(out) == ".json":
-        return (json.dumps(table.to_dicts(), indent=2, ensure_ascii=False) + "\n").encode()
-    flat = table.with_columns(pl.col(pl.List(pl.String)).list.join("; "))
-    return delimited(table.columns, flat.iter_rows(), suffix_of(out) == ".csv")
 
 
 def read_rules(path: Path) -> list[Rule]:

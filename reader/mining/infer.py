@@ -10,10 +10,11 @@ import polars as pl
 from ontology.errors import InputError
 from ontology.facts import FACT
 from ontology.mistakes import did_you_mean, some
-from reader.kb.files import write_out
-from reader.mining.files import TABLE_SUFFIXES, check_destination, read_rules, table_bytes
+from reader.mining.files import TABLE_SUFFIXES, check_destination, read_rules
 from reader.mining.mine import Result, learn, time_remarks, written
 from reader.mining.triples import Triples, read_triples
+from reader.output.files import write_out
+from reader.output.tables import table_bytes
 from rules import ranking
 from rules.clauses import Atom, Clause, Rule, Variable
 from rules.constraints import contradicted

@@ -9,9 +9,10 @@ import polars as pl
 
 from ontology.errors import InputError
 from ontology.facts import FACT
-from reader.kb.files import write_out
-from reader.mining.files import PROLOG_SUFFIXES, TABLE_SUFFIXES, check_destination, table_bytes
+from reader.mining.files import PROLOG_SUFFIXES, TABLE_SUFFIXES, check_destination
 from reader.mining.triples import Triples, read_triples
+from reader.output.files import write_out
+from reader.output.tables import table_bytes
 from rules.clauses import Atom, MinedRule
 from rules.examples import KINDS, illustrate
 from rules.graph import Graph

@@ -12,7 +12,7 @@ from ontology.files import RDF_SUFFIXES, suffix_of
 from ontology.mistakes import raise_together
 from ontology.model import Ontology
 from ontology.tabular import read_table
-from reader.kb.export import unguarded
+from reader.output.tables import unguarded
 from rules.search import Progress
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from reader.index.store import Index
-from reader.syphon.labels import last_word, match_terms
+from ontology.notes import Notes
 from reader.syphon.patterns import RELIABILITY
+from reader.text.labels import last_word, match_terms
 from reader.text.names import plural_of
 
 
@@ -17,7 +17,7 @@ class Corpus:
     pattern's `reliability`. `names` has the rows of `names` for those hits.
     """
 
-    def __init__(self, index: Index, patterns: Sequence[str]) -> None:
+    def __init__(self, index: Notes, patterns: Sequence[str]) -> None:
         self.index, self.patterns = index, tuple(patterns)
         table = index.table("hearst").with_columns(pl.col("pattern").cast(pl.String))
         hits = table.filter(pl.col("pattern").is_in(self.patterns)).collect()

@@ -3,9 +3,9 @@
 import polars as pl
 
 from reader.syphon.corpus import Corpus
-from reader.syphon.labels import last_word
 from reader.syphon.picking import PAIR, pick_max, with_ancestors
 from reader.syphon.taxonomy import Taxonomy
+from reader.text.labels import last_word
 
 _LEAST_AGREEMENT = 0.7
 _LEAST_VOTES = 1.5

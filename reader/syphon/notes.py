@@ -3,11 +3,12 @@
 import numpy as np
 import polars as pl
 
-from reader.syphon.chunks import QUOTES, Lexicon, longest_mentions
+from ontology.arrays import Flags, Ints
 from reader.syphon.patterns import COPULAS, Hits, all_hits, predicates_after
-from reader.syphon.phrases import FINITE_VERBS, Phrases
+from reader.syphon.phrases import Phrases
 from reader.text.analysis import TaggedText
-from seal.arrays import Flags, Ints
+from reader.text.lists import FINITE_VERBS
+from reader.text.phrases import QUOTES, Lexicon, longest_mentions
 
 HEARST = pl.Schema({"name": pl.UInt32, "label": pl.String, "pattern": pl.String, "sentence": pl.UInt32})
 ALIASES = pl.Schema({"name": pl.UInt32, "alias": pl.UInt32, "pattern": pl.String, "sentence": pl.UInt32})
@@ -17,7 +18,7 @@ _LEAD_SENTENCES = 6  # so far "it" and "the city" mostly still mean the subject
 _STEM_LENGTH = 3  # enough for "Tim" to find "Timothy" and "cat" to find "cats"
 
 
-def note_hearst(text: TaggedText, subjects: pl.DataFrame) -> pl.DataFrame:
+def note_hearst(text: TaggedText, phrases: Phrases, subjects: pl.DataFrame) -> pl.DataFrame:
     """HEARST: one row for each name that a sentence calls an instance of a label.
 
     `subjects` has a row for each sentence: the `subject` of its document (a name, or null), that
@@ -25,7 +26,6 @@ def note_hearst(text: TaggedText, subjects: pl.DataFrame) -> pl.DataFrame:
     """
     if text.mentions.is_empty():
         return HEARST.to_frame()
-    phrases = Phrases(text)
     definitions = _definitions(phrases, text, subjects)
     hits = pl.concat(
         [

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reader.syphon.chunks import EMPHASISERS
-from reader.syphon.phrases import FINITE_VERBS, Phrases
-from seal.arrays import Ints
+from ontology.arrays import Ints
+from reader.syphon.phrases import Phrases
+from reader.text.lists import FINITE_VERBS
+from reader.text.phrases import EMPHASISERS
 
 # Roughly the share of each pattern's hits that are right, from a model's reading of samples.
 RELIABILITY = {

@@ -9,14 +9,13 @@ import polars as pl
 from ontology.errors import InputError
 from ontology.mistakes import some
 from ontology.model import Ontology
+from ontology.notes import Notes
 from ontology.subtree import find_category
-from reader.index.store import Index
-from reader.kb.files import write_out
-from reader.mining.files import table_bytes
+from reader.output.files import write_out
+from reader.output.tables import table_bytes
 from reader.syphon.ambiguity import ambiguity_warnings
 from reader.syphon.corpus import Corpus
 from reader.syphon.counts import Counts
-from reader.syphon.labels import label_keys
 from reader.syphon.method import SUPPORT, Method
 from reader.syphon.metrics import METRICS
 from reader.syphon.narrowing import narrow
@@ -24,6 +23,7 @@ from reader.syphon.patterns import PATTERN_SETS
 from reader.syphon.picking import PAIR, PICKERS, struct_adjust
 from reader.syphon.support import sub_labels, support
 from reader.syphon.taxonomy import Taxonomy
+from reader.text.labels import label_keys
 
 _RESULT = pl.Schema(
     {
@@ -49,10 +49,10 @@ class Population:
 
 def populate(
     ontology: Ontology,
-    index: Index,
+    index: Notes,
     method: Method | None = None,
     *,
-    verify_index: Index | None = None,
+    verify_index: Notes | None = None,
     threshold: float = 0.0,
     skip: Sequence[str] = (),
 ) -> Population:

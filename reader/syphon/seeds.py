@@ -3,17 +3,17 @@
 import polars as pl
 
 from ontology.model import Ontology
-from reader.index.store import Index
+from ontology.notes import Notes
 from reader.syphon.corpus import Corpus
-from reader.syphon.labels import label_keys
 from reader.syphon.patterns import PATTERN_SETS
 from reader.syphon.support import support
+from reader.text.labels import label_keys
 
 _LEAST_SCORE = 0.6
 _LEAST_DOCUMENTS = 2
 
 
-def auto_seeds(ontology: Ontology, index: Index, most: int = 15) -> dict[str, list[str]]:
+def auto_seeds(ontology: Ontology, index: Notes, most: int = 15) -> dict[str, list[str]]:
     """The surest instances, as the corpus spells them, of each category with no seeds in or under it.
 
     A category with no sure instance has an empty list. No name becomes a seed of two rival categories.
@@ -49,7 +49,7 @@ def auto_seeds(ontology: Ontology, index: Index, most: int = 15) -> dict[str, li
     return {name: found for name, found in seeds.items() if name not in groups}
 
 
-def _by_key(index: Index, typed: list[tuple[str, str]]) -> dict[str, set[str]]:
+def _by_key(index: Notes, typed: list[tuple[str, str]]) -> dict[str, set[str]]:
     """From (category, typed name) pairs to the categories of each name's key."""
     categories: dict[str, set[str]] = {}
     for (category, _), key in zip(typed, index.find([name for _, name in typed]), strict=True):

@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 
 from reader.syphon.corpus import Corpus
-from reader.syphon.labels import last_word, match_terms
 from reader.syphon.picking import PAIR
 from reader.syphon.urns import Floats
+from reader.text.labels import last_word, match_terms
 
 _ROUNDS = 2
 _MOST_CLASSES = 5  # a famous name has stray hits for hundreds, and is in thousands of lists

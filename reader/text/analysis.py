@@ -7,14 +7,13 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reader.text.arrays import number
+from ontology.arrays import Flags, Ints, number, spread
 from reader.text.chunks import POSSESSIVES, ROLES, classify, find_spans
 from reader.text.forms import LONGEST_NAME, MOST_WORDS, forms_table, tidied
 from reader.text.plurals import HIDDEN_PLURALS
 from reader.text.tagger import Tagger
 from reader.text.tags import TAG_TYPE, TAGS, tagged
 from reader.text.tokens import Tokens, tokenise
-from seal.arrays import Flags, Ints, spread
 
 ROLE_TYPE = pl.Enum(ROLES)
 

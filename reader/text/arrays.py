@@ -5,7 +5,7 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from seal.arrays import Ints
+from ontology.arrays import Ints
 
 
 def before(values: NDArray, distance: int = 1) -> NDArray:
@@ -40,11 +40,3 @@ def encode(values: pa.Array) -> tuple[Ints, pl.Series]:
     """Each value's row among the distinct values, and those, in order of first appearance."""
     encoded = values.dictionary_encode()
     return encoded.indices.to_numpy(), pl.Series(encoded.dictionary)
-
-
-def number(values: NDArray) -> tuple[Ints, Ints]:
-    """Number the distinct values in order of first appearance: each value's number, and a row for each."""
-    numbers, distinct = encode(pa.array(values))
-    example = np.empty(len(distinct), np.intp)
-    example[numbers] = np.arange(len(numbers))
-    return numbers, example

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontology.arrays import Flags, Ints
 from reader.text import words
 from reader.text.arrays import after, before
 from reader.text.tags import Tags, tagged
 from reader.text.tokens import Tokens
-from seal.arrays import Flags, Ints
 
 ROLES = ("phrase", "joined", "modifier", "head")
 POSSESSIVES = {"'s", "’s", "'", "’"}

@@ -61,7 +61,7 @@ def amend(
     return values.clone().scatter(rows, results)
 
 
-def untagged_forms(texts: pl.Series) -> pl.DataFrame:
+def forms_of(texts: pl.Series) -> pl.DataFrame:
     """The forms of titles, cells and list items, row for row. Their capitals may be due to position."""
     texts = texts.cast(pl.String).alias("text")
     distinct = texts.filter(texts.str.len_bytes() <= 4 * LONGEST_NAME).unique(maintain_order=True)

@@ -3,13 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from reader.text.plurals import plural, singular
 from reader.text.words import PARTICLES
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _PLAIN = str.maketrans("’‘ʼ‐‑–“”", "'''---\"\"", "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
 _CITATION_MARK = re.compile(r"\[[0-9][0-9,]{0,11}\]|(?<=\S)\[[a-z0-9][^\[\]]{0,24}\]")
@@ -26,13 +22,6 @@ def name_key(text: str) -> str:
 def plural_of(label: str) -> str:
     """The plural of a common name: "port cities", "birds of prey"."""
     return _inflect(label, plural)
-
-
-def forms_of(texts: "pl.Series") -> "pl.DataFrame":
-    """key, spelling, case_known and common_key for each untagged string; null where it is no name."""
-    from reader.text.forms import untagged_forms  # Polars is slow to import, and name_key needs none.
-
-    return untagged_forms(texts)
 
 
 def tidy(text: str) -> str:

@@ -12,10 +12,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ontology.arrays import Flags, Ints
 from reader.text.arrays import utf8_of
 from reader.text.tags import Tags
 from reader.text.tokens import Tokens
-from seal.arrays import Flags, Ints
 
 MODEL_FILE = Path(__file__).with_name("tagger.npz")
 REACH = 2  # Words seen on each side.

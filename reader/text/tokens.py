@@ -12,9 +12,9 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from ontology.arrays import Flags, Ints, marked, spread
 from reader.text.arrays import after, before, cut, encode, utf8_of
 from reader.text.words import ABBREVIATIONS, SENTENCE_OPENERS
-from seal.arrays import Flags, Ints, marked, spread
 
 LONGEST_SENTENCE = 250  # In tokens. Text without full stops is cut here, so that it can still be quoted.
 

@@ -7,10 +7,10 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ontology.arrays import Ints
 from reader.text.network import REACH, WindowTagger, feature_count, features_of, pad_sentences, plain, windows
 from reader.text.tags import TAGS, Tags
 from reader.text.tokens import Tokens
-from seal.arrays import Ints
 
 WIDTH = 24  # Of a word's vector.
 HIDDEN = 64

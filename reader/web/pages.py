@@ -145,7 +145,11 @@ def patterns(rules: bool = False) -> str:
         paging=paging,
         rules=rules,
         sources=[source for (source,) in g.view.execute("SELECT DISTINCT source FROM patterns")],
-        verdicts=g.view.pattern_verdicts(),
+        accepted={
+            (row["predicate"], row["subject"])
+            for row in feedback.corrections(g.view)
+            if (row["kind"], row["verdict"]) == ("pattern", "accepted")
+        },
     )
 
 
@@ -181,7 +185,7 @@ def judge() -> Response:
     if form.get("verdict") not in ("accept", "reject"):
         abort(400, "A verdict is accept or reject.")
     try:
-        verdict = feedback.verdict_on(
+        verdicts = feedback.verdicts_on(
             g.view,
             form["verdict"] == "accept",
             *(form.get(field, "") for field in Fact._fields),
@@ -189,7 +193,7 @@ def judge() -> Response:
             alias=form.get("alias", ""),
             force="force" in form,
         )
-        flash(feedback.summarise(feedback.judge(g.view, [verdict], force="force" in form)), "done")
+        flash(feedback.summarise(feedback.judge(g.view, verdicts, force="force" in form)), "done")
     except InputError as error:
         session["refused verdict"] = form.to_dict()
         flash(str(error), "problem")

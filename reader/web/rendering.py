@@ -11,7 +11,7 @@ from reader.kb.database import Row
 from reader.kb.feedback import describe
 from reader.kb.quotations import excerpt, split_at_names
 from reader.kb.view import View, written
-from reader.web.charts import COLOURS, line_chart
+from reader.output.charts import COLOURS, line_chart
 
 _NEIGHBOURS = 14
 

@@ -8,10 +8,10 @@ from jinja2 import Environment, PackageLoader
 from reader.kb import browse
 from reader.kb.database import Row
 from reader.kb.feedback import corrections
-from reader.kb.files import check_out, write_out
 from reader.kb.quotations import forms_of_fact
 from reader.kb.view import View
 from reader.kb.why import evidence
+from reader.output.files import check_out, write_out
 from reader.web.rendering import equip, largest
 
 _SAMPLE, _QUOTED, _PATTERNS = 12, 2, 6

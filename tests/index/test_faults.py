@@ -120,12 +120,12 @@ def test_nothing_readable_is_an_error_that_says_why(tmp_path):
 
 
 def test_a_document_that_breaks_a_note_taker_is_skipped_alone(index_of, tmp_path, monkeypatch):
-    def note_runs(vocabulary, *others, original=shard.note_runs):
+    def note_patterns(vocabulary, *others, original=shard.note_patterns):
         if "poison" in vocabulary:
             raise IndexError("planted")
         return original(vocabulary, *others)
 
-    monkeypatch.setattr(shard, "note_runs", note_runs)
+    monkeypatch.setattr(shard, "note_patterns", note_patterns)
     assert index_of(*records(3), "It is poison.", *records(2, seed=1)).summary["documents"] == 5
     assert json.loads((tmp_path / "index" / "skipped.jsonl").read_text()) == {
         "location": "page-3",

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from reader.cli.app import main
-from reader.kb.knowledge_base import KnowledgeBase
+from reader.knowledge_base import KnowledgeBase
 from tests.kb.sample import run, sample_bytes, view  # noqa: F401
 
 

@@ -97,6 +97,12 @@ def table(rows, schema):
     return pl.DataFrame(rows, schema=schema, orient="row")
 
 
+def identified(rows, schema):
+    """Each pattern's identity differs from its text."""
+    given = {name: kind for name, kind in schema.items() if name != "feature"}
+    return table(rows, given).with_columns(feature="#" + pl.col("pattern")).select(*schema)
+
+
 def entailed(ontology, fact):
     found = [fact]
     for predicate, subject, value in found:
@@ -147,8 +153,8 @@ def make_record(number):
         beliefs=table([(*fact, *rest) for fact, rest in beliefs.items()], BELIEFS),
         names=table([(key, spellings.get(key, key)) for key in sorted(keys)], NAMES),
         scores=table([*scores, ("city", "Narnia", "", "seal", 0.7)], SCORES),
-        evidence=table(evidence, QUOTED_EVIDENCE),
-        patterns=table(patterns, SOURCE_PATTERNS),
+        evidence=identified(evidence, QUOTED_EVIDENCE),
+        patterns=identified(patterns, SOURCE_PATTERNS),
         refusals=table(refusals, REFUSALS),
         aliases=table([alias] * (number > 0), ALIASES),
         stopped={"island": "no candidate is left"} if number > 1 else {},

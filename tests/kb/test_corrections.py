@@ -69,7 +69,7 @@ def test_an_accepted_pattern_or_fact_outlives_its_support(kb):
 def test_a_rule_is_rejected_by_its_text(kb, run):
     outcome = kb.reject(pattern=RULE.replace(",", ", "))
     assert facts(outcome["removed"]) == {"borders(Peru, Chile)", "borders(Chile, Peru)"}
-    assert Store.open(run).pattern_verdicts() == {("borders", RULE): False}
+    assert Store.open(run).pattern_verdicts() == {("borders", f"#{RULE}"): False}
     assert RULE not in Store.open(run).current_patterns()["pattern"]
 
 

@@ -6,8 +6,9 @@ import pyoxigraph
 import pytest
 from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
-from reader.kb.export import DEFAULT_BASE, FORMATS, guarded, unguarded
+from reader.kb.export import DEFAULT_BASE, FORMATS
 from reader.kb.store import Store
+from reader.output.tables import guarded, unguarded
 from tests.kb.sample import ODD_NAMES, ONTOLOGY, make_record
 
 CITY = URIRef(f"{DEFAULT_BASE}ontology/city")

@@ -64,8 +64,8 @@ def test_another_programs_database_is_refused(tmp_path):
 
 
 def test_a_newer_format_is_refused_by_name(run, view):
-    view.execute("PRAGMA user_version = 2")
-    with pytest.raises(InputError, match="run format 2"):
+    view.execute("PRAGMA user_version = 99")
+    with pytest.raises(InputError, match="run format 99"):
         Store.open(run)
 
 

@@ -8,7 +8,10 @@ from tests.index.corpora import write_records
 
 
 class Scripted:
-    """Proposes what `script(believed facts)` returns: {fact: score}. `premises` and `places` go by fact."""
+    """Proposes what `script(believed facts)` returns: {fact: score}. `premises` and `places` go by fact.
+
+    Unless told otherwise, sources whose names end differently cite different passages.
+    """
 
     def __init__(self, name, script, premises=None, places=None):
         self.name, self._premises, self._places = name, premises or {}, places or {}
@@ -25,7 +28,7 @@ class Scripted:
                 *fact,
                 self.name,
                 1.0,
-                self._places.get(fact),
+                self._places.get(fact, ord(self.name[-1]) % 6 + 1),
                 [p._asdict() for p in self._premises.get(fact, ())],
             )
             for fact in facts.select(*FACTS).rows()

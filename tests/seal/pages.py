@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from seal.page import read_pages
+from seal.html.page import read_pages
 
 
 def read(*html):

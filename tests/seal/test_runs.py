@@ -2,13 +2,14 @@ import polars as pl
 import pytest
 
 from reader.text.analysis import analyse
+from reader.text.lists import Lists
 from reader.text.tagger import load_tagger
 from seal.runs import note_runs
 
 
 def runs(*paragraphs):
     text = analyse(pl.Series(paragraphs, dtype=pl.String), load_tagger("builtin"))
-    found = note_runs(text.vocabulary, text.tokens, text.mentions)
+    found = note_runs(Lists(text).listed())
     named = found.with_columns(key=text.names["key"].gather(found["name"]))
     return named.group_by("run", maintain_order=True).agg("key")["key"].to_list()
 

@@ -9,9 +9,9 @@ from ontology.errors import InputError
 from ontology.facts import BELIEFS
 from ontology.yaml_format import from_yaml, to_yaml
 from reader.cli.syphon import commands
+from reader.evaluation.files import evaluate
 from reader.kb.record import IterationRecord
 from reader.kb.store import Store
-from reader.syphon.evaluation import evaluate
 from tests.syphon.conftest import ONTOLOGY
 
 RESULT = (

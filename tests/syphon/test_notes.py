@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from reader.syphon.notes import ALIASES, HEARST, note_aliases, note_hearst
 from reader.syphon.patterns import RELIABILITY
+from reader.syphon.phrases import Phrases
 from reader.text.analysis import analyse
 from reader.text.tagger import load_tagger
 
@@ -16,7 +17,7 @@ def read(*paragraphs):
 def noted(text, title=None):
     schema = {"subject": pl.UInt32, "title": pl.String, "position": pl.UInt32}
     rows = [(text.names.height if title else None, title, n) for n in range(text.sentences.height)]
-    return note_hearst(text, pl.DataFrame(rows, schema, orient="row"))
+    return note_hearst(text, Phrases(text), pl.DataFrame(rows, schema, orient="row"))
 
 
 def hits(*paragraphs, title=None):

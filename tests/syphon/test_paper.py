@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from reader.evaluation.grading import Answer, grade
 from reader.syphon import pmi, urns
-from reader.syphon.grading import Answer, grade
 from reader.syphon.picking import pick_max, struct_adjust, tree_ascent
 from reader.syphon.taxonomy import Taxonomy
 

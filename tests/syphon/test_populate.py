@@ -10,11 +10,11 @@ from ontology.errors import InputError
 from ontology.model import Category
 from ontology.yaml_format import from_yaml
 from reader.cli.syphon import commands
-from reader.syphon.labels import match_labels
 from reader.syphon.method import Method
 from reader.syphon.metrics import METRICS
 from reader.syphon.populate import populate
 from reader.syphon.seeds import auto_seeds
+from reader.text.labels import match_labels
 from tests.syphon.conftest import ONTOLOGY, SENTENCES, index_of
 
 ANIMALS = from_yaml(ONTOLOGY)

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reader.text.names import common_key, forms_of, name_key, plural_of
+from reader.text.forms import forms_of
+from reader.text.names import common_key, name_key, plural_of
 from reader.text.plurals import singular
 
 PAIRS = (

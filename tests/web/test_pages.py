@@ -4,8 +4,8 @@ from selectolax.lexbor import LexborHTMLParser
 from ontology.errors import InputError
 from ontology.facts import Fact
 from reader.kb.store import Store
+from reader.output.charts import line_chart
 from reader.web.app import create_app, create_server
-from reader.web.charts import line_chart
 from reader.web.report import write_report
 
 OWN = {"Origin": "http://localhost"}

@@ -1,0 +1,65 @@
+"""Facts as *items*: a category's item is the number of a name in the index, and a relation's is a pair."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from ontology.arrays import Flags, Floats, Ints, halves, pair
+from ontology.facts import FACT
+from ontology.model import Category
+
+
+@dataclass(frozen=True)
+class Names:
+    """Columns with a row for each of the index's names."""
+
+    keys: pl.Series
+    proper: Flags
+    usable: Flags
+    """Whether it has an item."""
+    attested: Floats
+    """How many documents and markup records hold it."""
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def fit(self, category: Category, names: Ints) -> Flags:
+        """Whether each name is the kind of noun that the category holds."""
+        return np.where(self.proper[names], category.admits(proper=True), category.admits(proper=False))
+
+    def only_usable(self, table: pl.DataFrame, *columns: str) -> pl.DataFrame:
+        usable = np.logical_and.reduce([self.usable[table[column].to_numpy()] for column in columns])
+        return table.filter(usable).rechunk()
+
+    def numbers(self, keys: pl.Series) -> pl.Series:
+        """The number of each usable name, and null for others."""
+        wanted = self._numbered.filter(pl.col("key").is_in(keys.implode()))
+        found = keys.to_frame("key").join(wanted, on="key", how="left", maintain_order="left")
+        return found["name"].cast(pl.Int64)
+
+    def with_items(self, facts: pl.DataFrame) -> pl.DataFrame:
+        """Those facts whose names are usable, each with its `item`."""
+        numbers = self.numbers(pl.concat([facts["subject"], facts["object"]])).fill_null(-1).to_numpy()
+        subject, value = np.split(numbers, [facts.height])
+        is_pair = (facts["object"] != "").to_numpy()
+        items = facts.with_columns(item=np.where(is_pair, pair(subject, value), subject))
+        return items.filter((subject >= 0) & ~(is_pair & (value < 0)))
+
+    def with_facts(self, items: pl.DataFrame) -> pl.DataFrame:
+        """Add the subject and object of each `item`."""
+        subject, value = halves(items["item"].to_numpy())
+        is_pair = pl.Series(subject >= 0)
+        return items.with_columns(
+            subject=self.keys.gather(np.where(subject >= 0, subject, value)),
+            object=pl.when(is_pair).then(self.keys.gather(value)).otherwise(pl.lit("")),
+        ).select(*FACT, pl.exclude(FACT))
+
+    def items_by_predicate(self, facts: pl.DataFrame) -> dict[str, Ints]:
+        parts = self.with_items(facts.select(FACT)).partition_by("predicate", as_dict=True)
+        return {predicate: part["item"].to_numpy() for (predicate,), part in parts.items()}
+
+    @cached_property
+    def _numbered(self) -> pl.DataFrame:
+        return self.keys.to_frame("key").with_row_index("name").filter(self.usable)

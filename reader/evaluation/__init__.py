@@ -1,0 +1,1 @@
+"""Scoring a result against a gold list of the user's."""

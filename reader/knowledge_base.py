@@ -1,0 +1,182 @@
+"""A run, from Python."""
+
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+
+import polars as pl
+
+from reader.kb import browse, feedback
+from reader.kb.cards import entity_card
+from reader.kb.database import Row
+from reader.kb.export import DEFAULT_BASE, belief_frame, export
+from reader.kb.review import review_queue
+from reader.kb.view import View
+from reader.kb.why import explain
+
+if TYPE_CHECKING:
+    from rdflib import Graph
+
+
+def _frame(rows: list[Row], columns: str) -> pl.DataFrame:
+    """The columns are named so that an empty result has them too."""
+    return pl.DataFrame({column: [row[column] for row in rows] for column in columns.split()})
+
+
+class KnowledgeBase:
+    """The beliefs in a run folder. Names may be typed in any case, in the plural or as an alias.
+
+    Wherever there is an `iteration`, None means the present: the last iteration with the corrections since.
+    """
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        self._view = View.open(folder)
+
+    def __repr__(self) -> str:
+        return f"KnowledgeBase({str(self.folder)!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: type[BaseException] | BaseException | TracebackType | None) -> None:
+        self._view.close()
+
+    @property
+    def _current(self) -> View:
+        self._view.forget()  # the run may have continued, with another ontology or index
+        return self._view
+
+    def beliefs(
+        self, predicate: str | None = None, *, iteration: int | None = None, min_confidence: float = 0
+    ) -> pl.DataFrame:
+        """One row a belief, with the columns of `export`."""
+        chosen = browse.Beliefs(self._current, iteration, predicate=predicate, min_confidence=min_confidence)
+        return belief_frame(chosen.rows())
+
+    def iterations(self) -> pl.DataFrame:
+        rows = browse.iterations(self._current)
+        return _frame(rows, "iteration beliefs promoted retracted confidence new_patterns")
+
+    def predicates(self, *, iteration: int | None = None) -> pl.DataFrame:
+        """Each predicate's totals, and in `stopped` why it promoted nothing."""
+        rows = browse.predicates(self._current, iteration)
+        return _frame(rows, "predicate beliefs seeds confidence promoted retracted stopped")
+
+    def patterns(
+        self, predicate: str | None = None, *, source: str | None = None, iteration: int | None = None
+    ) -> pl.DataFrame:
+        """The text patterns, wrappers and rules in use."""
+        rows = browse.patterns(self._current, iteration, predicate=predicate, source=source)
+        return _frame(rows, "predicate source pattern score support iteration")
+
+    def entity(self, name: str, *, iteration: int | None = None) -> dict[str, Any]:
+        """A name's categories, relations, aliases and refused candidates."""
+        return entity_card(self._current, name, iteration)
+
+    def why(
+        self, predicate: str, subject: str, object: str = "", *, iteration: int | None = None
+    ) -> dict[str, Any]:
+        """Whether a fact is `believed`, with the `reasons`, `scores`, `evidence` and `chain` to the seeds."""
+        return explain(self._current, self._view.find_fact(predicate, subject, object), iteration)
+
+    def diff(
+        self, other: "KnowledgeBase | None" = None, *, start: int | None = None, end: int | None = None
+    ) -> pl.DataFrame:
+        """What was added and removed from this run at `start` to `other` (or this run) at `end`."""
+        rows = browse.differences(self._current, other._current if other else None, start, end)
+        return _frame(rows, "change predicate subject object confidence iteration sources")
+
+    def review_queue(self, limit: int = 50, *, predicate: str | None = None) -> pl.DataFrame:
+        """The beliefs on which a verdict would teach most."""
+        return belief_frame(review_queue(self._current, limit, predicate))
+
+    def accept(
+        self,
+        predicate: str = "",
+        subject: str = "",
+        object: str = "",
+        *,
+        pattern: str = "",
+        alias: str = "",
+        force: bool = False,
+    ) -> dict[str, Any]:
+        """Accept a fact, a pattern or rule, or an alias. `force` allows a second sense of a name."""
+        verdicts = feedback.verdicts_on(
+            self._current, True, predicate, subject, object, pattern=pattern, alias=alias, force=force
+        )
+        return feedback.judge(self._view, verdicts, force=force)
+
+    def reject(
+        self,
+        predicate: str = "",
+        subject: str = "",
+        object: str = "",
+        *,
+        pattern: str = "",
+        alias: str = "",
+        force: bool = False,
+    ) -> dict[str, Any]:
+        """Reject a fact, a pattern or rule, or an alias, and with it whatever rested on it alone."""
+        verdicts = feedback.verdicts_on(
+            self._current, False, predicate, subject, object, pattern=pattern, alias=alias, force=force
+        )
+        return feedback.judge(self._view, verdicts)
+
+    def judge_file(self, path: str | Path, *, accept: bool, force: bool = False) -> dict[str, Any]:
+        """Give a CSV file's verdicts as one step. `accept` decides if the file has no verdict column."""
+        verdicts = feedback.read_verdicts(self._current, Path(path), accept, force=force)
+        return feedback.judge(self._view, verdicts, force=force, source=str(path))
+
+    def undo(self) -> dict[str, Any]:
+        return feedback.undo(self._current)
+
+    def corrections(self) -> pl.DataFrame:
+        rows = feedback.corrections(self._current)
+        return _frame(rows, "verdict kind predicate subject object after_iteration")
+
+    def export(
+        self,
+        out: str | Path,
+        format: str | None = None,
+        *,
+        iteration: int | None = None,
+        min_confidence: float = 0,
+        predicate: str | None = None,
+        confidence: bool = False,
+        provenance: bool = False,
+        base: str = DEFAULT_BASE,
+    ) -> None:
+        """Write a file, as `macroreader export` does. The format defaults to the file's suffix."""
+        chosen = browse.Beliefs(self._current, iteration, predicate=predicate, min_confidence=min_confidence)
+        export(chosen, Path(out), format, confidence=confidence, provenance=provenance, base=base)
+
+    def graph(
+        self,
+        *,
+        iteration: int | None = None,
+        min_confidence: float = 0,
+        confidence: bool = False,
+        provenance: bool = False,
+        base: str = DEFAULT_BASE,
+    ) -> "Graph":
+        """The triples of the RDF exports."""
+        from reader.kb.rdf import build_graph
+
+        chosen = browse.Beliefs(self._current, iteration, min_confidence=min_confidence)
+        return build_graph(chosen, confidence=confidence, provenance=provenance, base=base)
+
+    def query(
+        self, sparql: str, *, iteration: int | None = None, min_confidence: float = 0
+    ) -> "pl.DataFrame | bool | Graph":
+        """A data frame for SELECT, a truth value for ASK, a graph for CONSTRUCT and DESCRIBE."""
+        from reader.kb.sparql import answer
+
+        found = answer(browse.Beliefs(self._current, iteration, min_confidence=min_confidence), sparql)
+        return pl.DataFrame(found, strict=False) if isinstance(found, dict) else found
+
+    def report(self, out: str | Path) -> None:
+        """Write a summary as one HTML file."""
+        from reader.web.report import write_report
+
+        write_report(self._current, Path(out))

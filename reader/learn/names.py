@@ -1,0 +1,45 @@
+"""Which of the index's names may be instances, and how well the corpus attests each."""
+
+import polars as pl
+
+from ontology.names import Names
+from ontology.notes import Notes
+
+LEAST_COHESION = 0.003  # the share of its first word's phrases that makes a common phrase a term
+_ODD = r"[,/]|^\d+ | \d+$"  # "Lyon, France", "2 pianos"
+
+
+def read_names(index: Notes, given: pl.Series) -> Names:
+    """The `given` keys are the user's own, and usable whatever their counts."""
+    slots = index.table("slots").filter(pl.col("kind") != "run")
+    in_markup = (
+        index.table("fields")
+        .join(slots.select("slot", link=pl.col("left").str.ends_with("<a>")), on="slot")
+        .group_by("name")
+        .agg(listed=pl.len(), linked=pl.col("link").any())
+    )
+    names = index.table("names").join(in_markup, on="name", how="left", maintain_order="left")
+    names = names.with_columns(pl.col("listed").fill_null(0), pl.col("linked").fill_null(False))
+    first_word = pl.when(~pl.col("proper")).then(pl.col("key").str.splitn(" ", 2).struct[0])
+    is_phrase = pl.col("key").str.contains(" ", literal=True)
+    cohesion = pl.col("mentions") / ((pl.col("mentions") * is_phrase).sum().over(first_word) + 1)
+    # "polar bear" is a term and "adult bear" is not.
+    is_term = (
+        pl.col("proper")
+        | ~is_phrase
+        | pl.col("linked")
+        | (pl.col("titles") > 0)
+        | (cohesion > LEAST_COHESION)
+    )
+    is_name = pl.col("whole") & is_term & ~pl.col("key").str.contains(_ODD)
+    repeated = pl.col("proper") & (pl.col("mentions") > 1)
+    attested = pl.col("documents") + pl.col("listed") + 2 * pl.col("titles")
+    table = names.select(
+        "key",
+        "proper",
+        attested=attested.cast(pl.Float32),
+        usable=(is_name & ((attested > 1) | repeated)) | pl.col("key").is_in(given.implode()),
+    ).collect()
+    return Names(
+        table["key"].rechunk(), *(table[name].to_numpy() for name in ("proper", "usable", "attested"))
+    )

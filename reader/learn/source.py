@@ -1,0 +1,111 @@
+"""A feature source as the loop sees it: its features' precisions as proposals, scores and evidence."""
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from ontology.arrays import Ints, Values
+from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Knowledge
+from ontology.features import FeatureSource
+from reader.learn.learner import Learner
+from reader.learn.precision import FeaturePrecision
+
+SHORTLIST = 1000  # and four more for each known member
+MOST_EVIDENCE = 3
+MOST_SUPPORTERS = 5
+_CITED = pl.Schema({**EVIDENCE, **PATTERNS, "feature": pl.String()})
+
+
+class WeighedSource:
+    def __init__(self, source: FeatureSource, learner: Learner) -> None:
+        self.name, self.quotes_passages = source.name, source.quotes_passages
+        self._source, self._learner = source, learner
+
+    def propose(self, knowledge: Knowledge) -> Findings:
+        answer = _Answer(self._source, self._learner, knowledge)
+        return Findings(answer.proposals(), answer.explain, judge=answer.judge)
+
+
+class _Answer:
+    def __init__(self, source: FeatureSource, learner: Learner, knowledge: Knowledge) -> None:
+        self._ontology, self._names, self._round = learner.ontology, learner.names, learner.round(knowledge)
+        self._training = self._round.training
+        self._precisions = {
+            name: kinds
+            for name, predicate in self._ontology.learned.items()
+            if len(self._training.believed(name)) and (kinds := self._round.precisions(source, predicate))
+        }
+
+    def proposals(self) -> pl.DataFrame:
+        parts = []
+        for predicate, kinds in self._precisions.items():
+            most = SHORTLIST + 4 * int(np.maximum(self._training.examples(predicate).values, 0).sum())
+            shortlists = [precision.shortlist(most) for precision in kinds.values()]
+            best = Values.highest(
+                *map(np.concatenate, zip(*((s.items, s.values) for s in shortlists), strict=True))
+            )
+            table = pl.DataFrame({"item": best.items, "score": expit(best.values.astype(float))})
+            if category := self._ontology.categories.get(predicate):
+                table = table.filter(self._names.fit(category, best.items))
+            parts.append(table.with_columns(predicate=pl.lit(predicate)))
+        return self._names.with_facts(pl.concat(parts)).select(*PROPOSALS) if parts else PROPOSALS.to_frame()
+
+    def judge(self, facts: pl.DataFrame) -> pl.Series:
+        scores = np.full(facts.height, 0.5)
+        for predicate, rows in self._asked(facts):
+            scores[rows["row"].to_numpy()] = self._scores(predicate, rows["item"].to_numpy())
+        return pl.Series(scores)
+
+    def explain(self, facts: pl.DataFrame) -> pl.DataFrame:
+        parts = [
+            self._cite(predicate, precision, rows["item"].to_numpy())
+            for predicate, rows in self._asked(facts)
+            for precision in self._precisions[predicate].values()
+        ]
+        if not parts:
+            return _CITED.to_frame()
+        best = _best_few(pl.concat(parts), ["predicate", "item"])
+        return self._names.with_facts(best).with_columns(premises=[]).select(*_CITED).cast(_CITED)
+
+    def _asked(self, facts: pl.DataFrame) -> list[tuple[str, pl.DataFrame]]:
+        return [(name, rows) for name, rows in self._round.grouped(facts).items() if name in self._precisions]
+
+    def _scores(self, predicate: str, items: Ints) -> np.ndarray:
+        return expit(
+            np.sum(
+                [kind.evidence(items) for kind in self._precisions[predicate].values()], axis=0, dtype=float
+            )
+        )
+
+    def _cite(self, predicate: str, precision: FeaturePrecision, items: Ints) -> pl.DataFrame:
+        """The best few occurrences of each item, each with its feature and the beliefs that taught it."""
+        matrix, cited = precision.matrix, precision.citations(items)
+        cited = _best_few(cited.with_columns(place=matrix.place.gather(cited["entry"])), ["position"])
+        numbers = cited["number"].unique().sort().to_numpy()
+        features = matrix.features.named(numbers).with_columns(
+            number=numbers, score=precision.precisions(numbers)
+        )
+        features = features.join(self._supporters(predicate, precision, numbers), on="number", how="left")
+        return cited.join(features, on="number", maintain_order="left").select(
+            "feature",
+            "pattern",
+            "place",
+            "supporters",
+            pl.col("weight", "score").clip(0, 1).cast(pl.Float64),
+            pl.col("support").fill_null(0),
+            predicate=pl.lit(predicate),
+            item=pl.lit(pl.Series(items)).gather(pl.col("position")),
+        )
+
+    def _supporters(self, predicate: str, precision: FeaturePrecision, features: Ints) -> pl.DataFrame:
+        seen = precision.occurrences(self._training.believed(predicate), features)
+        earliest = seen.filter(pl.int_range(pl.len()).over("number") < MOST_SUPPORTERS)
+        facts = self._names.with_facts(earliest.with_columns(predicate=pl.lit(predicate)))
+        supporters = facts.group_by("number").agg(supporters=pl.struct(FACT))
+        return seen.group_by("number").len("support").join(supporters, on="number")
+
+
+def _best_few(rows: pl.DataFrame, of: list[str]) -> pl.DataFrame:
+    rows = rows.sort("weight", descending=True, maintain_order=True)
+    rows = rows.filter(pl.struct(*of, "place").is_first_distinct())
+    return rows.filter(pl.int_range(pl.len()).over(of) < MOST_EVIDENCE)

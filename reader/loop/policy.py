@@ -1,0 +1,85 @@
+"""What differs between the default loop and the paper's."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import polars as pl
+
+from ontology.agreement import Agreement
+from ontology.constraints import Conflict
+from ontology.facts import EVIDENCE, FACTS, Findings, Source, quotes_passages, with_identity
+from reader.kb.record import SOURCE_PATTERNS
+from reader.kb.store import Store
+from reader.loop.givens import Givens
+
+CITED = pl.Schema({**EVIDENCE, "feature": pl.String(), "source": pl.String(), "states": pl.Boolean()})
+"""With `states`: whether the passage says the fact, or is only the page that suggested it."""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    candidates: pl.DataFrame
+    """FACTS, confidence, sources (those that agree) and reason (null if it may be promoted)."""
+    scores: pl.DataFrame
+    """SCORES of the candidates."""
+    evidence: pl.DataFrame
+    """CITED, for those that may be promoted and some that came near."""
+    patterns: pl.DataFrame
+    """SOURCE_PATTERNS."""
+
+
+class Support(NamedTuple):
+    confidence: float
+    sources: list[str]
+
+
+class Policy(Protocol):
+    sources: list[Source]
+    """In the order in which they answer."""
+    agreement: Agreement
+
+    def earlier_patterns(self, store: Store) -> pl.DataFrame:
+        """The SOURCE_PATTERNS that the sources carry over from the iteration before."""
+
+    def judge(self, findings: dict[str, Findings], beliefs: pl.DataFrame) -> Judgement: ...
+
+    def aliases(self, fit: pl.DataFrame, givens: Givens, store: Store) -> pl.DataFrame:
+        """FOUND: the aliases among the candidates that are fit for promotion."""
+
+    def queue(self, fit: pl.DataFrame, learned: pl.DataFrame) -> pl.DataFrame:
+        """The facts to admit, in order, given the fit candidates and the earlier beliefs."""
+
+    def quota(self, beliefs: int) -> int:
+        """How many new beliefs a predicate of this size may gain."""
+
+    def overrules(self, support: Support, conflicts: list[Conflict]) -> bool:
+        """Whether a candidate is admitted in spite of its conflicts."""
+
+
+def likeliest_first(candidates: pl.DataFrame) -> pl.DataFrame:
+    """But categories before relations, which need their arguments' types."""
+    return candidates.sort(pl.col("object") != "", -pl.col("confidence"), *FACTS)
+
+
+def explanations(
+    sources: list[Source], findings: dict[str, Findings], candidates: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The evidence of the sources that agree on each candidate, and all the sources' patterns."""
+    evidence, patterns = [], []
+    for source in sources:
+        found = findings[source.name]
+        rows = found.explain(candidates.filter(pl.col("sources").list.contains(source.name)).select(*FACTS))
+        rows, own = (
+            with_identity(table).with_columns(source=pl.lit(source.name)) for table in (rows, found.patterns)
+        )
+        states = pl.col("place").is_not_null() & quotes_passages(source)
+        evidence.append(rows.with_columns(states=states).select(*CITED).cast(CITED))
+        patterns += [
+            table.select(*SOURCE_PATTERNS).cast(SOURCE_PATTERNS)
+            for table in (own, rows)
+            if "support" in table
+        ]
+    distinct = pl.concat(patterns).unique(
+        ["predicate", "feature", "source"], keep="first", maintain_order=True
+    )
+    return pl.concat(evidence), distinct

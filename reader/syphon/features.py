@@ -1,0 +1,104 @@
+"""What the Hearst source sees: what the text says a name is."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from ontology.features import NOWHERE, ONCE, Arguments, Features, FeatureSource
+from ontology.identity import FORM
+from ontology.model import Category, Relation
+from reader.syphon.patterns import RELIABILITY
+from reader.text.labels import label_keys, last_word
+
+USUAL_HIT = 1.5  # the root of the odds that a pattern of middling reliability is right
+DOCUMENTS_PER_HIT = 10  # about as often as the text says what a name is
+LEAST_BORNE_OUT = 0.25  # of the names that hold a label, the share that the text must call by it too
+
+_UNLABELLED = "_"  # the form of being mentioned without a label, which only ever counts against a name
+_LABEL = pl.col("label")
+_ARTICLE = pl.when(_LABEL.str.contains("^[aeio]")).then(pl.lit("an")).otherwise(pl.lit("a"))
+_WORDING = (
+    pl.when(form="_ is")
+    .then(pl.format("_ is {} {}", _ARTICLE, _LABEL))
+    .when(form="of _")
+    .then(pl.format("the {} of _", _LABEL))
+    .otherwise(pl.lit("_ is often mentioned"))
+)
+_PAIR_WORDING = pl.format("{} {}", FORM.str.replace(" is ", " is a "), _LABEL)
+
+
+class HearstFeatures(FeatureSource):
+    name = "syphon"
+
+    def name_features(self) -> dict[str, Features]:
+        names = self.names
+        # "The city of Lyon" names a kind and "the history of Lyon" does not, so these are weighed apart.
+        form = pl.when("is_of").then(pl.lit("of _")).otherwise(pl.lit("_ is"))
+        labelled = self._hits.select("item", "weight", "place", form=form, label=last_word("label"))
+        frequent = np.flatnonzero(names.usable & (names.attested >= DOCUMENTS_PER_HIT / 2))
+        mentioned = pl.DataFrame({"item": frequent, "weight": names.attested[frequent] / DOCUMENTS_PER_HIT})
+        mentioned = mentioned.filter(~pl.col("item").is_in(self._labels_in_names["item"].implode()))
+        rows = [labelled, mentioned.with_columns(NOWHERE, form=pl.lit(_UNLABELLED), label=pl.lit(""))]
+        return {"labels": Features.of_parts(pl.concat(rows, how="vertical_relaxed"), _WORDING).merged()}
+
+    def pair_features(self, arguments: Arguments) -> dict[str, Features]:
+        rows = arguments.only(self._names_in_labels, "first", "second")
+        return {"names in labels": Features.of_parts(rows, _PAIR_WORDING)}
+
+    def verdicts(self, predicate: Category | Relation) -> dict[str, bool]:
+        return {_UNLABELLED: False} if isinstance(predicate, Category) else {}
+
+    def labels(self) -> pl.DataFrame:
+        return pl.concat([self._hits.select("item", "label", "weight"), self._labels_in_names])
+
+    @cached_property
+    def _hits(self) -> pl.DataFrame:
+        """item, label, place, and a weight by how reliable the hit's pattern is."""
+        reliability = pl.col("pattern").cast(pl.String).replace_strict(RELIABILITY, return_dtype=pl.Float64)
+        hits = self.index.table("hearst").select(
+            "label",
+            "place",
+            item=pl.col("name").cast(pl.Int64),
+            weight=(reliability / (1 - reliability)).sqrt() / USUAL_HIT,
+            is_of=pl.col("pattern") == "the X of Y",
+        )
+        return self.names.only_usable(hits.collect(), "item")
+
+    @cached_property
+    def _labels_in_names(self) -> pl.DataFrame:
+        """Proper names that hold their own label: "Wabash River", "University of Leeds".
+
+        A label counts only if the text bears it out. It calls most "… Town" a club.
+        """
+        proper = np.flatnonzero(self.names.usable & self.names.proper)
+        table = pl.DataFrame({"item": proper, "key": self.names.keys.gather(proper)})
+        terms = label_keys(self.ontology.categories)["term"].implode()
+        called = self._hits.select("item", said=last_word("label"))
+        parts = []
+        for head in (r"^(\w+) of ", r" (\w+)$"):
+            named = table.select("item", label=pl.col("key").str.extract(head).str.to_lowercase())
+            named = named.filter(_LABEL.is_in(terms))
+            agree = (
+                named.join(called, on="item")
+                .group_by("label", "item")
+                .agg(agrees=(pl.col("said") == _LABEL).any())
+            )
+            borne_out = agree.filter(pl.col("agrees").mean().over("label") >= LEAST_BORNE_OUT)
+            parts.append(named.join(borne_out, on="label", how="semi", maintain_order="left"))
+        return pl.concat(parts).with_columns(ONCE)
+
+    @cached_property
+    def _names_in_labels(self) -> pl.DataFrame:
+        """A name inside another's label: "football" in "Arsenal is a professional football club"."""
+        words = _LABEL.str.split(" ")
+        hits = self._hits.filter(words.list.len() > 1).with_columns(
+            label=words.list.last(), word=words.list.head(words.list.len() - 1)
+        )
+        rows = hits.explode("word")
+        second = self.names.numbers(rows["word"]).fill_null(
+            self.names.numbers(rows["word"].str.to_titlecase())
+        )
+        return rows.select(
+            ONCE, "place", "label", first="item", second=second, form=pl.lit("_1 is _2")
+        ).drop_nulls()

@@ -1,0 +1,1 @@
+"""HTML pages, parsed into running text, records and slots."""
