@@ -4,12 +4,13 @@ Facts travel in Polars tables. `subject` and `object` hold the keys of names ("g
 "Guinea pigs"), and `object` is empty for a category.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import polars as pl
 
+from ontology.arrays import Floats
 from ontology.fact import Fact as Fact
 
 FACT = list(Fact._fields)
@@ -56,6 +57,15 @@ def with_identity(table: pl.DataFrame) -> pl.DataFrame:
     return table if "feature" in table else table.with_columns(feature="pattern")
 
 
+class Terms(NamedTuple):
+    """Named numbers for some facts, row for row, which the fitted model weighs. 0 says nothing."""
+
+    evidence: Mapping[str, Floats]
+    """What the source can cite. It speaks for the facts for which these add up to enough."""
+    assessments: Mapping[str, Floats]
+    """What only adds to the confidence."""
+
+
 @dataclass(frozen=True)
 class Findings:
     """One source's answer to the current beliefs."""
@@ -74,11 +84,8 @@ class Findings:
     objections: pl.DataFrame = field(default_factory=PROPOSALS.to_frame)
     """PROPOSALS whose score is the probability that the fact is false."""
 
-    judge: Callable[[pl.DataFrame], pl.Series] | None = None
-    """From any FACTS to a score for each, where the source can also judge what it did not propose.
-
-    0.5 says nothing, and less speaks against the fact.
-    """
+    terms: Callable[[pl.DataFrame], Terms] | None = None
+    """From any FACTS to what the source says of each. Without this, its one term is the proposals' score."""
 
 
 @dataclass(frozen=True)
@@ -103,8 +110,8 @@ class Knowledge:
     candidates: pl.DataFrame = field(default_factory=PROPOSALS.to_frame)
     """The best PROPOSALS of the sources that have already answered in this iteration."""
 
-    near_misses: pl.DataFrame = field(default_factory=FACTS.to_frame)
-    """FACTS that the iteration before found likely, but not likely enough."""
+    near_misses: pl.DataFrame = field(default_factory=PROPOSALS.to_frame)
+    """PROPOSALS that the iteration before found likely, but not likely enough."""
 
     aliases: dict[str, str] = field(default_factory=dict)
     """For each name that is another name of something believed, the key that its facts are kept under."""

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Ints, marked, number, pair
+from ontology.arrays import Flags, Floats, Ints, marked, number, pair
 from ontology.identity import FORM, identity, swapped
 from ontology.model import Category, Ontology, Relation
 from ontology.names import Names
@@ -135,6 +135,12 @@ class FeatureSource:
         self, relation: Relation, arguments: Arguments, believed: Ints, by_object: bool
     ) -> dict[str, Features]:
         """Of one relation's items. With `by_object`, its objects are the side that has few partners."""
+        return {}
+
+    def assess(
+        self, predicate: Category | Relation, items: Ints, believed: Ints, verdicts: dict[str, bool]
+    ) -> dict[str, Floats]:
+        """The source's own measures of these items, by name. 0 says nothing, and more is better."""
         return {}
 
     def verdicts(self, predicate: Category | Relation) -> dict[str, bool]:

@@ -77,7 +77,7 @@ class KnowledgeBase:
     def why(
         self, predicate: str, subject: str, object: str = "", *, iteration: int | None = None
     ) -> dict[str, Any]:
-        """Whether a fact is `believed`, with the `reasons`, `scores`, `evidence` and `chain` to the seeds."""
+        """Whether a fact is `believed`, with the `reasons`, `terms`, `scores`, `evidence` and `chain`."""
         return explain(self._current, self._view.find_fact(predicate, subject, object), iteration)
 
     def diff(

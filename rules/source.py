@@ -15,10 +15,11 @@ from rules.inference import best_first, conclusions, describe, novel
 from rules.mining import mine
 from rules.search import Settings
 
+# A few thousand beliefs support few rules, so no coverage is asked for.
 SETTINGS = Settings(min_support=4, min_head_coverage=0, min_confidence=0.7, max_conditions=0)
-RULES_PER_PREDICATE = 100
-OBJECTING_CONFIDENCE = 0.8
-ACCEPTED_CONFIDENCE = 0.99
+RULES_PER_PREDICATE = 100  # bounds the time that inference takes
+OBJECTING_CONFIDENCE = 0.8  # to speak against a fact, a rule must be surer than to propose one
+ACCEPTED_CONFIDENCE = 0.99  # the user vouches for the rule, but its premises may be wrong
 EVIDENCE_PER_FACT = 3
 SUPPORTERS_PER_RULE = 5
 _IS_INFERRED = pl.col("sources").list.contains("rules")

@@ -2,13 +2,19 @@
 
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 
+from ontology.arrays import NO_VALUES, Floats, Ints, Values, number
 from ontology.features import ONCE, Arguments, Features, FeatureSource
+from ontology.model import Category, Relation
+from seal.ranking import extract
+from seal.walk import walk
 from seal.wording import PARTS, WORDING, form, wrapper_parts
 from seal.wrappers import Wrappers
 
 MOST_FIELDS_IN_RECORD = 30  # a longer record is a list, and its pairs would grow with the square
+FAINT_WALK = 0.05  # a name that is reached this seldom is only a neighbour's neighbour
 
 _FIRST_FIELD = form(pl.col("left"), "_1", pl.col("right"))
 _SECOND_FIELD = form(pl.col("left_second"), "_2", pl.col("right_second"))
@@ -19,10 +25,7 @@ class MarkupFeatures(FeatureSource):
     name = "seal"
 
     def name_features(self) -> dict[str, Features]:
-        fields, slots, documents = (
-            self.index.table(name).collect() for name in ("fields", "slots", "documents")
-        )
-        wrappers = Wrappers(fields, slots, documents, len(self.names))
+        wrappers = self._wrappers
         fields = pl.DataFrame({"item": wrappers.name, "feature": wrappers.slot, "place": wrappers.place})
         fields = self.names.only_usable(fields, "item").with_columns(ONCE)
         distinct = fields.filter(pl.struct("item", "feature").is_first_distinct())
@@ -53,6 +56,33 @@ class MarkupFeatures(FeatureSource):
         )
         rows = pl.concat(table.select("first", "second", "place", ONCE, *PARTS) for table in tables)
         return {"records": Features.of_parts(rows, WORDING)}
+
+    def assess(
+        self, predicate: Category | Relation, items: Ints, believed: Ints, verdicts: dict[str, bool]
+    ) -> dict[str, Floats]:
+        """SEAL's walk. Each name is reached from the half of the beliefs that it would not be in."""
+        if isinstance(predicate, Relation):
+            return {}
+        from_even, from_odd = (
+            self._reached(believed[believed % 2 == half], verdicts).at(items) for half in (0, 1)
+        )
+        return {"walk": np.log1p(np.where(items % 2, from_even, from_odd) / FAINT_WALK)}
+
+    def _reached(self, known: Ints, verdicts: dict[str, bool]) -> Values:
+        found, _ = extract(self._wrappers, known, verdicts)
+        if not len(found.wrapper):
+            return NO_VALUES
+        (wrapper, wrappers), (instance, instances) = number(found.wrapper), number(found.instance)
+        document, _ = number(self._wrappers.document(found.wrapper[wrappers]))
+        scores, _ = walk(wrapper, instance, document, np.isin(found.instance[instances], known))
+        return Values.highest(found.instance[instances], scores)
+
+    @cached_property
+    def _wrappers(self) -> Wrappers:
+        fields, slots, documents = (
+            self.index.table(name).collect() for name in ("fields", "slots", "documents")
+        )
+        return Wrappers(fields, slots, documents, len(self.names))
 
     def _records(self, arguments: Arguments) -> pl.DataFrame:
         """Each two fields of a record."""

@@ -5,8 +5,8 @@ from scipy.sparse import coo_array
 
 from ontology.arrays import Flags, Floats, Ints
 
-RESTART = 0.5
-STEPS = 7
+RESTART = 0.5  # high, so that the walk stays near the known instances
+STEPS = 7  # further ones would add next to nothing
 
 
 def walk(wrapper: Ints, instance: Ints, document: Ints, known: Flags) -> tuple[Floats, Floats]:

@@ -157,6 +157,10 @@ def print_explanation(answer: Row) -> None:
         say(f"{written(answer)} is not believed.")
     for reason in answer["reasons"]:
         say(f"  {reason['detail']}")
+    if answer["terms"]:
+        say()
+        print_table([{name: term[name] for name in ("adds", "term", "meaning")} for term in answer["terms"]])
+        say(answer["sum"])
     evidence = {source: list(rows) for source, rows in groupby(answer["evidence"], lambda row: row["source"])}
     for source in answer["scores"] | evidence:
         score = answer["scores"].get(source)

@@ -46,6 +46,10 @@ _TO_FORMAT_2 = """
         SELECT batch, after, undone, kind, predicate, subject, object, accepted FROM rekeyed
         ORDER BY id, subject;
     DROP TABLE rekeyed;
+    CREATE TABLE sums (
+        subject TEXT, predicate TEXT, object TEXT, bar REAL, amounts TEXT,
+        PRIMARY KEY (subject, predicate, object)
+    ) WITHOUT ROWID;
     INSERT INTO meta
         SELECT 'agreement', json_object('sources', iif(is_paper, sources, min(sources, 2)),
             'independent', NOT is_paper AND sources > 1)

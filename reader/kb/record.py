@@ -1,6 +1,7 @@
 """What the loop hands to the knowledge base after each iteration."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import polars as pl
 
@@ -8,6 +9,7 @@ from ontology.facts import BELIEFS, FACT_LIST, FACTS, PATTERNS
 
 NAMES = pl.Schema({"key": pl.String(), "spelling": pl.String()})
 SCORES = pl.Schema({**FACTS, "source": pl.String(), "score": pl.Float64()})
+SUMS = pl.Schema({**FACTS, "bar": pl.Float64(), "amounts": pl.String()})
 SOURCE_PATTERNS = pl.Schema({**PATTERNS, "feature": pl.String(), "source": pl.String()})
 QUOTED_EVIDENCE = pl.Schema(
     {
@@ -28,6 +30,25 @@ ALIASES = pl.Schema(
 )
 
 
+class Term(NamedTuple):
+    name: str
+    """A source's own terms are named "source: term"."""
+    weight: float
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Workings:
+    """How confidences came about: from the sources' scores, or as sums of weighted terms."""
+
+    scores: pl.DataFrame = field(default_factory=SCORES.to_frame)
+
+    sums: pl.DataFrame = field(default_factory=SUMS.to_frame)
+    """`bar` is the confidence needed. `amounts` is a JSON list of the log-odds that each of `terms` adds."""
+
+    terms: list[Term] = field(default_factory=list)
+
+
 @dataclass(frozen=True)
 class IterationRecord:
     number: int
@@ -39,8 +60,8 @@ class IterationRecord:
     names: pl.DataFrame = field(default_factory=NAMES.to_frame)
     """The usual spelling of every key in this record."""
 
-    scores: pl.DataFrame = field(default_factory=SCORES.to_frame)
-    """Each source's score for the beliefs and the refused candidates."""
+    workings: Workings = field(default_factory=Workings)
+    """Of the beliefs and the refused candidates."""
 
     evidence: pl.DataFrame = field(default_factory=QUOTED_EVIDENCE.to_frame)
     """Replaces the earlier evidence of the facts that it names, from this iteration on."""

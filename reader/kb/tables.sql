@@ -46,7 +46,10 @@ CREATE UNIQUE INDEX patterns_in_use ON patterns (predicate, feature, source) WHE
 CREATE INDEX patterns_by_text ON patterns (predicate, pattern);
 CREATE INDEX patterns_by_feature ON patterns (predicate, feature);
 
--- These three hold the last iteration only.
+-- These four hold the last iteration only. `amounts` is a JSON list in the order of the meta key "terms".
+CREATE TABLE sums (
+    subject TEXT, predicate TEXT, object TEXT, bar REAL, amounts TEXT, PRIMARY KEY (subject, predicate, object)
+) WITHOUT ROWID;
 CREATE TABLE scores (
     subject TEXT, predicate TEXT, object TEXT, source TEXT, score REAL,
     PRIMARY KEY (subject, predicate, object, source)

@@ -7,15 +7,16 @@ from reader.kb.database import NOW, Row
 from reader.kb.obstacles import obstacles
 from reader.kb.quotations import forms_of_fact
 from reader.kb.view import VERDICT_WORDS, View, written
+from reader.kb.workings import NO_WORKINGS, workings
 
 
 def explain(view: View, fact: Fact, iteration: int | None = None) -> Row:
-    """Scores and the reasons for refusals are kept for the last iteration only."""
+    """The workings and the reasons for refusals are kept for the last iteration only."""
     snapshot = view.snapshot(iteration)
     belief, found = view.belief(fact, snapshot), evidence(view, fact, iteration)
     latest = iteration in (None, view.last_iteration)
-    scores = "SELECT source, score FROM scores WHERE (predicate, subject, object) = (?, ?, ?) ORDER BY 2 DESC"
     refusal = view.refusal(fact) if latest else None
+    is_weighed = latest and not (belief and belief["sources"] in (["seed"], ["user"]))
     return {
         **view.spelled(fact),
         "believed": belief is not None,
@@ -24,7 +25,7 @@ def explain(view: View, fact: Fact, iteration: int | None = None) -> Row:
         "reasons": _why(view, fact, belief, found, snapshot)
         if belief
         else _why_not(view, fact, iteration, refusal),
-        "scores": dict(view.execute(scores, fact)) if latest else {},
+        **(workings(view, fact, belief["confidence"] if belief else None) if is_weighed else NO_WORKINGS),
         "forms": forms_of_fact(view, fact),
         "evidence": found,
         "chain": _chain(view, fact, iteration) if belief else [],

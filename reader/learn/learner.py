@@ -10,30 +10,19 @@ from ontology.arrays import Floats, Ints
 from ontology.facts import FACT, Knowledge
 from ontology.features import Features, FeatureSource
 from ontology.model import Category, Ontology, Relation
-from ontology.names import Names
+from reader.learn import settings
 from reader.learn.matrix import FeatureMatrix
-from reader.learn.precision import FeaturePrecision, Scale
-from reader.learn.relations import FEWEST_SEEDS, HALF_ATTESTED, Functionality, functionality, pair_reliance
+from reader.learn.names import JudgedNames
+from reader.learn.precision import FeaturePrecision
+from reader.learn.relations import PairExamples, functionality
 from reader.learn.training import TrainingSet
-from reader.learn.weak_labels import WeakLabels, knownness
-
-STATED = Scale(weight=1.5, even=0.5, convincing=0.35, smoothing=1)
-SCALES = {
-    "contexts": Scale(weight=2, even=0.4, half_amount=3, noise=0.0005, smoothing=3),
-    "lists": Scale(weight=2, even=0.3, half_amount=1.5, noise=0.005, smoothing=0.7),
-    "headers": Scale(weight=0.7, even=0.4, smoothing=3),
-    "labels": Scale(weight=1.5, even=0.3, smoothing=3),
-    "affixes": Scale(weight=1.2, even=0.4, half_amount=0.5, least=0.3, most=4, noise=0.07),
-    **dict.fromkeys(("pages", "neighbours"), Scale(weight=1.2, even=0.5, convincing=0.35, half_amount=0.5)),
-}
-
-LABELLED_STANDING = 0.75  # of a name's standing, the part that comes from the text saying what it is
+from reader.learn.weak_labels import WeakLabels, label_weights
 
 
 class Learner:
     """Holds what does not change from one iteration to the next."""
 
-    def __init__(self, ontology: Ontology, names: Names, sources: Sequence[FeatureSource]) -> None:
+    def __init__(self, ontology: Ontology, names: JudgedNames, sources: Sequence[FeatureSource]) -> None:
         self.ontology, self.names, self.sources = ontology, names, sources
         self.weak_labels: WeakLabels | None = None
         self.name_matrices = cache(self._name_matrices)
@@ -45,8 +34,8 @@ class Learner:
             if self._labels and self.weak_labels is None:
                 like_seeds = partial(self._like_seeds, TrainingSet(self.ontology, self.names, knowledge))
                 hits = pl.concat(self._labels.values())
-                self.weak_labels = WeakLabels(self.ontology, self.names, hits, self._known, like_seeds)
-            training = TrainingSet(self.ontology, self.names, knowledge, self.weak_labels, self.labellers)
+                self.weak_labels = WeakLabels(self.ontology, self.names, hits, like_seeds)
+            training = TrainingSet(self.ontology, self.names, knowledge, self.weak_labels)
             self._round = Round(self, training)
         return self._round
 
@@ -59,8 +48,16 @@ class Learner:
         return {source.name: hits for source in self.sources if (hits := source.labels()) is not None}
 
     @cached_property
-    def _known(self) -> Floats:
-        return knownness(self.names, pl.concat(self._labels.values()))
+    def described(self) -> Floats:
+        """For each name, how much the text says of what it is, from 0 to 1. Without labels, a guess."""
+        if not self._labels:
+            return self._frequent
+        total = label_weights(self.names, pl.concat(self._labels.values()))
+        return (total / (total + settings.HALF_DESCRIBED)).astype(np.float32)
+
+    @cached_property
+    def _frequent(self) -> Floats:
+        return self.names.attested / (self.names.attested + np.float32(settings.HALF_ATTESTED))
 
     def _like_seeds(self, training: TrainingSet, category: str) -> FeaturePrecision | None:
         """How like the seeds names are, by the kind of feature that is seen most."""
@@ -68,24 +65,22 @@ class Learner:
             kind: matrix for source in self.sources for kind, matrix in self.name_matrices(source).items()
         }
         seeds = training.seed_examples(category)
-        if not matrices or len(seeds.items) < FEWEST_SEEDS:
+        if not matrices or len(seeds.items) < settings.FEWEST_SEEDS:
             return None
         kind = max(matrices, key=lambda kind: len(matrices[kind].feature))
-        return FeaturePrecision(matrices[kind], SCALES[kind], seeds, {})
+        return FeaturePrecision(matrices[kind], seeds, {})
 
     def _name_matrices(self, source: FeatureSource) -> dict[str, FeatureMatrix]:
+        population = float(self._name_reliance(np.flatnonzero(self.names.usable)).sum())
         return {
-            kind: FeatureMatrix(features, self._name_reliance, SCALES[kind].smoothing)
+            kind: FeatureMatrix(features, self._name_reliance, population)
             for kind, features in source.name_features().items()
             if features.rows.height
         }
 
     def _name_reliance(self, names: Ints) -> Floats:
-        attested = self.names.attested[names]
-        frequent = attested / (attested + np.float32(HALF_ATTESTED))
-        if not self._labels:
-            return frequent
-        return LABELLED_STANDING * self._known[names] + (1 - LABELLED_STANDING) * frequent
+        share = settings.DESCRIBED_SHARE
+        return share * self.described[names] + (1 - share) * self._frequent[names]
 
 
 class Round:
@@ -94,7 +89,7 @@ class Round:
     def __init__(self, learner: Learner, training: TrainingSet) -> None:
         self._learner, self.training = learner, training
         self._pair_features: dict[str, dict[str, Features]] = {}
-        self._functionality: dict[str, Functionality] = {}
+        self._pair_examples: dict[str, PairExamples] = {}
         self._grouped: tuple[pl.DataFrame | None, dict[str, pl.DataFrame]] = None, {}
 
     def grouped(self, facts: pl.DataFrame) -> dict[str, pl.DataFrame]:
@@ -110,36 +105,30 @@ class Round:
     ) -> dict[str, FeaturePrecision]:
         """What each kind of the source's features says of the predicate."""
         if isinstance(predicate, Category):
-            matrices = self._learner.name_matrices(source)
+            matrices, examples = self._learner.name_matrices(source), self.training.examples(predicate.name)
         else:
-            matrices = self._pair_matrices(source, predicate)
-        examples = self.training.examples(predicate.name)
+            matrices, examples = self._pair_matrices(source, predicate), self.pair_examples(predicate).weights
         verdicts = source.verdicts(predicate) | self.training.knowledge.verdicts_of(predicate.name)
-        return {
-            kind: FeaturePrecision(matrix, SCALES.get(kind, STATED), examples, verdicts)
-            for kind, matrix in matrices.items()
-        }
+        return {kind: FeaturePrecision(matrix, examples, verdicts) for kind, matrix in matrices.items()}
 
-    def functionality(self, relation: Relation) -> Functionality:
+    def pair_examples(self, relation: Relation) -> PairExamples:
         def stated() -> list[Features]:
-            quoting = (source for source in self._learner.sources if source.quotes_passages)
+            quoting = (source for source in learner.sources if source.quotes_passages)
             return [features for source in quoting for features in self._oriented(source, relation).values()]
 
-        if relation.name not in self._functionality:
-            seeds = self.training.seeds(relation.name)
-            self._functionality[relation.name] = functionality(
-                self._learner.ontology, relation, seeds, cache(stated)
-            )
-        return self._functionality[relation.name]
+        learner, name = self._learner, relation.name
+        if name not in self._pair_examples:
+            sides = functionality(learner.ontology, relation, self.training.seeds(name), cache(stated))
+            self._pair_examples[name] = PairExamples(learner.names, self.training, name, sides)
+        return self._pair_examples[name]
 
     def _pair_matrices(self, source: FeatureSource, relation: Relation) -> dict[str, FeatureMatrix]:
-        training, sides = self.training, self.functionality(relation)
+        training, examples = self.training, self.pair_examples(relation)
         own = source.relation_features(
-            relation, training.arguments, training.believed(relation.name), sides.is_by_object
+            relation, training.arguments, training.believed(relation.name), examples.sides.is_by_object
         )
-        reliance = partial(pair_reliance, self._learner.names, training, relation.name, sides)
         return {
-            kind: FeatureMatrix(features.merged(), reliance, SCALES.get(kind, STATED).smoothing)
+            kind: FeatureMatrix(features.merged(), examples.reliance)
             for kind, features in (self._oriented(source, relation) | own).items()
             if features.rows.height
         }

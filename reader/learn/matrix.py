@@ -8,41 +8,44 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csc_array, csr_array
 
-from ontology.arrays import Floats, Ints, changes, spread
+from ontology.arrays import Floats, Ints, changes, halves, spread
 from ontology.features import Features
+from reader.learn import settings
+
+TINY = np.finfo(np.float32).eps  # keeps a quotient finite
 
 
 class FeatureMatrix:
     """`reliance` says, from 0 to 1, how much an item counts towards a feature's precision: little if so
-    little is known of it that it may be an undiscovered member. `smoothing` non-members join every feature.
+    little is known of it that it may be an undiscovered member. `population` is the sum of that over all
+    possible items, which for pairs has no bound.
     """
 
-    def __init__(self, features: Features, reliance: Callable[[Ints], Floats], smoothing: float) -> None:
+    def __init__(
+        self, features: Features, reliance: Callable[[Ints], Floats], population: float = np.inf
+    ) -> None:
         table = features.rows.sort("item", maintain_order=True)
-        self.features, self.smoothing = replace(features, rows=table.clear()), smoothing
+        self.features = replace(features, rows=table.clear())
         item = table["item"].to_numpy()
         starts = np.flatnonzero(changes(item))
         self.items = item[starts].astype(np.int64)
+        self.is_of_pairs = bool(halves(self.items)[0][0] >= 0)
         self.bounds = np.append(starts, len(item)).astype(np.int32)
         self.feature = table["feature"].to_numpy().astype(np.int32)
         self.place = table["place"].cast(pl.UInt64)
         weight = table["weight"].to_numpy().astype(np.float32)
-        self.presence = np.minimum(weight, 1) * reliance(self.items).astype(np.float32).repeat(
-            np.diff(self.bounds)
-        )
+        self.reliance, self.population = reliance(self.items).astype(np.float32), population
+        self.presence = np.minimum(weight, 1) * self.reliance.repeat(np.diff(self.bounds))
         self.size = np.bincount(self.feature, self.presence).astype(np.float32)
+        self.total = float(self.size.sum())
         others = np.maximum(self.size[self.feature] - self.presence, 0)
         # Repeats count less and less, and a feature that few others share counts little.
         per_member = (np.minimum(weight, 1) + np.log(np.maximum(weight, 1))) / (
-            others + np.float32(smoothing)
+            others + np.float32(settings.SMOOTHING)
         )
         self.by_item = csr_array((per_member, self.feature, self.bounds), (len(self.items), len(self.size)))
-        self.amount = np.maximum(np.add.reduceat(per_member * others, starts), np.float32(1e-3))
+        self.amount = np.maximum(np.add.reduceat(per_member * others, starts), TINY)
         """For each item, how many occurrences its precision rests on."""
-        self.reliability = (
-            np.add.reduceat(per_member * others**2 / (others + np.float32(smoothing)), starts) / self.amount
-        )
-        """For each item, from 0 to 1: how many other items its features' precisions rest on."""
         self.own_share = np.add.reduceat(per_member * self.presence, starts)
 
     @cached_property

@@ -1,15 +1,24 @@
 """Which of the index's names may be instances, and how well the corpus attests each."""
 
+from dataclasses import dataclass
+
 import polars as pl
 
+from ontology.arrays import Flags
 from ontology.names import Names
 from ontology.notes import Notes
+from reader.learn import settings
 
-LEAST_COHESION = 0.003  # the share of its first word's phrases that makes a common phrase a term
 _ODD = r"[,/]|^\d+ | \d+$"  # "Lyon, France", "2 pianos"
 
 
-def read_names(index: Notes, given: pl.Series) -> Names:
+@dataclass(frozen=True)
+class JudgedNames(Names):
+    descriptive: Flags
+    """Several words in lower case that no link or title vouches for: "feral goat"."""
+
+
+def read_names(index: Notes, given: pl.Series) -> JudgedNames:
     """The `given` keys are the user's own, and usable whatever their counts."""
     slots = index.table("slots").filter(pl.col("kind") != "run")
     in_markup = (
@@ -23,23 +32,17 @@ def read_names(index: Notes, given: pl.Series) -> Names:
     first_word = pl.when(~pl.col("proper")).then(pl.col("key").str.splitn(" ", 2).struct[0])
     is_phrase = pl.col("key").str.contains(" ", literal=True)
     cohesion = pl.col("mentions") / ((pl.col("mentions") * is_phrase).sum().over(first_word) + 1)
-    # "polar bear" is a term and "adult bear" is not.
-    is_term = (
-        pl.col("proper")
-        | ~is_phrase
-        | pl.col("linked")
-        | (pl.col("titles") > 0)
-        | (cohesion > LEAST_COHESION)
-    )
+    is_vouched = pl.col("linked") | (pl.col("titles") > 0)
+    is_term = pl.col("proper") | ~is_phrase | is_vouched | (cohesion > settings.LEAST_COHESION)
     is_name = pl.col("whole") & is_term & ~pl.col("key").str.contains(_ODD)
     repeated = pl.col("proper") & (pl.col("mentions") > 1)
-    attested = pl.col("documents") + pl.col("listed") + 2 * pl.col("titles")
+    attested = pl.col("documents") + pl.col("listed") + settings.TITLE_DOCUMENTS * pl.col("titles")
     table = names.select(
         "key",
         "proper",
+        descriptive=is_phrase & ~is_vouched & (pl.col("spelling") == pl.col("spelling").str.to_lowercase()),
         attested=attested.cast(pl.Float32),
         usable=(is_name & ((attested > 1) | repeated)) | pl.col("key").is_in(given.implode()),
     ).collect()
-    return Names(
-        table["key"].rechunk(), *(table[name].to_numpy() for name in ("proper", "usable", "attested"))
-    )
+    columns = ("proper", "usable", "attested", "descriptive")
+    return JudgedNames(table["key"].rechunk(), *(table[name].to_numpy() for name in columns))

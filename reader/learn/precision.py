@@ -4,78 +4,54 @@ A feature's precision is the share of its items that are known members. An item 
 features, so a belief is judged like any newcomer.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
-from scipy.special import logit
 
 from ontology.arrays import Floats, Ints, Values, locate, marked
-from reader.learn.matrix import FeatureMatrix
-
-HIGHEST_PRECISION = 0.97
-FAINT_EVIDENCE = 0.3
-CITED_SHARE = 0.5  # of an item's best feature's precision, below which a feature is not worth citing
-
-
-@dataclass(frozen=True)
-class Scale:
-    """Turns the precision of an item's features into evidence, in log-odds."""
-
-    weight: float
-    even: float
-    """The share of the members' own precision that is evidence neither way."""
-    half_amount: float = 1
-    """This many occurrences give half the evidence that very many would."""
-    least: float = 0.05
-    """Less than this multiple of the members' precision counts no further against an item."""
-    most: float = 1.5
-    """More than this multiple of the members' precision earns nothing further."""
-    noise: float = 0.01
-    """A precision that chance would give. Features that do no better for members say nothing."""
-    smoothing: float = 2
-    convincing: float | None = None
-    """Where precisions are true ones: the least that can ever be more than faint evidence."""
+from reader.learn import settings
+from reader.learn.matrix import TINY, FeatureMatrix
+from reader.learn.model import TermColumns
 
 
 class FeaturePrecision:
-    def __init__(
-        self, matrix: FeatureMatrix, scale: Scale, members: Values, verdicts: dict[str, bool]
-    ) -> None:
-        self.matrix, self._scale, self.members = matrix, scale, members
-        rows, found = locate(matrix.items, members.items)
+    def __init__(self, matrix: FeatureMatrix, examples: Values, verdicts: dict[str, bool]) -> None:
+        self.matrix, self.examples = matrix, examples
+        rows, found = locate(matrix.items, examples.items)
         which, entries = matrix.entries(rows)
-        taught = members.values[found]
+        weights = examples.values[found]
         counts = np.bincount(
-            matrix.feature[entries], matrix.presence[entries] * taught[which], len(matrix.size)
+            matrix.feature[entries], matrix.presence[entries] * weights[which], len(matrix.size)
         )
         if verdicts:
             verdict = matrix.identities.replace_strict(
                 verdicts, default=None, return_dtype=pl.Int8
             ).to_numpy()
-            counts[verdict == 1] = matrix.size[verdict == 1] + matrix.smoothing
+            counts[verdict == 1] = matrix.size[verdict == 1] + settings.SMOOTHING
             counts[verdict == 0] = 0
         self._features = np.flatnonzero(counts > 0)
         self._counts = counts[self._features].astype(np.float32)
-        trust = self._strength(rows) * np.maximum(taught, 0)
-        self.typical = float((trust * self._precision(rows)).sum() / (trust.sum() + 0.01))
-        self._even = scale.even * min(self.typical, 1)
+        trust = self._strength(rows) * np.maximum(weights, 0)
+        self.typical = float((trust * self._precision(rows)).sum() / (trust.sum() + TINY))
+        """The precision of a member's features."""
+        prevalence = float((matrix.reliance[rows] * np.maximum(weights, 0)).sum() / matrix.population)
+        self._even = max(settings.EVEN_SHARE * min(self.typical, 1), min(prevalence, self.typical))
+        self.noise = settings.NOISE_SHARE * float(self._counts.sum() / (matrix.total + TINY)) + TINY
 
-    def evidence(self, items: Ints) -> Floats:
+    def terms(self, items: Ints) -> dict[str, Floats]:
         rows, found = locate(self.matrix.items, items)
-        evidence = np.zeros(len(items), np.float32)
-        evidence[found] = self._evidence(rows, self._precision(rows))
-        return evidence
+        terms = TermColumns(len(items))
+        terms.fill(found, self._terms(rows, self._precision(rows)))
+        return terms
 
-    def likeness(self, items: Ints) -> tuple[Floats, Floats]:
+    def relative_precision(self, items: Ints) -> tuple[Floats, Floats]:
         """Each item's precision against the members' own, and from 0 to 1 how much that rests on."""
         rows, found = locate(self.matrix.items, items)
-        likeness, strength = np.zeros((2, len(items)))
-        likeness[found] = np.minimum(
-            self._precision(rows) / (self.typical + self._scale.noise), self._scale.most
+        relative, strength = np.zeros((2, len(items)))
+        relative[found] = np.minimum(
+            self._precision(rows) / (self.typical + self.noise), settings.MOST_LIKENESS
         )
-        strength[found] = self._strength(rows) ** 3
-        return likeness, strength
+        strength[found] = self._strength(rows)
+        return relative, strength
 
     def shortlist(self, most: int) -> Values:
         """The items that the good features favour most, each with the evidence of those features alone."""
@@ -83,14 +59,14 @@ class FeaturePrecision:
         precision = self.matrix.by_feature[:, self._features[good]] @ self._counts[good]
         precision /= self.matrix.amount
         rows = np.flatnonzero(precision > self._even)
-        evidence = self._evidence(rows, precision[rows])
+        evidence = np.sum([*self._terms(rows, precision[rows]).values()], axis=0)
         if len(rows) > most:
             best = evidence > np.partition(evidence, -most - 1)[-most - 1]
             rows, evidence = rows[best], evidence[best]
         return Values(self.matrix.items[rows], evidence)
 
     def precisions(self, features: Ints) -> Floats:
-        return self._dense_counts()[features] / (self.matrix.size[features] + self.matrix.smoothing)
+        return self._dense_counts()[features] / (self.matrix.size[features] + settings.SMOOTHING)
 
     def citations(self, items: Ints) -> pl.DataFrame:
         """The occurrences that favour each item: its position among `items`, feature, weight, entry."""
@@ -98,11 +74,11 @@ class FeaturePrecision:
         rows, found = locate(matrix.items, items)
         which, entries = matrix.entries(rows)
         feature, presence = matrix.feature[entries], matrix.presence[entries]
-        members = self._dense_counts()[feature] - presence * self.members.at(items[found])[which]
-        precision = members / (matrix.size[feature] - presence + matrix.smoothing)
+        members = self._dense_counts()[feature] - presence * self.examples.at(items[found])[which]
+        precision = members / (matrix.size[feature] - presence + settings.SMOOTHING)
         best = np.zeros(len(rows), np.float32)
         np.maximum.at(best, which, precision)
-        good = precision > np.maximum(CITED_SHARE * best[which], 1e-4)
+        good = precision > np.maximum(settings.CITED_SHARE * best[which], np.sqrt(TINY))
         columns = {"position": found[which[good]], "number": feature[good], "entry": entries[good]}
         return pl.DataFrame({**columns, "weight": precision[good].astype(np.float64)})
 
@@ -121,18 +97,20 @@ class FeaturePrecision:
 
     def _precision(self, rows: Ints) -> Floats:
         matrix = self.matrix
-        own = matrix.own_share[rows] * self.members.at(matrix.items[rows])
+        own = matrix.own_share[rows] * self.examples.at(matrix.items[rows])
         return np.maximum(matrix.by_item[rows] @ self._dense_counts() - own, 0) / matrix.amount[rows]
 
     def _strength(self, rows: Ints) -> Floats:
-        return self.matrix.amount[rows] / (self.matrix.amount[rows] + self._scale.half_amount)
+        return self.matrix.amount[rows] / (self.matrix.amount[rows] + settings.HALF_AMOUNT)
 
-    def _evidence(self, rows: Ints, precision: Floats) -> Floats:
-        scale = self._scale
-        seen = precision.clip(scale.least * self.typical, scale.most * self.typical)
-        evidence = np.log((seen + scale.noise) / (self._even + scale.noise))
-        if scale.convincing:
-            even = max(self._even, scale.convincing)
-            sure = even + (precision.clip(even, HIGHEST_PRECISION) - even) * self.matrix.reliability[rows]
-            evidence = np.minimum(evidence, FAINT_EVIDENCE) + logit(sure) - logit(even)
-        return scale.weight * self._strength(rows) * evidence
+    def _terms(self, rows: Ints, precision: Floats) -> dict[str, Floats]:
+        """How like the members' an item's features are; and for a pair, how precise they are in themselves.
+
+        A name's precision means little in itself, since most members are still unknown.
+        """
+        seen = precision.clip(settings.LEAST_LIKENESS * self.typical, settings.MOST_LIKENESS * self.typical)
+        terms = {"likeness": self._strength(rows) * np.log((seen + self.noise) / (self._even + self.noise))}
+        if self.matrix.is_of_pairs:
+            wrong = 1 - np.minimum(precision, settings.HIGHEST_PRECISION)
+            terms["precision"] = np.log1p(self.matrix.amount[rows]) * -np.log(wrong)
+        return terms

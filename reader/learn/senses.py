@@ -4,13 +4,8 @@ import polars as pl
 
 from ontology.arrays import Ints
 from ontology.names import Names
+from reader.learn import settings
 from reader.learn.precision import FeaturePrecision
-
-OTHER_SENSE_LIKENESS = 0.62  # against the likeness of all the names that have the category's own label
-NARROWER_USE = 0.3  # how much the text must use a narrower label for the seeds, against the category's own
-OTHER_SENSE_SHARE = 0.15  # of a name's hits, the part that puts it in the other sense
-NARROWER_SHARE = 0.2  # of a narrower label's own hits, the part that calls it by the category's label
-LEAST_GROUP_WEIGHT = 3
 
 
 def under_narrower_labels(own: pl.DataFrame, hits: pl.DataFrame, names: Names, seeds: Ints) -> pl.DataFrame:
@@ -18,12 +13,16 @@ def under_narrower_labels(own: pl.DataFrame, hits: pl.DataFrame, names: Names, s
 
     The `own` hits say that physicists are scientists, and the text often calls the seeds physicists.
     """
-    kinds = own.group_by("item").agg(pl.col("share").sum()).filter(pl.col("share") >= NARROWER_SHARE)["item"]
+    kinds = (
+        own.group_by("item")
+        .agg(pl.col("share").sum())
+        .filter(pl.col("share") >= settings.NARROWER_SHARE)["item"]
+    )
     is_seed = pl.col("item").is_in(seeds.tolist())
     return hits.filter(pl.col("head").is_in(names.keys.gather(kinds).implode())).filter(
         ~pl.col("head").is_in(own["head"].implode()),
         (pl.col("share") * is_seed).sum().over("head")
-        > NARROWER_USE * own.filter(is_seed)["share"].to_numpy().sum(),
+        > settings.NARROWER_USE * own.filter(is_seed)["share"].to_numpy().sum(),
     )
 
 
@@ -35,10 +34,12 @@ def in_other_senses(own: pl.DataFrame, from_seeds: FeaturePrecision) -> Ints:
     own = own.with_columns(kind=pl.col("label").str.split(" ").list.tail(2).list.join(" "))
     usual = _likeness(own.with_columns(kind=pl.lit("")), from_seeds)["likeness"].to_numpy().sum()
     compounds = _likeness(own.filter(pl.col("kind") != pl.col("term")), from_seeds)
-    sureness = pl.col("weight") / (pl.col("weight") + LEAST_GROUP_WEIGHT / 2)
-    other = compounds.filter(pl.col("likeness") < OTHER_SENSE_LIKENESS * usual * sureness)["kind"].implode()
+    sureness = pl.col("weight") / (pl.col("weight") + settings.FEWEST_IN_SENSE / 2)
+    other = compounds.filter(pl.col("likeness") < settings.OTHER_SENSE_LIKENESS * usual * sureness)[
+        "kind"
+    ].implode()
     return (
-        own.filter(pl.col("kind").is_in(other).mean().over("item") >= OTHER_SENSE_SHARE)["item"]
+        own.filter(pl.col("kind").is_in(other).mean().over("item") >= settings.OTHER_SENSE_SHARE)["item"]
         .unique()
         .to_numpy()
     )
@@ -47,8 +48,8 @@ def in_other_senses(own: pl.DataFrame, from_seeds: FeaturePrecision) -> Ints:
 def _likeness(hits: pl.DataFrame, from_seeds: FeaturePrecision) -> pl.DataFrame:
     """The mean `likeness` of the names of each `kind` that has enough of them."""
     rows = hits.select("item", "kind").unique().sort("item", "kind")
-    likeness, weight = from_seeds.likeness(rows["item"].to_numpy())
+    likeness, weight = from_seeds.relative_precision(rows["item"].to_numpy())
     groups = rows.with_columns(likeness=likeness * weight, weight=weight).group_by("kind").sum()
-    return groups.filter(pl.col("weight") >= LEAST_GROUP_WEIGHT).select(
+    return groups.filter(pl.col("weight") >= settings.FEWEST_IN_SENSE).select(
         "kind", "weight", pl.col("likeness") / pl.col("weight")
     )

@@ -5,14 +5,13 @@ import polars as pl
 from scipy.special import expit
 
 from ontology.arrays import Ints, Values
-from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Knowledge
+from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Knowledge, Terms
 from ontology.features import FeatureSource
+from reader.learn import settings
 from reader.learn.learner import Learner
+from reader.learn.model import TermColumns
 from reader.learn.precision import FeaturePrecision
 
-SHORTLIST = 1000  # and four more for each known member
-MOST_EVIDENCE = 3
-MOST_SUPPORTERS = 5
 _CITED = pl.Schema({**EVIDENCE, **PATTERNS, "feature": pl.String()})
 
 
@@ -23,13 +22,13 @@ class WeighedSource:
 
     def propose(self, knowledge: Knowledge) -> Findings:
         answer = _Answer(self._source, self._learner, knowledge)
-        return Findings(answer.proposals(), answer.explain, judge=answer.judge)
+        return Findings(answer.proposals(), answer.explain, terms=answer.terms)
 
 
 class _Answer:
     def __init__(self, source: FeatureSource, learner: Learner, knowledge: Knowledge) -> None:
         self._ontology, self._names, self._round = learner.ontology, learner.names, learner.round(knowledge)
-        self._training = self._round.training
+        self._source, self._training = source, self._round.training
         self._precisions = {
             name: kinds
             for name, predicate in self._ontology.learned.items()
@@ -39,7 +38,9 @@ class _Answer:
     def proposals(self) -> pl.DataFrame:
         parts = []
         for predicate, kinds in self._precisions.items():
-            most = SHORTLIST + 4 * int(np.maximum(self._training.examples(predicate).values, 0).sum())
+            most = settings.SHORTLIST + settings.SHORTLIST_PER_MEMBER * int(
+                np.maximum(self._training.examples(predicate).values, 0).sum()
+            )
             shortlists = [precision.shortlist(most) for precision in kinds.values()]
             best = Values.highest(
                 *map(np.concatenate, zip(*((s.items, s.values) for s in shortlists), strict=True))
@@ -50,11 +51,17 @@ class _Answer:
             parts.append(table.with_columns(predicate=pl.lit(predicate)))
         return self._names.with_facts(pl.concat(parts)).select(*PROPOSALS) if parts else PROPOSALS.to_frame()
 
-    def judge(self, facts: pl.DataFrame) -> pl.Series:
-        scores = np.full(facts.height, 0.5)
-        for predicate, rows in self._asked(facts):
-            scores[rows["row"].to_numpy()] = self._scores(predicate, rows["item"].to_numpy())
-        return pl.Series(scores)
+    def terms(self, facts: pl.DataFrame) -> Terms:
+        cited, assessed = TermColumns(facts.height), TermColumns(facts.height)
+        for name, rows in self._asked(facts):
+            row, items = rows["row"].to_numpy(), rows["item"].to_numpy()
+            for kind, precision in self._precisions[name].items():
+                cited.fill(row, precision.terms(items), f"{kind}, ")
+            believed, verdicts = self._training.believed(name), self._training.knowledge.verdicts_of(name)
+            assessed.fill(
+                row, self._source.assess(self._ontology.predicates[name], items, believed, verdicts)
+            )
+        return Terms(cited, assessed)
 
     def explain(self, facts: pl.DataFrame) -> pl.DataFrame:
         parts = [
@@ -69,13 +76,6 @@ class _Answer:
 
     def _asked(self, facts: pl.DataFrame) -> list[tuple[str, pl.DataFrame]]:
         return [(name, rows) for name, rows in self._round.grouped(facts).items() if name in self._precisions]
-
-    def _scores(self, predicate: str, items: Ints) -> np.ndarray:
-        return expit(
-            np.sum(
-                [kind.evidence(items) for kind in self._precisions[predicate].values()], axis=0, dtype=float
-            )
-        )
 
     def _cite(self, predicate: str, precision: FeaturePrecision, items: Ints) -> pl.DataFrame:
         """The best few occurrences of each item, each with its feature and the beliefs that taught it."""
@@ -99,7 +99,7 @@ class _Answer:
 
     def _supporters(self, predicate: str, precision: FeaturePrecision, features: Ints) -> pl.DataFrame:
         seen = precision.occurrences(self._training.believed(predicate), features)
-        earliest = seen.filter(pl.int_range(pl.len()).over("number") < MOST_SUPPORTERS)
+        earliest = seen.filter(pl.int_range(pl.len()).over("number") < settings.MOST_SUPPORTERS)
         facts = self._names.with_facts(earliest.with_columns(predicate=pl.lit(predicate)))
         supporters = facts.group_by("number").agg(supporters=pl.struct(FACT))
         return seen.group_by("number").len("support").join(supporters, on="number")
@@ -108,4 +108,4 @@ class _Answer:
 def _best_few(rows: pl.DataFrame, of: list[str]) -> pl.DataFrame:
     rows = rows.sort("weight", descending=True, maintain_order=True)
     rows = rows.filter(pl.struct(*of, "place").is_first_distinct())
-    return rows.filter(pl.int_range(pl.len()).over(of) < MOST_EVIDENCE)
+    return rows.filter(pl.int_range(pl.len()).over(of) < settings.MOST_CITATIONS)

@@ -10,12 +10,10 @@ from ontology.facts import FACT, FACTS, Knowledge
 from ontology.features import Arguments
 from ontology.model import Category, Ontology
 from ontology.names import Names
+from reader.learn import settings
 from reader.learn.weak_labels import WeakLabels
 from reader.text.labels import without_label
 from reader.text.names import name_key
-
-NEGATIVE_WEIGHT = -2.0  # a correction outweighs the lookalike that led to it
-UNLABELLED_WEIGHT = 0.3
 
 
 class TrainingSet:
@@ -25,9 +23,7 @@ class TrainingSet:
         names: Names,
         knowledge: Knowledge,
         weak_labels: WeakLabels | None = None,
-        labellers: tuple[str, ...] = (),
     ) -> None:
-        """`labellers` are the sources that the weak labels come from."""
         self._ontology, self._names, self._weak_labels, self.knowledge = (
             ontology,
             names,
@@ -35,12 +31,13 @@ class TrainingSet:
             knowledge,
         )
         beliefs = knowledge.beliefs.sort("iteration", *FACT)
-        vouching = pl.col("sources").list.set_intersection(["seed", "user", *labellers])
+        is_given = pl.col("sources").list.first().is_in(["seed", "user"])
         self._believed = names.items_by_predicate(beliefs)
-        self._unlabelled = names.items_by_predicate(beliefs.filter(vouching.list.len() == 0))
+        self._learned = names.items_by_predicate(beliefs.filter(~is_given))
         self._seeds = names.items_by_predicate(beliefs.filter(iteration=0))
         self._negatives = names.items_by_predicate(knowledge.negatives)
         self._near = names.items_by_predicate(knowledge.near_misses.filter(object=""))
+        self._near_pairs = names.with_items(knowledge.near_misses.filter(pl.col("object") != ""))
         self._readings = names.items_by_predicate(self._other_readings(beliefs))
         self._examples: dict[str, Values] = {}
 
@@ -54,6 +51,11 @@ class TrainingSet:
     def seed_examples(self, category: str) -> Values:
         items = np.concatenate([self.seeds(category), self._readings.get(category, NO_ITEMS)])
         return Values.highest(items, np.ones(len(items)))
+
+    def near_misses(self, relation: str) -> Values:
+        """Each with its confidence."""
+        near = self._near_pairs.filter(predicate=relation)
+        return Values.highest(near["item"].to_numpy(), near["score"].to_numpy())
 
     def examples(self, predicate: str) -> Values:
         """Each item's weight: 1 for a belief, less for a weak label, below 0 if it is known to be false."""
@@ -83,13 +85,15 @@ class TrainingSet:
         items = np.concatenate([self.believed(predicate), self._readings.get(predicate, NO_ITEMS)])
         values = np.ones(len(items), np.float32)
         if self._weak_labels and predicate in self._ontology.categories:
-            values[np.isin(items, self._unlabelled.get(predicate, NO_ITEMS))] = UNLABELLED_WEIGHT
             labelled = self._weak_labels.of(predicate)
+            is_learned = np.isin(items, self._learned.get(predicate, NO_ITEMS))
+            # Otherwise lookalikes, such as nationalities among languages, would keep one another believed.
+            values[is_learned] = self._weak_labels.borne_out(predicate, items[is_learned])
             free = ~np.isin(labelled.items, gathered(self._believed, self._ontology.rivals(predicate)))
             items, values = np.append(items, labelled.items[free]), np.append(values, labelled.values[free])
         false = gathered(self._negatives, self._ontology.above([predicate]))
         examples = Values.highest(np.append(items, false), np.append(values, np.zeros(len(false))))
-        examples.values[examples.items.searchsorted(false)] = NEGATIVE_WEIGHT
+        examples.values[examples.items.searchsorted(false)] = settings.NEGATIVE_WEIGHT
         return examples
 
     def _other_readings(self, beliefs: pl.DataFrame) -> pl.DataFrame:

@@ -8,26 +8,19 @@ from collections.abc import Callable
 
 import numpy as np
 import polars as pl
-from scipy.optimize import isotonic_regression
 
-from ontology.arrays import Floats, Ints, Values
+from ontology.arrays import NO_VALUES, Floats, Ints, Values
 from ontology.model import Ontology
 from ontology.names import Names
+from reader.learn import settings
 from reader.learn.precision import FeaturePrecision
 from reader.learn.senses import in_other_senses, under_narrower_labels
 from reader.text.labels import last_word, match_labels
 
-HALF_KNOWN_WEIGHT = 1.5  # Hearst hits of this weight make a name half known
-FEWEST_TO_COMPARE = 30
-CORE_SHARE = 0.3
-MOST_LABELLED = 0.9
-OTHER_SENSE_LOG_ODDS = -2
 
-
-def knownness(names: Names, hits: pl.DataFrame) -> Floats:
-    """For each name, how much the text says of what it is, from 0 to 1."""
-    total = np.bincount(hits["item"].to_numpy(), hits["weight"].to_numpy(), len(names.keys))
-    return (total / (total + HALF_KNOWN_WEIGHT)).astype(np.float32)
+def label_weights(names: Names, hits: pl.DataFrame) -> Floats:
+    """For each name, the weight of all that the text calls it."""
+    return np.bincount(hits["item"].to_numpy(), hits["weight"].to_numpy(), len(names)).astype(float)
 
 
 class WeakLabels:
@@ -36,67 +29,42 @@ class WeakLabels:
         ontology: Ontology,
         names: Names,
         hits: pl.DataFrame,
-        known: Floats,
-        from_seeds: Callable[[str], FeaturePrecision | None],
+        like_seeds: Callable[[str], FeaturePrecision | None],
     ) -> None:
-        self.known = known
+        """`hits` has item, label and weight."""
         self._attested = names.attested
+        self._hits = label_weights(names, hits)
         self._shares: dict[str, Values] = {}
-        self._strangers: dict[str, Ints] = {}
         hits = hits.with_columns(
-            share=pl.col("weight") / pl.col("weight").sum().over("item"),
-            head=last_word("label"),
-            proper=names.proper[hits["item"].to_numpy()],
+            share=pl.col("weight") / pl.col("weight").sum().over("item"), head=last_word("label")
         )
-        for (category,), own in match_labels(hits, ontology.categories).group_by("category"):
-            admits = ontology.categories[category].admits
-            fits = pl.when("proper").then(admits(proper=True)).otherwise(admits(proper=False))
-            shares = own.filter(fits).select("item", "share")
-            if like_seeds := from_seeds(category):
-                narrower = under_narrower_labels(own, hits, names, like_seeds.members.items)
-                strangers = self._strangers[category] = in_other_senses(own.filter(fits), like_seeds)
-                shares = pl.concat([shares, narrower.filter(fits).select("item", "share")])
-                shares = shares.filter(~np.isin(shares["item"], strangers))
+        for (name,), own in match_labels(hits, ontology.categories).group_by("category"):
+            fitting = own.filter(names.fit(ontology.categories[name], own["item"].to_numpy()))
+            shares = fitting.select("item", "share")
+            if seeds := like_seeds(name):
+                narrower = under_narrower_labels(own, hits, names, seeds.examples.items)
+                narrower = narrower.filter(names.fit(ontology.categories[name], narrower["item"].to_numpy()))
+                shares = pl.concat([shares, narrower.select("item", "share")])
+                shares = shares.filter(~np.isin(shares["item"], in_other_senses(fitting, seeds)))
             items, which = np.unique(shares["item"].to_numpy(), return_inverse=True)
-            self._shares[category] = Values(
+            self._shares[name] = Values(
                 items, np.bincount(which, shares["share"].to_numpy()).astype(np.float32)
             )
 
     def of(self, category: str) -> Values:
         """The share of each name's hits that give it one of this category's labels."""
-        return self._shares.get(category, Values(np.zeros(0, np.int64), np.zeros(0, np.float32)))
+        return self._shares.get(category, NO_VALUES)
 
-    def doubt(self, category: str, items: Ints, evidence: Floats) -> Floats:
-        """Log-odds against each name that lacks the category's labels, if members as well known have them."""
-        own = self.of(category)
-        if len(own.items) < FEWEST_TO_COMPARE:
-            return np.zeros(len(items))
-        shares, attested = own.at(items), self._attested[items]
-        usual = np.average(own.values, weights=self.known[own.items] ** 4)
-        mislabelled = self.known[items] ** 4 * np.minimum(np.log((shares + 0.02) / (usual / 3)), 0)
-        core = np.argsort(-evidence, kind="stable")[: self._core_size(category)]
-        core = core[np.argsort(attested[core], kind="stable")]
-        labelled = np.interp(
-            attested, attested[core], isotonic_regression((shares[core] > 0).astype(float)).x
-        )
-        unlabelled = np.where(shares > 0, 0, np.log(1 - np.minimum(labelled, MOST_LABELLED)))
-        stranger = np.isin(items, self._strangers.get(category, []))
-        return np.minimum(mislabelled, unlabelled) + OTHER_SENSE_LOG_ODDS * stranger
+    def borne_out(self, category: str, items: Ints) -> Floats:
+        """From 0 to 1: how many of the category's labels each name has, of those that a member would.
 
-    def _core_size(self, category: str) -> int:
-        return max(FEWEST_TO_COMPARE, int(CORE_SHARE * len(self.of(category).items)))
-
-    def purity(self, category: str, items: Ints, evidence: Floats) -> Floats:
-        """How often names with as much evidence get the category's label, against how often its core does.
-
-        Where a ranking passes from countries into regions, the text stops calling them countries.
+        "Belgian" is used like "French", but with so many mentions it should have been called a language.
+        Labels are taken to grow with the root of a name's documents.
         """
-        order = np.argsort(-evidence, kind="stable")
-        order = order[self.known[items[order]] > 0]
-        weights, shares = self.known[items[order]], self.of(category).at(items[order])
-        core = slice(self._core_size(category))
-        if len(order) <= FEWEST_TO_COMPARE or np.count_nonzero(shares[core]) < FEWEST_TO_COMPARE / 3:
+        shares = self.of(category)
+        sure = shares.items[shares.values >= settings.SURE_LABEL_SHARE]
+        if len(sure) < settings.FEWEST_LABELLED:
             return np.ones(len(items))
-        falling = isotonic_regression(shares, weights=weights, increasing=False).x
-        rate = np.interp(evidence, evidence[order][::-1], falling[::-1])
-        return np.clip(rate / np.average(shares[core], weights=weights[core]), 0.05, 1)
+        rate = (shares.at(sure) * self._hits[sure]).sum() / np.sqrt(self._attested[sure]).sum()
+        expected = settings.EXPECTED_LABEL_SHARE * rate * np.sqrt(self._attested[items])
+        return np.minimum((shares.at(items) * self._hits[items] + 1) / (expected + 1), 1)

@@ -4,12 +4,9 @@ import polars as pl
 
 from ontology.model import Ontology
 from reader.index.store import Index
+from reader.learn import settings
 from reader.text.labels import without_label
 
-LEAST_SHARE = 0.7  # of the evidence on an alias, the part that must point to one name
-LEAST_LINK_SHARE = 0.5  # of the links with an alias as their text
-FEWEST_LINKS = 2
-LEAST_SHARED_DOCUMENTS = 0.3
 FOUND = pl.Schema({"alias": pl.String, "key": pl.String, "pattern": pl.String, "place": pl.UInt64})
 
 
@@ -33,7 +30,13 @@ class Aliases:
             .group_by("name", "long")
             .agg(pl.col("pattern", "place").first(), times=pl.len())
             .join(linked, on="name", how="left")
-            .filter(~is_link | (pl.col("times") >= (LEAST_LINK_SHARE * pl.col("linked")).clip(FEWEST_LINKS)))
+            .filter(
+                ~is_link
+                | (
+                    pl.col("times")
+                    >= (settings.LEAST_LINK_SHARE * pl.col("linked")).clip(settings.FEWEST_LINKS)
+                )
+            )
             .collect()
         )
         self._stated = stated.select(
@@ -46,7 +49,10 @@ class Aliases:
         stated = (
             self._stated.join(members, left_on="alias", right_on="subject")
             .join(members, left_on=["predicate", "key"], right_on=["predicate", "subject"])
-            .filter(pl.col("times") >= LEAST_SHARE * pl.col("times").sum().over("predicate", "alias"))
+            .filter(
+                pl.col("times")
+                >= settings.LEAST_ALIAS_SHARE * pl.col("times").sum().over("predicate", "alias")
+            )
         )
         found = pl.concat(
             [stated.select(*FOUND, "predicate"), self._spelled_alike(members), self._shortened(members)]
@@ -80,7 +86,7 @@ class Aliases:
         if new.height:
             self._together = pl.concat([self._together, self._shared_documents(new)])
         found = pairs.join(self._together, on=["alias", "key"]).filter(
-            pl.col("share") >= LEAST_SHARED_DOCUMENTS
+            pl.col("share") >= settings.LEAST_SHARED_DOCUMENTS
         )
         found = found.filter(pl.len().over("predicate", "alias") == 1)
         return found.with_columns(pattern=pl.lit("last word")).select(*FOUND, "predicate")

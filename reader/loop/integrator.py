@@ -1,156 +1,150 @@
-"""From the sources' findings to a confidence for each candidate, and the sources that agree on it."""
+"""From the sources' findings to each candidate's terms, its confidence, and the sources that agree on it."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from functools import partial
 
+import numpy as np
 import polars as pl
+from scipy.special import expit, logit
 
-from ontology.agreement import Agreement, Citation, independent_supports
-from ontology.facts import FACT, FACTS, Findings, Source
-from ontology.model import Ontology
+from ontology.agreement import Agreement, Citation
+from ontology.arrays import Floats, mix, number
+from ontology.fact import Fact
+from ontology.facts import FACT, FACTS, Findings, Knowledge, Source, Terms
+from reader.kb.record import Term, Workings
+from reader.learn import settings
+from reader.learn.learner import Learner
+from reader.learn.model import Model
+from reader.learn.terms import ARGUMENT, DRIFT, MEANINGS, general_terms
 from reader.loop.policy import Judgement, explanations
+from rules.source import Rules
 
-PROMOTION_CONFIDENCE = 0.8
-KEEPING_CONFIDENCE = 0.76  # lower, so that a belief on the line does not come and go
-NEAR_CONFIDENCE = 0.65
-OVERLAP_DISCOUNT = 0.65  # sources err alike, so their log-odds do not simply add
-AGREEING_LOG_ODDS = 0.2
-ARGUMENT_LOG_ODDS = 1.0  # what a likely relation adds to the types of its arguments
-MISSING_SOURCE_LOG_ODDS = 0.55  # a run with fewer sources cannot gather as much evidence
-_UNUSED_NAME = ","  # no source has a comma in its name
-_READERS = ("cbl", "seal", "syphon")
+_DECIMALS, _TERM_DECIMALS = 6, 4
+_IS_RELATION = pl.col("object") != ""
+_CONFIDENCE = pl.col("confidence")
 
 
 class Integrator:
-    """Adds up each source's log-odds, and asks that two agree from different passages."""
+    def __init__(self, learner: Learner, sources: list[Source], model: Model) -> None:
+        self._learner, self.sources, self._model = learner, sources, model
+        # A lone source promotes by itself.
+        self.agreement = Agreement() if len(sources) > 1 else Agreement(1, independent=False)
 
-    def __init__(self, ontology: Ontology, prior: Callable[[pl.DataFrame], pl.DataFrame]) -> None:
-        self._ontology, self._prior = ontology, prior
-
-    def judge(
-        self,
-        sources: list[Source],
-        agreement: Agreement,
-        findings: dict[str, Findings],
-        beliefs: pl.DataFrame,
-    ) -> Judgement:
+    def judge(self, findings: dict[str, Findings], knowledge: Knowledge) -> Judgement:
         proposed = (found.proposals.select(FACT) for found in findings.values())
-        facts = pl.concat([*proposed, beliefs.select(FACT)]).unique().sort(FACT)
-        said = pl.DataFrame({name: _log_odds(found, facts) for name, found in findings.items()})
-        candidates = self._weighed(facts, said, beliefs)
-        fewest = agreement.sources
-        likely = _CONFIDENCE >= NEAR_CONFIDENCE
-        explained = candidates.filter(likely, pl.col("sources").list.len() >= fewest)
-        explained = self._with_argument_support(explained).filter(_CONFIDENCE >= KEEPING_CONFIDENCE)
-        evidence, patterns = explanations(sources, findings, explained)
-        candidates = _with_independence(candidates, evidence, agreement)
-        agreed = pl.col("obstacle").is_null()
-        candidates = self._with_argument_support(candidates, agreed & (pl.col("object") != ""))
-        scores = pl.concat(
-            facts.with_columns(source=pl.lit(name), score=said[name]).filter(pl.col("score") != 0)
-            for name in findings
+        facts = pl.concat([*proposed, knowledge.beliefs.select(FACT)]).unique().sort(FACT)
+        said = {name: _terms(found, facts) for name, found in findings.items()}
+        nothing = np.zeros(facts.height, np.float32)
+        evidence = {name: sum(own.evidence.values(), nothing) for name, own in said.items()}
+        terms = pl.DataFrame(
+            general_terms(self._learner, knowledge, facts, evidence)
+            | {
+                f"{name}: {term}": values
+                for name, own in said.items()
+                for part in own
+                for term, values in part.items()
+            }
         )
+        believed = knowledge.beliefs.select(*FACT, margin=settings.KEEPING_MARGIN)
+        candidates = facts.join(believed, on=FACT, how="left", maintain_order="left").with_columns(
+            bar=(_bar() - pl.col("margin").fill_null(0)).round(_DECIMALS), sources=_agreeing(evidence)
+        )
+        # Relations are settled first, since they lend confidence to the types of their arguments.
+        relations, *cited_for_relations = self._settle(findings, candidates, terms, _IS_RELATION)
+        terms = terms.with_columns(self._needed_by(relations, facts).alias(ARGUMENT))
+        categories, *cited_for_categories = self._settle(findings, candidates, terms, ~_IS_RELATION)
+        cited, patterns = map(pl.concat, zip(cited_for_categories, cited_for_relations, strict=True))
+        settled = pl.concat([categories, relations]).sort("row")
         return Judgement(
-            candidates.select(
-                *FACT, confidence=_CONFIDENCE.round(6), sources="sources", reason=_obstacle(fewest)
-            ),
-            scores.with_columns(_sigmoid(pl.col("score")).round(6).alias("score")),
-            evidence,
-            patterns,
+            settled.select(*FACT, "confidence", "bar", "sources", "reason"),
+            cited,
+            patterns.unique(["predicate", "feature", "source"], keep="first", maintain_order=True),
+            partial(self._workings, settled, terms),
         )
 
-    def _weighed(self, facts: pl.DataFrame, said: pl.DataFrame, beliefs: pl.DataFrame) -> pl.DataFrame:
-        """`said` has each source's log-odds for the facts, row for row."""
-        standing = beliefs.select(*FACT, believed=True, seed=pl.col("iteration") == 0)
-        marked = facts.join(standing, on=FACT, how="left", maintain_order="left")
-        candidates = marked.with_columns(
-            pl.col("believed", "seed").fill_null(False),
-            unlabelled=said.with_columns(syphon=0.0).sum_horizontal(),
-            evidence=said.sum_horizontal(),
-            sources=_agreeing(said),
+    def _workings(self, candidates: pl.DataFrame, terms: pl.DataFrame, facts: pl.DataFrame) -> Workings:
+        rows = candidates.join(facts, on=FACT, how="semi", maintain_order="left")
+        weights = {name: self._model.weight(name) for name in terms.columns}
+        amounts = pl.concat_list(
+            (pl.col(name) * weight).round(_TERM_DECIMALS).cast(pl.String) for name, weight in weights.items()
         )
-        missing = MISSING_SOURCE_LOG_ODDS * sum(name not in said for name in _READERS)
-        log_odds = pl.col("prior") + pl.col("drift") + pl.col("evidence") + missing
-        return candidates.with_columns(*self._prior(candidates)).with_columns(log_odds=log_odds)
+        sums = rows.select(*FACT, "bar").with_columns(
+            terms[rows["row"]].select(amounts="[" + amounts.list.join(",") + "]")
+        )
+        described = [Term(name, weight, MEANINGS.get(name, "")) for name, weight in weights.items()]
+        return Workings(sums=sums, terms=described)
 
-    def _with_argument_support(
-        self, candidates: pl.DataFrame, counted: pl.Expr | bool = True
-    ) -> pl.DataFrame:
-        """Relations teach categories: what very likely has a mayor is more likely a city."""
-        relations = candidates.filter(counted, pl.col("object") != "", _CONFIDENCE >= PROMOTION_CONFIDENCE)
-        types = self._ontology.relations
-        needed = pl.concat(
-            relations.select(
-                pl.col("predicate").replace({name: getattr(types[name], side) for name in types}),
-                subject=argument,
-                object=pl.lit(""),
+    def _settle(
+        self, findings: dict[str, Findings], candidates: pl.DataFrame, terms: pl.DataFrame, which: pl.Expr
+    ) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+        """Some candidates with their `row`, `confidence` and `reason`; their evidence; its patterns."""
+        log_odds = self._model.log_odds(candidates.select(FACT), terms)
+        drift = sum(terms[name].to_numpy() * self._model.weight(name) for name in DRIFT if name in terms)
+        candidates = (
+            candidates.with_row_index("row")
+            .with_columns(
+                confidence=expit(log_odds).round(_DECIMALS),
+                undrifted=expit(log_odds - drift),
             )
-            for side, argument in (("domain", "subject"), ("range", "object"))
+            .filter(which)
         )
-        support = needed.unique().with_columns(support=ARGUMENT_LOG_ODDS)
-        supported = candidates.join(support, on=FACT, how="left", maintain_order="left")
-        return supported.with_columns(pl.col("log_odds") + pl.col("support").fill_null(0)).drop("support")
+        is_agreed = pl.col("sources").list.len() >= self.agreement.sources
+        likely = candidates.filter(is_agreed, _CONFIDENCE >= _bar() - settings.KEEPING_MARGIN)
+        cited, patterns = explanations(self.sources, findings, likely)
+        candidates = candidates.join(
+            self._obstacles(likely, cited), on=FACT, how="left", maintain_order="left"
+        )
+        reason = (
+            pl.when((pl.col("sources") == [Rules.name]) & ~is_agreed)
+            .then(pl.lit("inferred only"))
+            .when((pl.col("sources").list.len() == 1) & ~is_agreed)
+            .then(pl.lit("one source"))
+            .when(_CONFIDENCE < pl.col("bar"), pl.col("undrifted") >= pl.col("bar"), is_agreed)
+            .then(pl.lit("drift"))
+            .when(_CONFIDENCE < pl.col("bar"))
+            .then(pl.lit("weak evidence"))
+            .when(~is_agreed)
+            .then(pl.lit("one source"))
+            .otherwise("obstacle")
+        )
+        return candidates.with_columns(reason=reason), cited, patterns
+
+    def _obstacles(self, facts: pl.DataFrame, cited: pl.DataFrame) -> pl.DataFrame:
+        citations = defaultdict(list)
+        for *fact, source, place, states in cited.select(*FACT, "source", "place", "states").iter_rows():
+            citations[tuple(fact)].append(Citation(source, place, states))
+        rows = [(*fact, self.agreement.obstacle(citations[fact])) for fact in facts.select(FACT).iter_rows()]
+        return pl.DataFrame(rows, {**FACTS, "obstacle": pl.String}, orient="row")
+
+    def _needed_by(self, relations: pl.DataFrame, facts: pl.DataFrame) -> pl.Series:
+        """Relations teach categories: what very likely has a mayor is more likely a city."""
+        entailments = self._learner.ontology.entailments
+        fit = relations.filter(pl.col("reason").is_null()).select(FACT).iter_rows()
+        needed = {type_ for fact in fit for type_ in entailments.argument_types(Fact(*fact))}
+        marks = pl.DataFrame(list(needed), FACTS, orient="row").with_columns(needed=pl.lit(1, pl.Float32))
+        return facts.join(marks, on=FACT, how="left", maintain_order="left")["needed"].fill_null(0)
 
 
-def _sigmoid(log_odds: pl.Expr) -> pl.Expr:
-    return 1 / (1 + (-log_odds).exp())
+def _bar() -> pl.Expr:
+    return pl.when(_IS_RELATION).then(settings.RELATION_BAR).otherwise(settings.CATEGORY_BAR)
 
 
-def _confidence(log_odds: pl.Expr) -> pl.Expr:
-    return _sigmoid(OVERLAP_DISCOUNT * log_odds)
-
-
-_CONFIDENCE = _confidence(pl.col("log_odds"))
-
-
-def _obstacle(fewest: int) -> pl.Expr:
-    """Why a candidate may not be promoted, or null."""
-    bar = pl.when("believed").then(KEEPING_CONFIDENCE).otherwise(PROMOTION_CONFIDENCE)
-    return (
-        pl.when(pl.col("sources") == ["rules"])
-        .then(pl.lit("inferred only"))
-        .when((pl.col("sources").list.len() == 1) & (fewest > 1))
-        .then(pl.lit("one source"))
-        .when((_CONFIDENCE < bar) & (_confidence(pl.col("log_odds") - pl.col("drift")) >= bar))
-        .then(pl.lit("drift"))
-        .when(_CONFIDENCE < bar)
-        .then(pl.lit("weak evidence"))
-        .otherwise("obstacle")
-    )
-
-
-def _agreeing(said: pl.DataFrame) -> pl.Series:
+def _agreeing(evidence: dict[str, Floats]) -> pl.Series:
     """For each row, the names of the sources that speak for it."""
-    votes = said.select(pl.all() > AGREEING_LOG_ODDS)
-    names = (pl.when(name).then(pl.lit(name)) for name in said.columns)
-    lists = votes.unique().select(pl.all(), pl.concat_list(names).list.drop_nulls().alias(_UNUSED_NAME))
-    return votes.join(lists, on=said.columns, how="left", maintain_order="left")[_UNUSED_NAME]
+    votes = np.column_stack([*evidence.values()]) > settings.AGREEING_EVIDENCE
+    ballot, examples = number(mix(*votes.T))
+    lists = [[name for name, vote in zip(evidence, row, strict=True) if vote] for row in votes[examples]]
+    return pl.Series(lists, dtype=pl.List(pl.String)).gather(ballot)
 
 
-def _log_odds(found: Findings, facts: pl.DataFrame) -> pl.Series:
-    def scores_in(table: pl.DataFrame) -> pl.Series:
+def _terms(found: Findings, facts: pl.DataFrame) -> Terms:
+    if found.terms:
+        return found.terms(facts)
+
+    def scores_in(table: pl.DataFrame, default: float) -> Floats:
         best = table.group_by(FACT).agg(pl.col("score").max())
-        return facts.join(best, on=FACT, how="left", maintain_order="left")["score"]
+        scores = facts.join(best, on=FACT, how="left", maintain_order="left")["score"]
+        return scores.clip(1 - settings.HIGHEST_SCORE, settings.HIGHEST_SCORE).fill_null(default).to_numpy()
 
-    score = (
-        (found.judge(facts) if found.judge else scores_in(found.proposals)).fill_null(0.5).clip(0.002, 0.998)
-    )
-    objection = scores_in(found.objections).fill_null(0).clip(0, 0.99)
-    return (score / (1 - score)).log() + (1 - objection).log()
-
-
-def _with_independence(
-    candidates: pl.DataFrame, evidence: pl.DataFrame, agreement: Agreement
-) -> pl.DataFrame:
-    citations = defaultdict(list)
-    for *fact, source, place, states in evidence.select(*FACT, "source", "place", "states").iter_rows():
-        citations[tuple(fact)].append(Citation(source, place, states))
-    rows = [
-        (*fact, agreement.obstacle(own), 1 - independent_supports(own) / len({c.source for c in own}))
-        for fact, own in citations.items()
-    ]
-    counts = pl.DataFrame(rows, {**FACTS, "obstacle": pl.String, "shared": pl.Float64}, orient="row")
-    return candidates.join(counts, on=FACT, how="left", maintain_order="left").with_columns(
-        pl.col("log_odds") - pl.col("shared").fill_null(0) * pl.col("evidence").clip(lower_bound=0),
-        obstacle=pl.when(pl.col("shared").is_null()).then(pl.lit("one source")).otherwise("obstacle"),
-    )
+    score = logit(scores_in(found.proposals, 1 / 2)) + np.log1p(-scores_in(found.objections, 0))
+    return Terms({"score": score.astype(np.float32)}, {})

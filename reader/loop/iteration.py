@@ -12,16 +12,14 @@ from ontology.model import Ontology
 from reader.index.store import Index
 from reader.kb.record import IterationRecord
 from reader.kb.store import Store
+from reader.learn import settings
 from reader.loop.aliases import FOUND
 from reader.loop.givens import Givens
-from reader.loop.integrator import NEAR_CONFIDENCE
 from reader.loop.policy import Policy
 from reader.loop.promotion import Promotion
 from reader.loop.reasons import refusals_of, why_stopped
 from reader.loop.recorder import Recorder, entailment_evidence
 
-CANDIDATES_FOR_RULES = 0.7
-REFUSALS_QUOTED = 5  # for each predicate
 _NEAR_REASONS = ("weak evidence", "waiting")
 
 
@@ -42,7 +40,8 @@ class Loop:
         givens = self._seeds.amended(self._ontology, self._store.fact_verdicts())
         stored = self._store.current_beliefs()
         before = self._with_current_givens(self._known_predicates(stored), givens, number)
-        judgement = policy.judge(self._findings(policy, before, givens), before)
+        knowledge = self._knowledge(before, givens)
+        judgement = policy.judge(self._findings(policy, knowledge), knowledge)
         candidates = judgement.candidates.filter(pl.col("predicate").is_in(list(self._ontology.learned)))
         fit = candidates.filter(pl.col("reason").is_null()).select(*FACT, "confidence", "sources")
         aliases = policy.aliases(fit, givens, self._store)
@@ -60,7 +59,7 @@ class Loop:
             number,
             beliefs,
             self._recorder.names(listed["subject"], listed["object"], aliases["alias"]),
-            judgement.scores.join(listed, on=FACT, how="semi"),
+            judgement.workings(listed),
             evidence,
             judgement.patterns,
             refusals,
@@ -80,21 +79,23 @@ class Loop:
         )
         return facts.filter(pl.when(pl.col("object") == "").then(is_category).otherwise(is_relation))
 
-    def _findings(self, policy: Policy, beliefs: pl.DataFrame, givens: Givens) -> dict[str, Findings]:
+    def _knowledge(self, beliefs: pl.DataFrame, givens: Givens) -> Knowledge:
         store = self._store
         aliases = dict(store.current_aliases().select("alias", "key").iter_rows())
         near = store.current_refusals().filter(
-            pl.col("reason").is_in(_NEAR_REASONS), pl.col("confidence") >= NEAR_CONFIDENCE
+            pl.col("reason").is_in(_NEAR_REASONS), pl.col("confidence") >= settings.NEAR_CONFIDENCE
         )
-        knowledge = Knowledge(
+        return Knowledge(
             beliefs,
             negatives=pl.DataFrame(sorted(givens.false), FACTS, orient="row"),
             verdicts=store.pattern_verdicts(),
             premises=store.premises(),
-            near_misses=self._known_predicates(near).select(FACT),
+            near_misses=self._known_predicates(near).select(*FACT, score="confidence"),
             aliases=aliases,
         )
-        patterns = policy.earlier_patterns(store)
+
+    def _findings(self, policy: Policy, knowledge: Knowledge) -> dict[str, Findings]:
+        patterns = policy.earlier_patterns(self._store)
         findings: dict[str, Findings] = {}
         for source in policy.sources:
             own = patterns.filter(source=source.name).select(*PATTERNS)
@@ -103,7 +104,7 @@ class Loop:
                 found.proposals.select(*PROPOSALS).cast(PROPOSALS).drop_nulls().drop_nans()
             )
             findings[source.name] = replace(found, proposals=proposals)
-            best = proposals.filter(pl.col("score") >= CANDIDATES_FOR_RULES)
+            best = proposals.filter(pl.col("score") >= settings.OBJECTED_SCORE)
             knowledge = replace(knowledge, candidates=pl.concat([knowledge.candidates, best]))
         return findings
 
@@ -117,5 +118,5 @@ def _in_need_of_evidence(beliefs: pl.DataFrame, quoted: pl.DataFrame, refusals: 
     sources = pl.col("sources").list.join(",")
     unchanged = quoted.filter(~pl.col("sources").list.contains("rules")).select(*FACT, sources)
     changed = _learned(beliefs).select(*FACT, sources).join(unchanged, on=unchanged.columns, how="anti")
-    nearest = refusals.filter(pl.int_range(pl.len()).over("predicate") < REFUSALS_QUOTED)
+    nearest = refusals.filter(pl.int_range(pl.len()).over("predicate") < settings.REFUSALS_QUOTED)
     return pl.concat([changed.select(FACT), nearest.select(FACT)])

@@ -4,8 +4,8 @@ import polars as pl
 
 from ontology.agreement import Agreement
 from ontology.constraints import Conflict
-from ontology.facts import FACT, Findings, Source
-from reader.kb.record import SCORES
+from ontology.facts import FACT, Findings, Knowledge, Source
+from reader.kb.record import SCORES, Workings
 from reader.kb.store import Store
 from reader.loop.aliases import FOUND
 from reader.loop.givens import Givens
@@ -24,7 +24,7 @@ class PaperPolicy:
     def earlier_patterns(self, store: Store) -> pl.DataFrame:
         return store.current_patterns()
 
-    def judge(self, findings: dict[str, Findings], beliefs: pl.DataFrame) -> Judgement:
+    def judge(self, findings: dict[str, Findings], knowledge: Knowledge) -> Judgement:
         scores = pl.concat(
             found.proposals.with_columns(source=pl.lit(name)) for name, found in findings.items()
         )
@@ -32,19 +32,24 @@ class PaperPolicy:
             [*FACT, "source"], keep="first", maintain_order=True
         )
         candidates = (
-            scores.join(beliefs, on=FACT, how="anti", maintain_order="left")
+            scores.join(knowledge.beliefs, on=FACT, how="anti", maintain_order="left")
             .group_by(FACT, maintain_order=True)
             .agg(confidence=1 - (1 - pl.col("score").clip(0, HIGHEST_SCORE)).product(), sources="source")
             .with_columns(
+                bar=0.0,
                 reason=pl.when(pl.col("sources").list.len() < self.agreement.sources).then(
                     pl.lit("one source")
-                )
+                ),
             )
         )
         evidence, patterns = explanations(
             self.sources, findings, candidates.filter(pl.col("reason").is_null())
         )
-        return Judgement(candidates, scores.select(*SCORES), evidence, patterns)
+
+        def workings(facts: pl.DataFrame) -> Workings:
+            return Workings(scores=scores.select(*SCORES).join(facts, on=FACT, how="semi"))
+
+        return Judgement(candidates, evidence, patterns, workings)
 
     def aliases(self, fit: pl.DataFrame, givens: Givens, store: Store) -> pl.DataFrame:
         return FOUND.to_frame()

@@ -1,5 +1,6 @@
 """What differs between the default loop and the paper's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -7,8 +8,8 @@ import polars as pl
 
 from ontology.agreement import Agreement
 from ontology.constraints import Conflict
-from ontology.facts import EVIDENCE, FACTS, Findings, Source, quotes_passages, with_identity
-from reader.kb.record import SOURCE_PATTERNS
+from ontology.facts import EVIDENCE, FACTS, Findings, Knowledge, Source, quotes_passages, with_identity
+from reader.kb.record import SOURCE_PATTERNS, Workings
 from reader.kb.store import Store
 from reader.loop.givens import Givens
 
@@ -19,13 +20,13 @@ CITED = pl.Schema({**EVIDENCE, "feature": pl.String(), "source": pl.String(), "s
 @dataclass(frozen=True)
 class Judgement:
     candidates: pl.DataFrame
-    """FACTS, confidence, sources (those that agree) and reason (null if it may be promoted)."""
-    scores: pl.DataFrame
-    """SCORES of the candidates."""
+    """FACTS, confidence, its bar, sources (those that agree) and reason (null if it may be promoted)."""
     evidence: pl.DataFrame
     """CITED, for those that may be promoted and some that came near."""
     patterns: pl.DataFrame
     """SOURCE_PATTERNS."""
+    workings: Callable[[pl.DataFrame], Workings]
+    """How the confidences of some of the candidates (FACTS) came about."""
 
 
 class Support(NamedTuple):
@@ -41,7 +42,7 @@ class Policy(Protocol):
     def earlier_patterns(self, store: Store) -> pl.DataFrame:
         """The SOURCE_PATTERNS that the sources carry over from the iteration before."""
 
-    def judge(self, findings: dict[str, Findings], beliefs: pl.DataFrame) -> Judgement: ...
+    def judge(self, findings: dict[str, Findings], knowledge: Knowledge) -> Judgement: ...
 
     def aliases(self, fit: pl.DataFrame, givens: Givens, store: Store) -> pl.DataFrame:
         """FOUND: the aliases among the candidates that are fit for promotion."""

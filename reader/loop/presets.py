@@ -1,7 +1,6 @@
 """Which sources a run has, and under which policy."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import polars as pl
 
@@ -14,8 +13,8 @@ from ontology.mistakes import did_you_mean
 from ontology.model import Ontology
 from reader.index.store import Index
 from reader.learn.learner import Learner
+from reader.learn.model import Model
 from reader.learn.names import read_names
-from reader.learn.prior import prior
 from reader.learn.source import WeighedSource
 from reader.loop.default_policy import DefaultPolicy
 from reader.loop.integrator import Integrator
@@ -71,6 +70,7 @@ def set_up(
     ontology: Ontology,
     index: Index,
     given: pl.Series,
+    model: Model | None,
 ) -> Policy:
     """`given` holds the keys of the user's own names."""
     if preset == "paper":
@@ -82,7 +82,7 @@ def set_up(
     sources: list[Source] = [*(WeighedSource(source, learner) for source in seeing), *extra]
     if Rules.name in chosen:  # last, since it objects to what the others propose
         sources.append(Rules(ontology))
-    return DefaultPolicy(ontology, index, sources, Integrator(ontology, partial(prior, learner)))
+    return DefaultPolicy(ontology, index, Integrator(learner, sources, model or Model.fitted()))
 
 
 def _cbl(ontology: Ontology, index: Index) -> Source:

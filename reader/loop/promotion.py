@@ -8,11 +8,10 @@ from ontology.constraints import Conflict
 from ontology.facts import BELIEFS, FACT, Fact
 from ontology.model import Ontology
 from reader.kb.record import REFUSALS
+from reader.learn import settings
 from reader.loop.givens import Givens
 from reader.loop.ledger import Ledger
 from reader.loop.policy import Policy, Support
-
-HIGHEST_CONFIDENCE = 0.9999  # 1 is for what the user gave
 
 
 class Promotion:
@@ -36,7 +35,7 @@ class Promotion:
             fact = Fact(*names)
             # A relation is no surer than the types of its arguments.
             types = (self._confidence.get(needed, 1) for needed in self._entailments.argument_types(fact))
-            support = Support(min(confidence, HIGHEST_CONFIDENCE, *types), sources)
+            support = Support(min(confidence, settings.HIGHEST_CONFIDENCE, *types), sources)
             conflicts = list(self._ledger.conflicts(fact))
             if policy.overrules(support, conflicts):
                 conflicts = []

@@ -4,18 +4,24 @@ import polars as pl
 
 from ontology.facts import FACT, Fact
 from reader.kb.record import REFUSALS
-
-FEWEST_KEPT = 300  # refusals for each predicate, and as many more as it has beliefs
-MOST_INFERENCES_KEPT = 5000
+from reader.learn import settings
 
 _SOURCES = pl.col("sources").list.join(" and ")
 _DETAILS = {
     "inferred only": pl.lit("A rule infers it, but no document supports it."),
-    "one source": pl.format("Only {} supports it, and two sources must agree.", _SOURCES),
-    "drift": pl.lit("Names with evidence like this one's are seldom called by the category's labels."),
+    "one source": pl.when(pl.col("sources").list.len() == 1)
+    .then(pl.format("Only {} supports it, and two sources must agree.", _SOURCES))
+    .otherwise(pl.lit("Too few sources cite evidence for it.")),
+    "drift": pl.format(
+        "The text seldom calls it, or names with as much evidence, by the category's labels. "
+        "That lowers its confidence to {}, and it needs {}.",
+        pl.col("confidence").truncate(2),
+        "bar",
+    ),
     "weak evidence": pl.format(
-        "The evidence gives it a confidence of only {}.",
-        ((pl.col("confidence") * 100).floor() / 100).round(2),
+        "The evidence gives it a confidence of {}, and it needs {}.",
+        pl.col("confidence").truncate(2),
+        "bar",
     ),
     "shared evidence": pl.format("{} rest on the same passage, which counts once.", _SOURCES),
     "never stated": pl.format("{} suggest it, but no passage states it.", _SOURCES),
@@ -56,7 +62,9 @@ def refusals_of(
     )
     is_inference = pl.col("reason") == "inferred only"
     room = (
-        pl.when(is_inference).then(MOST_INFERENCES_KEPT).otherwise(FEWEST_KEPT + pl.col("size").fill_null(0))
+        pl.when(is_inference)
+        .then(settings.MOST_INFERENCES_KEPT)
+        .otherwise(settings.FEWEST_REFUSALS_KEPT + pl.col("size").fill_null(0))
     )
     is_kept = pl.col("retracted") | (pl.int_range(pl.len()).over("predicate", is_inference) < room)
     return refusals.filter(is_kept).select(*REFUSALS)

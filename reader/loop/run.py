@@ -14,6 +14,7 @@ from ontology.yaml_format import to_yaml
 from reader.index.store import Index
 from reader.kb.record import IterationRecord
 from reader.kb.store import Store
+from reader.learn.model import Model
 from reader.loop.givens import Givens
 from reader.loop.iteration import Loop
 from reader.loop.presets import choose_sources, set_up
@@ -41,8 +42,12 @@ def run_loop(
     extra_sources: Sequence[Source] = (),
     auto_seed: bool = False,
     progress: Callable[[IterationSummary], None] | None = None,
+    model: Model | None = None,
 ) -> None:
-    """`iterations` is the total: a run that has that many already is left as it is."""
+    """`iterations` is the total: a run that has that many already is left as it is.
+
+    A `model` replaces the fitted one, for fitting and testing.
+    """
     if iterations < 0:
         raise InputError(f"Cannot run {iterations} iterations. Give 0 or more.")
     chosen = choose_sources(preset, sources, extra_sources)
@@ -76,7 +81,7 @@ def run_loop(
             return
         given = seeds.amended(ontology, store.fact_verdicts())
         keys = pl.Series([key for fact in (*given.true, *given.false) for key in fact[1:]])
-        policy = set_up(preset, chosen, extra_sources, ontology, index, keys)
+        policy = set_up(preset, chosen, extra_sources, ontology, index, keys, model)
         meta["agreement"] = policy.agreement._asdict()
         for number in numbers:
             meta["rejected patterns"] = sorted(

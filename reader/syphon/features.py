@@ -5,16 +5,23 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from ontology.arrays import Floats, Ints, Values
 from ontology.features import NOWHERE, ONCE, Arguments, Features, FeatureSource
-from ontology.identity import FORM
+from ontology.identity import FORM, part_of
 from ontology.model import Category, Relation
-from reader.syphon.patterns import RELIABILITY
+from reader.syphon.assessment import Assessor
+from reader.syphon.corpus import Corpus
+from reader.syphon.method import Method
+from reader.syphon.patterns import PATTERN_SETS, RELIABILITY
+from reader.syphon.picking import PAIR
+from reader.syphon.taxonomy import Taxonomy
 from reader.text.labels import label_keys, last_word
 
 USUAL_HIT = 1.5  # the root of the odds that a pattern of middling reliability is right
 DOCUMENTS_PER_HIT = 10  # about as often as the text says what a name is
 LEAST_BORNE_OUT = 0.25  # of the names that hold a label, the share that the text must call by it too
 
+_METHOD = Method.preset("paper", patterns="reliable")  # picks by Urns-CNorm, scores by Str-INorm-Thresh
 _UNLABELLED = "_"  # the form of being mentioned without a label, which only ever counts against a name
 _LABEL = pl.col("label")
 _ARTICLE = pl.when(_LABEL.str.contains("^[aeio]")).then(pl.lit("an")).otherwise(pl.lit("a"))
@@ -45,6 +52,40 @@ class HearstFeatures(FeatureSource):
     def pair_features(self, arguments: Arguments) -> dict[str, Features]:
         rows = arguments.only(self._names_in_labels, "first", "second")
         return {"names in labels": Features.of_parts(rows, _PAIR_WORDING)}
+
+    def assess(
+        self, predicate: Category | Relation, items: Ints, believed: Ints, verdicts: dict[str, bool]
+    ) -> dict[str, Floats]:
+        """OntoSyphon's Strength, and whether it picks this class for the name or a rival."""
+        if isinstance(predicate, Relation):
+            return {}
+        rejected = pl.Series([feature for feature, right in verdicts.items() if not right], dtype=pl.String)
+        hits, category = self._assessed, pl.col("category")
+        own = hits.filter(
+            category.is_in(list(self.ontology.below([predicate.name]))),
+            ~_LABEL.is_in(part_of(rejected, "label").drop_nulls().implode()),
+        )
+        rival = hits.filter("picked", category.is_in(list(self.ontology.rivals(predicate.name))))
+
+        def at(rows: pl.DataFrame, column: str) -> Floats:
+            return Values.highest(rows["item"].to_numpy(), rows[column].cast(pl.Float32).to_numpy()).at(items)
+
+        return {
+            "strength": np.sqrt(at(own, "score")),
+            "class picking": at(own, "picked") - at(rival, "picked"),
+        }
+
+    @cached_property
+    def _assessed(self) -> pl.DataFrame:
+        """item, category and label of the hits for the ontology's classes, with `score` and `picked`."""
+        corpus = Corpus(self.index, PATTERN_SETS[_METHOD.patterns])
+        assessor = Assessor(corpus, corpus, label_keys(self.ontology.categories).with_columns(trust=1.0))
+        hits = assessor.found.select(*PAIR, item="name", label=last_word("label")).unique(maintain_order=True)
+        if hits.is_empty():
+            return hits.with_columns(score=0.0, picked=False)
+        picked = assessor.pick(_METHOD, Taxonomy.of(self.ontology)).with_columns(picked=True)
+        scored = hits.join(assessor.rank(hits.select(PAIR), _METHOD.rank_metric), on=PAIR)
+        return scored.join(picked, on=PAIR, how="left").with_columns(pl.col("picked").fill_null(False))
 
     def verdicts(self, predicate: Category | Relation) -> dict[str, bool]:
         return {_UNLABELLED: False} if isinstance(predicate, Category) else {}

@@ -14,14 +14,12 @@ from ontology.subtree import find_category
 from reader.output.files import write_out
 from reader.output.tables import table_bytes
 from reader.syphon.ambiguity import ambiguity_warnings
+from reader.syphon.assessment import Assessor
 from reader.syphon.corpus import Corpus
-from reader.syphon.counts import Counts
 from reader.syphon.method import SUPPORT, Method
-from reader.syphon.metrics import METRICS
 from reader.syphon.narrowing import narrow
 from reader.syphon.patterns import PATTERN_SETS
-from reader.syphon.picking import PAIR, PICKERS, struct_adjust
-from reader.syphon.support import sub_labels, support
+from reader.syphon.support import sub_labels
 from reader.syphon.taxonomy import Taxonomy
 from reader.text.labels import label_keys
 
@@ -90,42 +88,6 @@ def populate(
             f"No instance reaches the threshold {threshold:g}: the best scores {ranked['score'][0]:.3g}.",
         )
     return Population(_with_evidence(kept, search, assessor.found), warnings)
-
-
-class Assessor:
-    """The candidates that one corpus gives for the terms, judged by the counts of another (or the same)."""
-
-    def __init__(self, search: Corpus, verify: Corpus, terms: pl.DataFrame) -> None:
-        self._search, self._verify, self._terms = search, verify, terms
-        self.found = search.instance_hits(terms)
-        self.verified = self.found if verify is search else verify.instance_hits(terms)
-
-    def pick(self, method: Method, taxonomy: Taxonomy) -> pl.DataFrame:
-        """Steps 6 and 7: one `category` for each `key`."""
-        confirmed = self.verified.select(PAIR).join(self.found, on="key", how="semi")
-        scores = self._score(pl.concat([self.found.select(PAIR), confirmed]), method.pick_metric)
-        scores = struct_adjust(scores, taxonomy) if method.struct_adjust else scores
-        return PICKERS[method.picker](scores, taxonomy).select(PAIR)
-
-    def rank(self, pairs: pl.DataFrame, metric: str) -> pl.DataFrame:
-        """Steps 8 and 9: the pairs with their `score` and their instance's `hits`, best first."""
-        hits = self.verified.group_by("key").len("hits")
-        if metric == SUPPORT:  # for the ontology as a whole: a fish listed with birds is still an animal
-            overall = support(self._verify, self.verified.with_columns(category=pl.lit("")))
-            scores = pairs.join(overall.select("key", "score"), on="key", how="left")
-        else:
-            scores = self._score(pairs, metric)
-        scores = scores.join(hits, on="key", how="left").fill_null(0)
-        return scores.sort("score", "hits", "key", descending=[True, True, False])
-
-    def _score(self, pairs: pl.DataFrame, metric: str) -> pl.DataFrame:
-        if metric == SUPPORT:
-            scores = support(self._verify, self.verified).select(*PAIR, "score")
-            return pairs.unique().join(scores, on=PAIR, how="left").fill_null(0)
-        # Urns models the draws of one search, which a recount in another corpus is not (section 5.1.5).
-        corpus, hits = (self._search, self.found) if "Urns" in metric else (self._verify, self.verified)
-        counts = Counts(corpus, self._terms, hits, pairs)
-        return counts.pairs.select(PAIR).with_columns(score=METRICS[metric](counts))
 
 
 def _with_evidence(ranked: pl.DataFrame, corpus: Corpus, hits: pl.DataFrame) -> pl.DataFrame:

@@ -13,6 +13,7 @@ from reader.kb.record import (
     SCORES,
     SOURCE_PATTERNS,
     IterationRecord,
+    Workings,
 )
 from reader.kb.store import Store
 from reader.kb.view import View
@@ -152,7 +153,7 @@ def make_record(number):
         number,
         beliefs=table([(*fact, *rest) for fact, rest in beliefs.items()], BELIEFS),
         names=table([(key, spellings.get(key, key)) for key in sorted(keys)], NAMES),
-        scores=table([*scores, ("city", "Narnia", "", "seal", 0.7)], SCORES),
+        workings=Workings(table([*scores, ("city", "Narnia", "", "seal", 0.7)], SCORES)),
         evidence=identified(evidence, QUOTED_EVIDENCE),
         patterns=identified(patterns, SOURCE_PATTERNS),
         refusals=table(refusals, REFUSALS),

@@ -8,7 +8,7 @@ import yaml
 from ontology.errors import InputError
 from ontology.facts import Fact
 from ontology.yaml_format import from_yaml
-from reader.loop.default_policy import SECOND_SENSE_CONFIDENCE, SECOND_SENSE_SOURCES
+from reader.learn.settings import SECOND_SENSE_CONFIDENCE, SECOND_SENSE_SOURCES
 from tests.loop.helpers import Scripted
 
 FLAGS = ("functional", "inverse_functional", "symmetric", "antisymmetric")

@@ -5,7 +5,7 @@ import pytest
 import macroreader
 from ontology.facts import Fact
 from ontology.yaml_format import from_yaml
-from reader.loop.default_policy import SECOND_SENSE_SOURCES
+from reader.learn.settings import SECOND_SENSE_SOURCES
 from tests.loop.helpers import Scripted, agreeing, believed, indexed, learned, reasons
 
 PEOPLE = from_yaml("""

@@ -1,0 +1,59 @@
+"""How a candidate's confidence came about in the last iteration."""
+
+import json
+import math
+from collections import defaultdict
+
+from ontology.fact import Fact
+from reader.kb.database import Database, Row
+
+NO_WORKINGS: Row = {"scores": {}, "terms": [], "log_odds": None, "bar": None, "sum": None}
+_ROUNDING = 0.001
+_THE_FACT = "(predicate, subject, object) = (?, ?, ?)"
+
+
+def workings(database: Database, fact: Fact, confidence: float | None) -> Row:
+    """Each source's score, the terms, their sum and the bar to reach. `confidence` is the belief's."""
+    found = database.execute(f"SELECT bar, amounts FROM sums WHERE {_THE_FACT}", fact)
+    if not found:
+        scores = database.execute(f"SELECT source, score FROM scores WHERE {_THE_FACT} ORDER BY 2 DESC", fact)
+        return NO_WORKINGS | {"scores": dict(scores)}
+    ((bar, amounts),) = found
+    terms = [
+        {
+            "term": name,
+            "value": round(amount / weight, 3),
+            "weight": weight,
+            "adds": amount,
+            "meaning": meaning,
+        }
+        for (name, weight, meaning), amount in zip(
+            database.get_meta("terms"), json.loads(amounts), strict=True
+        )
+        if amount
+    ]
+    by_source: dict[str, float] = defaultdict(float)
+    for term in terms:
+        by_source[term["term"].rpartition(": ")[0]] += term["adds"]
+    ranked = sorted(filter(None, by_source), key=lambda source: -by_source[source])
+    total = sum(by_source.values())
+    return {
+        "scores": {source: _probability(by_source[source]) for source in ranked},
+        "terms": terms,
+        "log_odds": round(total, 3),
+        "bar": bar,
+        "sum": f"The terms add up to log-odds of {total:.3f}, a confidence of {_probability(total):.3f}. "
+        f"The bar is {bar}.{_difference(_probability(total), confidence)}",
+    }
+
+
+def _difference(own: float, reported: float | None) -> str:
+    if reported is None or math.isclose(own, reported, abs_tol=_ROUNDING):
+        return ""
+    if own < reported:
+        return " It is reported as sure as the belief that it follows from."
+    return " It is reported as no surer than the beliefs that it rests on."
+
+
+def _probability(log_odds: float) -> float:
+    return round((1 + math.tanh(log_odds / 2)) / 2, 4)

@@ -1,0 +1,158 @@
+"""Every number of the default learner that is not fitted. Each serves all predicates and sources."""
+
+# Promotion
+
+CATEGORY_BAR, RELATION_BAR = 0.86, 0.75
+"""The confidence that promotion takes. They keep a category, and a relation, about as precise by the gold
+lists as 0.85 and 0.92. A wrong name costs more than a wrong pair: it teaches relations too."""
+
+KEEPING_MARGIN = 0.03
+"""A belief stays this far below the bar, so that one on the line does not come and go."""
+
+NEAR_CONFIDENCE = 0.5
+"""A name that is likelier than not may be a relation's argument, which could lift it over the bar. Such a
+pair teaches its relation, by its confidence: ten seeds seldom make any pair sure at once."""
+
+OBJECTED_SCORE = 0.7
+"""Rules look for contradictions only in proposals this good. Worse ones would not be promoted anyway."""
+
+AGREEING_EVIDENCE = 0.1
+"""The least evidence by which a source speaks for a fact. Less is what chance gives."""
+
+HIGHEST_SCORE = 0.998
+"""A source's own probability is capped, so that no one source makes a fact certain."""
+
+HIGHEST_CONFIDENCE = 0.9999
+"""1 is for what the user gave."""
+
+GROWTH, FIRST_STEP = 2, 10
+"""An iteration adds at most GROWTH beliefs for each that a predicate has, and FIRST_STEP more, so that the
+best candidates teach before the doubtful ones are judged."""
+
+SECOND_SENSE_CONFIDENCE, SECOND_SENSE_SOURCES = 0.95, 3
+"""What it takes to break an exclusion. A second sense is far rarer than a mistake."""
+
+# Feature precision
+
+SMOOTHING = 1.5
+"""Non-members that join every feature, so that one right of one is not perfect."""
+
+EVEN_SHARE = 0.4
+"""The share of the members' own precision that is evidence neither way. Newcomers are less typical.
+It is at least the members' share of all names, which a feature of no use would have."""
+
+LEAST_LIKENESS, MOST_LIKENESS = 0.05, 2
+"""The range of a precision, against the members' own, beyond which it says nothing further."""
+
+NOISE_SHARE = 0.3
+"""So much of a random feature's precision is added on both sides of the comparison, so that differences
+between precisions near chance say little."""
+
+HALF_AMOUNT = 1
+"""This many occurrences give half the evidence that very many would."""
+
+HIGHEST_PRECISION = 0.97
+"""Even a feature that never failed misreads a few passages."""
+
+NEGATIVE_WEIGHT = -2
+"""A rejected fact outweighs the lookalike that led to it."""
+
+HALF_ATTESTED = 5
+"""A name in this many documents counts half against a feature. A rarer one may be an unknown member."""
+
+DESCRIBED_SHARE = 0.75
+"""Of how much a name counts against a feature, the part that comes from the text saying what it is."""
+
+SHORTLIST, SHORTLIST_PER_MEMBER = 1000, 4
+"""How many candidates a kind of feature proposes: room for more than GROWTH could admit."""
+
+# Evidence that is kept
+
+CITED_SHARE = 0.5
+"""A feature less precise than this share of an item's best one is not worth citing."""
+
+MOST_CITATIONS, MOST_SUPPORTERS = 3, 5
+"""Kept for each source of a fact, and for each pattern: enough to check it by eye."""
+
+FEWEST_REFUSALS_KEPT, REFUSALS_QUOTED = 300, 5
+"""For each predicate, a run keeps this many refused candidates and one more for each belief, which covers the
+near misses. Only the very best are quoted, since quoting is slow."""
+
+MOST_INFERENCES_KEPT = 5000
+"""Facts that only a rule supports are kept apart, so that they do not crowd out the near misses."""
+
+# Names
+
+WELL_ATTESTED = 20
+"""In this many documents a name is surely no misspelling or fragment."""
+
+TITLE_DOCUMENTS = 2
+"""A page about a name attests it like this many documents."""
+
+LEAST_COHESION = 0.003
+"""The share of its first word's phrases that makes a common phrase a term: "polar bear", not "adult bear"."""
+
+# Weak labels and drift
+
+HALF_DESCRIBED = 1.5
+"""Labels of this weight make it half known what a name is."""
+
+SURE_LABEL_SHARE = 0.3
+"""Names that get a category's label this often, among all their labels, show how much the text uses it."""
+
+EXPECTED_LABEL_SHARE = 0.5
+"""A member is expected to get this share of their labels, since they were chosen for having many."""
+
+CORE_SHARE, SMALLEST_CORE = 0.3, 30
+"""A category's core is its best candidates: this share of the number that have its label, and enough for a
+rate."""
+
+FEWEST_LABELLED = 10
+"""With fewer labelled names, labels cannot guard a category."""
+
+LEAST_PURITY = 0.05
+"""Below this the rate of labels is noise."""
+
+FEWEST_SEEDS = 5
+"""Fewer seeds say too little of a label's senses, or of which side of a relation is functional."""
+
+OTHER_SENSE_LIKENESS = 0.62
+"""A compound label means something else if its names are so much less like the seeds than the label's are."""
+
+OTHER_SENSE_SHARE = 0.15
+"""A name with this share of its labels in another sense is no example: the rest are often the short form."""
+
+FEWEST_IN_SENSE = 3
+"""Well-seen names that a compound label needs to be judged as a group."""
+
+NARROWER_SHARE, NARROWER_USE = 0.2, 0.3
+"""A label is narrower than the category's if this share of what it is called is the category's label, and it
+counts as the category's own if the seeds get it this often, against the category's label."""
+
+# Relations
+
+UNJUDGED_RELIANCE = 0.01
+"""A pair that no belief confirms or contradicts counts next to nothing against a feature."""
+
+OTHER_PARTNER_RELIANCE = 0.5
+"""Where a name may have several partners, another than the known one is only perhaps false."""
+
+LEAST_OWN_SHARE = 0.45
+"""If about half of what is said of the seeds' objects names their own subjects, an object has one subject."""
+
+FEWER_PARTNERS = 0.7
+"""Objects must have clearly fewer other partners than subjects do, for them to be the functional side."""
+
+SHORTEST_CONTENT_WORD = 4
+"""Shorter words of a relation's name are prepositions and auxiliaries."""
+
+# Aliases
+
+LEAST_ALIAS_SHARE = 0.7
+"""Of the statements about an alias, the part that must point to one name."""
+
+LEAST_LINK_SHARE, FEWEST_LINKS = 0.5, 2
+"""How many of the links with an alias as their text must lead to its name. One may be a mistake."""
+
+LEAST_SHARED_DOCUMENTS = 0.3
+"""A surname stands for one full name if that is in this share of its documents."""

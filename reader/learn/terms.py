@@ -1,0 +1,67 @@
+"""The terms of a candidate's confidence that no one source gives. Each is signed so that more is better."""
+
+import numpy as np
+import polars as pl
+
+from ontology.arrays import Floats, Ints
+from ontology.facts import Knowledge
+from ontology.model import Category
+from reader.learn import settings
+from reader.learn.drift import purity
+from reader.learn.learner import Learner
+from reader.learn.model import TermColumns
+from reader.learn.relations import lag
+
+ARGUMENT = "argument"
+DRIFT = ("purity", "labels lacking")
+MEANINGS = {
+    "category": "where every name starts",
+    "relation": "where every pair starts",
+    "attestation": "few documents hold the name",
+    "common phrase": "several words in lower case often describe a thing and do not name it",
+    "described": "the text says what kind of thing it is",
+    "purity": "names with as much evidence are less often called by the category's labels",
+    "labels lacking": "a member so well known would be called by the category's labels more often",
+    "unguarded": "the category's labels are too rare to measure purity",
+    "unguarded evidence": "the sources count for more, since purity cannot be measured",
+    "runner-up": "one of the names has a partner with more evidence",
+    ARGUMENT: "a likely relation needs it",
+}
+
+
+def general_terms(
+    learner: Learner, knowledge: Knowledge, facts: pl.DataFrame, evidence: dict[str, Floats]
+) -> TermColumns:
+    """For some FACTS, given each source's evidence for them."""
+    terms, this_round = TermColumns(facts.height), learner.round(knowledge)
+    is_relation = (facts["object"] != "").to_numpy()
+    terms.fill(np.arange(facts.height), {"category": 1.0 - is_relation, "relation": 1.0 * is_relation})
+    nothing = np.zeros(facts.height, np.float32)
+    total = sum(evidence.values(), nothing)
+    unlabelled = sum((own for name, own in evidence.items() if name not in learner.labellers), nothing)
+    for name, rows in this_round.grouped(facts).items():
+        predicate = learner.ontology.learned.get(name)
+        row, items = rows["row"].to_numpy(), rows["item"].to_numpy()
+        if isinstance(predicate, Category):
+            terms.fill(row, _of_names(learner, predicate, items, unlabelled[row]))
+        elif predicate:
+            behind = lag(predicate, this_round.pair_examples(predicate).sides, items, total[row])
+            terms.fill(row, {"runner-up": -np.log1p(behind)})
+    return terms
+
+
+def _of_names(learner: Learner, category: Category, items: Ints, evidence: Floats) -> dict[str, Floats]:
+    """`evidence` leaves out the sources of the weak labels, which are to test it."""
+    attested = np.clip(learner.names.attested[items], 1, settings.WELL_ATTESTED)
+    terms = {
+        "attestation": np.log(attested / settings.WELL_ATTESTED),
+        "common phrase": -1.0 * learner.names.descriptive[items],
+        "described": learner.described[items],
+    }
+    pure = None
+    if learner.weak_labels:
+        pure = purity(learner.weak_labels.of(category.name), learner.described, items, evidence)
+        terms["labels lacking"] = np.log(learner.weak_labels.borne_out(category.name, items))
+    if pure is None:
+        return terms | {"unguarded": np.ones(len(items)), "unguarded evidence": evidence}
+    return terms | {"purity": np.log(pure)}
