@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test lint bench bench-speed
+.PHONY: demo install test lint bench bench-speed weights
 
 demo: install
 	$(BIN)/macroreader demo
@@ -24,6 +24,9 @@ bench: install
 
 bench-speed: .venv/.installed-dev
 	$(BIN)/python bench/speed.py $(ARGS)
+
+weights: .venv/.installed-dev
+	$(BIN)/python bench/fit_weights.py $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -23,11 +23,12 @@ from reader.evaluation.files import evaluate
 from reader.evaluation.grading import Answer, fold, grade
 from reader.index.build import build_index
 from reader.index.store import Index
+from reader.syphon.assessment import Assessor
 from reader.syphon.corpus import Corpus
 from reader.syphon.method import SUPPORT, Method
 from reader.syphon.metrics import METRICS
 from reader.syphon.patterns import PATTERN_SETS
-from reader.syphon.populate import Assessor, populate
+from reader.syphon.populate import populate
 from reader.syphon.taxonomy import Taxonomy
 from reader.text.labels import label_keys
 

@@ -55,7 +55,7 @@ class FeaturePrecision:
 
     def shortlist(self, most: int) -> Values:
         """The items that the good features favour most, each with the evidence of those features alone."""
-        good = self.precisions(self._features) > self._even
+        good = self._counts > self._even * self.matrix.size[self._features]
         precision = self.matrix.by_feature[:, self._features[good]] @ self._counts[good]
         precision /= self.matrix.amount
         rows = np.flatnonzero(precision > self._even)

@@ -5,6 +5,7 @@ import pytest
 import macroreader
 from ontology.facts import Fact
 from ontology.yaml_format import from_yaml
+from reader.learn import settings
 from reader.learn.settings import SECOND_SENSE_SOURCES
 from tests.loop.helpers import Scripted, agreeing, believed, indexed, learned, reasons
 
@@ -13,6 +14,7 @@ PEOPLE = from_yaml("""
     relations: {born_in: {domain: poet, range: town, functional: true, seeds: [[Ann, Eve]]}}
 """)
 CITIES = from_yaml("categories: {city: {seeds: [Paris, Lyon, Nice, Lille]}, river: {seeds: [Seine, Loire]}}")
+NAMES = [first + last for first in ("Ann", "Mar", "Jul", "Ros", "Kar") for last in ("a", "ie", "ina", "etta")]
 BOB, CYD = Fact("poet", "Bob"), Fact("poet", "Cyd")
 
 
@@ -46,11 +48,41 @@ def test_each_of_the_papers_sources_learns_alone(demo, tmp_path, preset, source)
     assert len(found) > 20 and {tuple(row["sources"]) for row in found.values()} == {(source,)}
 
 
-@pytest.mark.parametrize("source", ["syphon", "spelling", "topic", "rules"])
-def test_every_other_source_runs_alone(demo, tmp_path, source):
-    kb = demo.run(tmp_path / "run", 1, sources=[source])
-    assert kb.iterations().height == 2
-    assert {tuple(row["sources"]) for row in learned(kb).values()} <= {(source,)}
+def test_the_hearst_source_learns_alone(demo, tmp_path):
+    found = learned(demo.run(tmp_path / "run", 1, sources=["syphon"]))
+    assert len(found) > 20 and {tuple(row["sources"]) for row in found.values()} == {("syphon",)}
+
+
+@pytest.mark.parametrize("source", ["spelling", "topic", "rules"])
+def test_a_source_that_quotes_nothing_seconds_others(demo, tmp_path, source):
+    found = learned(demo.run(tmp_path / "run", 4, sources=["cbl", "seal", source]))
+    seconded = [row["sources"] for row in found.values() if source in row["sources"]]
+    assert seconded and all(len(sources) > 1 for sources in seconded)
+
+
+def test_sources_that_cite_no_passage_state_nothing(run):
+    kb = run(agreeing({BOB: 0.99, CYD: 0.99}, places={CYD: None}))
+    assert learned(kb).keys() == {BOB} and reasons(kb, *CYD) == {"never stated"}
+
+
+def test_a_source_that_declares_so_only_seconds_others(run):
+    sources = [*agreeing({BOB: 0.99, CYD: 0.99}), Scripted("reader2", {BOB: 0.99})]
+    sources[0].quotes_passages = sources[1].quotes_passages = False
+    kb = run(sources)
+    assert learned(kb).keys() == {BOB} and reasons(kb, *CYD) == {"never stated"}
+    assert [row["source"] for row in kb.why(*BOB)["evidence"] if row["quotation"]] == ["reader2"]
+
+
+@pytest.mark.parametrize(("places", "stays"), [((2, 3), True), ((None, None), False), ((2, 2), False)])
+def test_a_correction_keeps_only_what_could_be_promoted(run, places, stays):
+    def script(beliefs):
+        return {BOB: 0.99} | ({CYD: 0.99} if BOB in beliefs else {})
+
+    others = [Scripted(f"other{number}", script, places={CYD: place}) for number, place in enumerate(places)]
+    kb = run([Scripted("first4", script, premises={CYD: [BOB]}, places={CYD: 5}), *others], iterations=2)
+    assert learned(kb).keys() == {BOB, CYD}
+    kb.reject(*BOB)
+    assert (CYD in learned(kb)) == stays
 
 
 def test_the_papers_preset_needs_both(finished):
@@ -66,11 +98,22 @@ def test_sources_that_read_the_same_passage_count_once(run):
 
 
 @pytest.mark.parametrize("copies", [1, 20])
-def test_a_sentence_that_is_pattern_label_and_list_at_once_promotes_nothing(tmp_path, copies):
+def test_a_sentence_that_is_pattern_label_and_list_at_once_promotes_nothing(tmp_path, monkeypatch, copies):
     sentence = "We toured cities such as Brest, Paris, Lyon, Nice and Lille."
     pages = [f"{sentence} The trip took {days + 2} days, and it rained." for days in range(copies)]
-    index = indexed(tmp_path, *pages, "They sailed on the Seine.", "The Loire is wide.")
-    assert not learned(macroreader.run(CITIES, index, tmp_path / "run", iterations=3))
+    others = [f"Then {name} left. We thanked {name} for it." for name in NAMES]
+    index = indexed(
+        tmp_path,
+        *pages,
+        *others,
+        "They sailed on the Seine.",
+        "The Loire is wide.",
+        "Nobody mentioned Brest again.",
+    )
+    # Without a bar, only the rule for promotion can refuse it.
+    monkeypatch.setattr(settings, "CATEGORY_BAR", 0)
+    kb = macroreader.run(CITIES, index, tmp_path / "run", iterations=3)
+    assert not learned(kb) and reasons(kb, "city", "Brest") == {"shared evidence"}
 
 
 def test_a_relation_needs_its_arguments_types(run):
@@ -117,3 +160,4 @@ def test_an_inferred_belief_falls_with_its_premise(run):
     assert learned(kb).keys() == {BOB, CYD}
     kb.reject(*BOB)
     assert not learned(kb) and not learned(run(sources, iterations=3))
+    assert reasons(kb, *CYD) >= {"retracted"}

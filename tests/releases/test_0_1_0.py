@@ -5,6 +5,7 @@ holds an index without its corpus, a corrected run of each preset, and their exp
 """
 
 import json
+import sqlite3
 import tarfile
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pytest
 import macroreader
 from ontology.facts import Fact
 from reader.demo.web import write_demo
+from reader.kb.store import Store
 from tests.docs.examples import follow
 from tests.loop.helpers import believed, learned
 
@@ -65,6 +67,36 @@ def test_a_run_continues_on_its_index_and_keeps_its_verdicts(stored, name, prese
         assert believed(kb)[Fact("bird", "phoenix")]["sources"] == ["user"]
         assert [alias["alias"] for alias in kb.entity("Lisbon")["aliases"]] == ["Lisboa"]
         assert not kb.entity("Vienna")["aliases"]
+
+
+@pytest.mark.parametrize(("name", "preset", "last"), RUNS)
+def test_old_patterns_get_the_identities_that_their_sources_give(stored, name, preset, last):
+    macroreader.run("ontology.yaml", "index", "new", iterations=last, preset=preset)
+    old, new = (Store.open(run).current_patterns() for run in (name, "new"))
+    for source in set(old["source"]) - {"spelling"}:
+        features = old.filter(source=source)["feature"]
+        assert features.is_in(new.filter(source=source)["feature"].implode()).mean() > 0.5
+
+
+def test_a_migrated_run_has_the_tables_of_a_new_one(stored):
+    def layout(store):
+        sql = """SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c
+            UNION SELECT t.name, c.name FROM sqlite_master t, pragma_index_info(t.name) c"""
+        return store.execute(sql)
+
+    assert layout(Store.open("run")) == layout(Store.create("new"))
+
+
+def test_a_run_that_cannot_be_written_to_opens_unchanged(stored, monkeypatch):
+    def read_only(path, connect=sqlite3.connect, **options):
+        return connect(path if path == ":memory:" else f"file:{path}?mode=ro", uri=True, **options)
+
+    monkeypatch.setattr(sqlite3, "connect", read_only)
+    before = Path("run/kb.sqlite").read_bytes()
+    assert_exports_as_released("run", [None])
+    with pytest.raises(OSError, match="permissions"):
+        macroreader.KnowledgeBase("run").undo()
+    assert Path("run/kb.sqlite").read_bytes() == before
 
 
 def test_corrections_can_still_be_undone(stored):

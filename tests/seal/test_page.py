@@ -1,7 +1,9 @@
 import time
 
+import polars as pl
 import pytest
 
+from seal.html.page import read_pages
 from tests.seal.pages import listed, notes, read, slots, table
 
 SENTENCE = "The river rises in the hills and flows to the sea."
@@ -159,3 +161,12 @@ def test_a_page_past_a_limit_is_refused_quickly_and_alone(html, reason):
 
 def test_no_pages():
     assert read().fields.is_empty()
+
+
+def test_a_block_has_the_same_hash_in_every_version_of_the_libraries():
+    page = "<ul><li>Oslo</li><li>Lima</li></ul>"
+    page += "<table><tr><th>Seat</th><td>Oslo</td></tr></table><title>A</title>"
+    assert read_pages(pl.Series([page])).slots["block"].to_list() == [
+        4922684525974428524,
+        4319520950616369802,
+    ]
