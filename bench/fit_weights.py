@@ -10,8 +10,8 @@ import os
 import statistics
 import sys
 import tempfile
-import zlib
 from concurrent.futures import Executor, ProcessPoolExecutor
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import repeat
 from multiprocessing import get_context
@@ -24,18 +24,20 @@ from sklearn.linear_model import LogisticRegression
 from tasks import Task, tasks
 
 from macroreader import KnowledgeBase
+from ontology.agreement import Agreement
 from ontology.facts import FACT, Fact
-from reader.learn.model import OTHER_TERMS, Model
+from reader.learn.model import Model
+from reader.learn.settings import AGREEING_EVIDENCE
 from reader.loop.run import run_loop
 
 WEIGHTS = Path(__file__).parents[1] / "reader/learn/weights.json"
 ITERATIONS, SAMPLED_ITERATIONS = 10, (1, 2, 4, 10)
 LEAST_CONFIDENCE = 0.1  # of the candidates fitted to: the far more numerous hopeless ones decide nothing
+UNPROMOTABLE_STEP = 3
 SMALL_PREDICATE = 1000  # predicates weigh alike, unless they have far fewer labelled candidates than this
 UNLABELLED_SHARE = 0.2  # the first task without its labels is there only for the weights that it alone shows
 PENALTY = 400  # on how far a kind of feature's weight is from that of the other kinds
 FREE = 20  # a column scaled by this is hardly penalised
-FOLDS = 4
 EITHER_SIGN = ("category", "relation", "unguarded")
 ABLATIONS = {
     "without the walk": ["seal: walk"],
@@ -44,18 +46,24 @@ ABLATIONS = {
 ABOUT = ["task", *FACT, "true"]
 
 
+@dataclass
 class Watched(Model):
-    """Keeps the likelier of the candidates that it last weighed."""
+    """Keeps the likelier candidates that it last weighed. Some predicates may have their `own` weights."""
+
+    own: dict[str, Model] = field(default_factory=dict)
 
     def log_odds(self, facts: pl.DataFrame, terms: pl.DataFrame) -> np.ndarray:
         log_odds = super().log_odds(facts, terms)
+        for predicate, model in self.own.items():
+            rows = (facts["predicate"] == predicate).to_numpy()
+            log_odds[rows] = model.log_odds(facts.filter(rows), terms.filter(rows))
         self.latest = facts.hstack(terms).filter(log_odds > logit(LEAST_CONFIDENCE))
         return log_odds
 
 
-def run(task: Task, weights: dict[str, float]) -> tuple[pl.DataFrame, dict[str, tuple[int, int]]]:
+def run(task: Task, model: Watched) -> tuple[pl.DataFrame, dict[str, tuple[int, int]]]:
     """The terms of the candidates that gold can judge, and the run's score."""
-    model, samples = Watched(weights), []
+    samples = []
     with tempfile.TemporaryDirectory(dir=task.out) as folder:
         run_loop(
             task.ontology,
@@ -70,9 +78,20 @@ def run(task: Task, weights: dict[str, float]) -> tuple[pl.DataFrame, dict[str, 
             seeds, scores = kb.beliefs(iteration=0), task.score(export)
     candidates = pl.concat(samples, how="diagonal").join(seeds, on=FACT, how="anti")
     candidates = candidates.filter(pl.col("predicate").is_in(list(task.ontology.learned)))
+    candidates = thinned(candidates.fill_null(0))
     truth = cache(task.truth())
     true = pl.Series([truth(Fact(*fact)) for fact in candidates.select(FACT).iter_rows()], dtype=pl.Boolean)
     return candidates.with_columns(task=pl.lit(task.name), true=true).drop_nulls("true"), scores
+
+
+def thinned(candidates: pl.DataFrame) -> pl.DataFrame:
+    """With only some of those that no two sources speak for, which no confidence would promote."""
+    evidence = [name for name in candidates.columns if ", " in name]
+    votes = sum(
+        pl.sum_horizontal(name for name in evidence if name.startswith(f"{source}: ")) > AGREEING_EVIDENCE
+        for source in {name.partition(": ")[0] for name in evidence}
+    )
+    return candidates.filter((votes >= Agreement().sources) | (pl.row_index() % UNPROMOTABLE_STEP == 0))
 
 
 def fit(candidates: pl.DataFrame) -> dict[str, float]:
@@ -84,7 +103,7 @@ def fit(candidates: pl.DataFrame) -> dict[str, float]:
         * pl.when(task="unlabelled").then(UNLABELLED_SHARE).otherwise(1)
     )
     rows = candidates.fill_null(0).with_columns(share=share)
-    # A source's own score is too rare here to fit, and gets the weight of any other term.
+    # A source's own score is too rare here to fit, and keeps the weight of unfitted terms.
     terms = sorted(n for n in rows.columns if n not in (*ABOUT, "share") and not n.endswith(": score"))
     groups = np.array([_group(name, rows) for name in terms])
     # Each parameter adds to the weights of some terms: those of a group, or one kind of feature's.
@@ -97,9 +116,7 @@ def fit(candidates: pl.DataFrame) -> dict[str, float]:
         if signed.min() >= 0:
             break
         spread[signed.argmin()] = 0
-    fitted = dict(zip(terms, weights.round(3).tolist(), strict=True))
-    other = statistics.mean(weight for name, weight in fitted.items() if name.endswith("likeness"))
-    return fitted | {OTHER_TERMS: round(other, 3)}
+    return dict(zip(terms, weights.round(3).tolist(), strict=True))
 
 
 def _group(term: str, rows: pl.DataFrame) -> str:
@@ -108,8 +125,11 @@ def _group(term: str, rows: pl.DataFrame) -> str:
     return f"{measure} {rows.filter(pl.col(term) != 0)['object'][0] == ''}" if measure else kind
 
 
-def fold_of(predicate: str) -> int:
-    return zlib.crc32(predicate.encode()) % FOLDS
+def leaving_out_predicates(task: Task, candidates: pl.DataFrame) -> Watched:
+    """Weighs each predicate by weights that were fitted without it, or its namesakes in other tasks."""
+    judged = candidates.filter(task=task.name)["predicate"].unique().sort()
+    own = {name: Model(fit(candidates.filter(pl.col("predicate") != name))) for name in judged}
+    return Watched(fit(candidates), own)
 
 
 def report(title: str, task: Task, scores: dict[str, tuple[int, int]]) -> None:
@@ -122,20 +142,14 @@ def report(title: str, task: Task, scores: dict[str, tuple[int, int]]) -> None:
 
 
 def validate(pool: Executor, every: list[Task], candidates: pl.DataFrame) -> None:
-    """Scores each predicate in a whole run whose weights were fitted without it, then each task likewise."""
     first = every[0]
-    folds = pl.Series(map(fold_of, candidates["predicate"]))
-    runs = pool.map(run, [first] * FOLDS, [fit(candidates.filter(folds != fold)) for fold in range(FOLDS)])
-    left_out = {
-        name: counts
-        for fold, (_, scores) in enumerate(runs)
-        for name, counts in scores.items()
-        if fold_of(name) == fold
-    }
-    report("predicate left out", first, left_out)
+    by_predicate = pool.submit(run, first, leaving_out_predicates(first, candidates))
     others = ([other.name for other in every if other.folder != task.folder] for task in every)
-    runs = pool.map(run, every, [fit(candidates.filter(pl.col("task").is_in(names))) for names in others])
-    for task, (_, scores) in zip(every, runs, strict=True):
+    by_task = pool.map(
+        run, every, [Watched(fit(candidates.filter(pl.col("task").is_in(names)))) for names in others]
+    )
+    report("predicate left out", first, by_predicate.result()[1])
+    for task, (_, scores) in zip(every, by_task, strict=True):
         report("task left out", task, scores)
 
 
@@ -143,7 +157,7 @@ def ablate(pool: Executor, every: list[Task], candidates: pl.DataFrame) -> None:
     """Fits and runs again without each of the published methods' terms."""
     for title, terms in ABLATIONS.items():
         weights = fit(candidates.drop(terms)) | dict.fromkeys(terms, 0)
-        for task, (_, scores) in zip(every, pool.map(run, every, repeat(weights)), strict=True):
+        for task, (_, scores) in zip(every, pool.map(run, every, repeat(Watched(weights))), strict=True):
             report(title, task, scores)
 
 
@@ -161,18 +175,19 @@ def main() -> None:
     print("| weights | task | predicates | typical yield | mean precision |\n|---|---|---|---:|---:|")
     with ProcessPoolExecutor(2, get_context("spawn"), max_tasks_per_child=1) as pool:
         for number in range(arguments.rounds):
-            for task, (labelled, scores) in zip(every, pool.map(run, every, repeat(weights)), strict=True):
+            for task, (labelled, scores) in zip(
+                every, pool.map(run, every, repeat(Watched(weights))), strict=True
+            ):
                 samples.append(labelled)
                 report(f"round {number}", task, scores)
             candidates = pl.concat(samples, how="diagonal")
             weights = fit(candidates)
             WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n", "utf-8")
-        candidates.write_parquet(arguments.out / "candidates.parquet")
-        for task, (_, scores) in zip(every, pool.map(run, every, repeat(weights)), strict=True):
+        for task, (_, scores) in zip(every, pool.map(run, every, repeat(Watched(weights))), strict=True):
             report("final", task, scores)
         if arguments.validate:
             validate(pool, every, candidates)
-            ablate(pool, [task for task in every if task.name != "unlabelled"], candidates)
+            ablate(pool, [task for task in every if task.name in ("first", "medicine")], candidates)
 
 
 if __name__ == "__main__":

@@ -20,12 +20,12 @@ from cost import macroreader
 from ontology.load import load_ontology
 from ontology.model import Ontology
 from ontology.yaml_format import to_yaml
-from reader.loop.presets import SOURCES
+from reader.loop.presets import FEATURE_SOURCES, SOURCES
 from reader.output.charts import line_chart
 
 KINDS = ("categories", "relations")
 LONG_RUN = 30
-BANDS = (0.0, 0.85, 0.9, 0.95, 0.98, 1.0)
+BANDS = (0.0, 0.8, 0.85, 0.9, 0.95, 0.98, 1.0)
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,7 @@ def with_drawn_seeds(task: Ontology, chance: random.Random) -> Ontology:
 def variants(bench: Bench, default: Variant, text_index: Path) -> list[Variant]:
     task, sources = load_ontology(bench.task), SOURCES["default"]
     draws = [with_drawn_seeds(task, random.Random(number)) for number in range(3)]
+    quoting = [source.name for source in FEATURE_SOURCES if source.quotes_passages]
     without = {name: ",".join(other for other in sources if other != name) for name in sources}
     return [
         replace(default, title="the paper's preset", options=("--preset", "paper")),
@@ -110,7 +111,7 @@ def variants(bench: Bench, default: Variant, text_index: Path) -> list[Variant]:
             replace(default, title=f"without {name}", options=("--sources", without[name]))
             for name in sources
         ),
-        *(replace(default, title=f"{name} alone", options=("--sources", name)) for name in sources),
+        *(replace(default, title=f"{name} alone", options=("--sources", name)) for name in quoting),
     ]
 
 
@@ -130,7 +131,7 @@ def row(*cells: object) -> str:
 
 def totals_row(title: str, totals: dict) -> str:
     categories, relations = (totals[kind] for kind in KINDS)
-    cells = [categories[key] for key in ("yield", "precision", "mean_precision", "median_yield", "empty")]
+    cells = [categories[key] for key in ("yield", "precision", "mean_precision", "typical_yield", "empty")]
     return row(title, *cells, *(relations[key] for key in ("yield", "precision", "empty")))
 
 
@@ -140,7 +141,7 @@ def totals_heading() -> None:
         "category yield",
         "precision",
         "mean precision",
-        "median yield",
+        "typical yield",
         "empty",
         "relation yield",
         "precision",

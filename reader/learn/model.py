@@ -11,9 +11,7 @@ import numpy as np
 import polars as pl
 
 from ontology.arrays import Floats, Ints
-
-OTHER_TERMS = "any other term"
-"""Its weight serves the terms that were not fitted: those of a user's source, or of a new one."""
+from reader.learn import settings
 
 
 @dataclass
@@ -25,7 +23,12 @@ class Model:
         return cls(json.loads(files("reader.learn").joinpath("weights.json").read_text("utf-8")))
 
     def weight(self, term: str) -> float:
-        return self.weights.get(term, self.weights[OTHER_TERMS])
+        return self.weights.get(term, settings.UNFITTED_WEIGHT)
+
+    @property
+    def sources(self) -> set[str]:
+        """Those that the weights were fitted with."""
+        return {term.partition(": ")[0] for term in self.weights if ": " in term}
 
     def log_odds(self, facts: pl.DataFrame, terms: pl.DataFrame) -> Floats:
         """`terms` has a row for each of the facts, and a column for each term."""

@@ -2,7 +2,7 @@
 
 # Promotion
 
-CATEGORY_BAR, RELATION_BAR = 0.86, 0.75
+CATEGORY_BAR, RELATION_BAR = 0.84, 0.72
 """The confidence that promotion takes. They keep a category, and a relation, about as precise by the gold
 lists as 0.85 and 0.92. A wrong name costs more than a wrong pair: it teaches relations too."""
 
@@ -18,6 +18,9 @@ OBJECTED_SCORE = 0.7
 
 AGREEING_EVIDENCE = 0.1
 """The least evidence by which a source speaks for a fact. Less is what chance gives."""
+
+UNFITTED_WEIGHT = 0.5
+"""For a term that was not fitted, such as a user's source. Sources err alike, so log-odds count half."""
 
 HIGHEST_SCORE = 0.998
 """A source's own probability is capped, so that no one source makes a fact certain."""

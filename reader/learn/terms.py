@@ -9,7 +9,7 @@ from ontology.model import Category
 from reader.learn import settings
 from reader.learn.drift import purity
 from reader.learn.learner import Learner
-from reader.learn.model import TermColumns
+from reader.learn.model import Model, TermColumns
 from reader.learn.relations import lag
 
 ARGUMENT = "argument"
@@ -25,6 +25,7 @@ MEANINGS = {
     "unguarded": "the category's labels are too rare to measure purity",
     "unguarded evidence": "the sources count for more, since purity cannot be measured",
     "runner-up": "one of the names has a partner with more evidence",
+    "absent sources": "each source that the run leaves out is taken to say what the others do",
     ARGUMENT: "a likely relation needs it",
 }
 
@@ -48,6 +49,13 @@ def general_terms(
             behind = lag(predicate, this_round.pair_examples(predicate).sides, items, total[row])
             terms.fill(row, {"runner-up": -np.log1p(behind)})
     return terms
+
+
+def absent_sources(model: Model, evidence: dict[str, Floats]) -> dict[str, Floats]:
+    """The bar is set for all the fitted sources together, and a few of them could never reach it."""
+    present = [own for name, own in evidence.items() if name in model.sources]
+    absent = len(model.sources) - len(present)
+    return {"absent sources": absent * np.mean(present, axis=0)} if present and absent else {}
 
 
 def _of_names(learner: Learner, category: Category, items: Ints, evidence: Floats) -> dict[str, Floats]:

@@ -15,7 +15,7 @@ from reader.kb.record import Term, Workings
 from reader.learn import settings
 from reader.learn.learner import Learner
 from reader.learn.model import Model
-from reader.learn.terms import ARGUMENT, DRIFT, MEANINGS, general_terms
+from reader.learn.terms import ARGUMENT, DRIFT, MEANINGS, absent_sources, general_terms
 from reader.loop.policy import Judgement, explanations
 from rules.source import Rules
 
@@ -38,6 +38,7 @@ class Integrator:
         evidence = {name: sum(own.evidence.values(), nothing) for name, own in said.items()}
         terms = pl.DataFrame(
             general_terms(self._learner, knowledge, facts, evidence)
+            | absent_sources(self._model, evidence)
             | {
                 f"{name}: {term}": values
                 for name, own in said.items()

@@ -13,7 +13,9 @@ PEOPLE = from_yaml("""
     categories: {poet: {seeds: [Ann]}, town: {seeds: [Eve]}}
     relations: {born_in: {domain: poet, range: town, functional: true, seeds: [[Ann, Eve]]}}
 """)
-CITIES = from_yaml("categories: {city: {seeds: [Paris, Lyon, Nice, Lille]}, river: {seeds: [Seine, Loire]}}")
+CITIES = from_yaml(
+    "categories: {city: {seeds: [Paris, Lyon, Nice, Lille, Metz, Caen]}, river: {seeds: [Seine, Loire]}}"
+)
 NAMES = [first + last for first in ("Ann", "Mar", "Jul", "Ros", "Kar") for last in ("a", "ie", "ina", "etta")]
 BOB, CYD = Fact("poet", "Bob"), Fact("poet", "Cyd")
 
@@ -99,7 +101,7 @@ def test_sources_that_read_the_same_passage_count_once(run):
 
 @pytest.mark.parametrize("copies", [1, 20])
 def test_a_sentence_that_is_pattern_label_and_list_at_once_promotes_nothing(tmp_path, monkeypatch, copies):
-    sentence = "We toured cities such as Brest, Paris, Lyon, Nice and Lille."
+    sentence = "We toured cities such as Brest, Metz, Caen, Paris, Lyon, Nice and Lille."
     pages = [f"{sentence} The trip took {days + 2} days, and it rained." for days in range(copies)]
     others = [f"Then {name} left. We thanked {name} for it." for name in NAMES]
     index = indexed(
@@ -110,8 +112,9 @@ def test_a_sentence_that_is_pattern_label_and_list_at_once_promotes_nothing(tmp_
         "The Loire is wide.",
         "Nobody mentioned Brest again.",
     )
-    # Without a bar, only the rule for promotion can refuse it.
+    # Without thresholds, only the rule for promotion can refuse it.
     monkeypatch.setattr(settings, "CATEGORY_BAR", 0)
+    monkeypatch.setattr(settings, "AGREEING_EVIDENCE", 0)
     kb = macroreader.run(CITIES, index, tmp_path / "run", iterations=3)
     assert not learned(kb) and reasons(kb, "city", "Brest") == {"shared evidence"}
 
