@@ -49,7 +49,7 @@ class ContextCounts:
         """How many instances each context has."""
 
     def of_instances(self, instances: pl.DataFrame) -> pl.DataFrame:
-        """Each row that has an INSTANCE, once for each of its sightings: context, count and place."""
+        """Each row that has an INSTANCE, once for each of its occurrences: context, count and place."""
         firsts, seconds = (_marked(self.names.height, instances[side]) for side in INSTANCE)
         near = (
             part.read(firsts[part.rows[part.first]] & seconds[part.rows[part.second]]) for part in self._parts
@@ -57,7 +57,7 @@ class ContextCounts:
         return instances.join(pl.concat(near), on=INSTANCE, maintain_order="left")
 
     def of_contexts(self, contexts: pl.DataFrame) -> pl.DataFrame:
-        """Each row that has a `context`, once for each of its sightings: INSTANCE, count and place."""
+        """Each row that has a `context`, once for each of its occurrences: INSTANCE, count and place."""
         wanted = _marked(len(self.patterns), contexts["context"])
         found = (part.read(wanted[part.offset :][part.rows["context"]]) for part in self._parts)
         return contexts.join(pl.concat(found), on="context")

@@ -73,12 +73,12 @@ class Cbl:
         """PATTERNS: the most precise of those that extract something new and are not `taken`."""
         counts, own = self._counts, ["predicate", "context"]
         seen = counts.of_instances(counts.instances_of(beliefs.sort("iteration", *FACT)))
-        wrong = counts.of_instances(negatives).group_by(own).agg(claim=pl.col("count").sum())
+        wrong = counts.of_instances(negatives).group_by(own).agg(rival_count=pl.col("count").sum())
         candidates = self._coupled(seen, ["context"]).join(wrong, on=own, how="left")
         context = candidates["context"]
         candidates = (
             candidates.with_columns(pattern=counts.patterns[context], total=counts.totals[context])
-            .filter(~_IS_CLAIMED.fill_null(False), pl.col("total") > pl.col("supporters"))
+            .filter(~_IS_CONTESTED.fill_null(False), pl.col("total") > pl.col("supporters"))
             .filter(~pl.col("pattern").str.contains(_FRAME))
             .join(taken, on=_KEY, how="anti")
             .with_columns(score=pl.col("supporters") / (pl.col("total") + UNSEEN_MISSES))
@@ -89,18 +89,18 @@ class Cbl:
         return teachers.agg(pl.col("score").first(), support=pl.len(), supporters=earliest).cast(PATTERNS)
 
     def _coupled(self, seen: pl.DataFrame, candidate: list[str]) -> pl.DataFrame:
-        """Each predicate's candidates that have enough supporters, and that no rival has a claim to."""
+        """Each predicate's candidates that have enough supporters, and go with no rival nearly as often."""
         seen = seen.select("predicate", *candidate, "count")
         seen = seen.filter(pl.len().over(candidate) >= FEWEST_SUPPORTERS)
         counts = seen.group_by("predicate", *candidate).agg(pl.col("count").sum(), supporters=pl.len())
         supported = counts.filter(pl.col("supporters") >= FEWEST_SUPPORTERS)
-        claimed = (
+        contested = (
             supported.lazy()
-            .join(counts.lazy().select(*candidate, rival="predicate", claim="count"), on=candidate)
-            .filter(_IS_CLAIMED)
+            .join(counts.lazy().select(*candidate, rival="predicate", rival_count="count"), on=candidate)
+            .filter(_IS_CONTESTED)
             .join(self._rivals.lazy(), on=["predicate", "rival"], how="semi")
         )
-        return supported.lazy().join(claimed, on=["predicate", *candidate], how="anti").collect()
+        return supported.lazy().join(contested, on=["predicate", *candidate], how="anti").collect()
 
     def _type_checked(self, candidates: pl.DataFrame, beliefs: pl.DataFrame) -> pl.DataFrame:
         """Names of their category's kind, and pairs of beliefs or candidates of the relation's types."""
@@ -122,7 +122,7 @@ class Cbl:
         return pl.concat([members, pairs])
 
 
-_IS_CLAIMED = pl.col("count") < TIMES_AS_OFTEN * pl.col("claim")
+_IS_CONTESTED = pl.col("count") < TIMES_AS_OFTEN * pl.col("rival_count")
 
 
 def _table(rows: list[tuple[str, str]], columns: list[str]) -> pl.DataFrame:

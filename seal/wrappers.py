@@ -112,7 +112,7 @@ class Wrappers:
 
 
 def supported(narrow: Ints, wide: Ints, instance: Ints, breadth: Callable[[Ints], Ints]) -> Ints:
-    """The wrappers induced by sightings of known instances, each under a narrow and a widened wrapper."""
+    """The wrappers induced by occurrences of known instances, each under a narrow and a widened wrapper."""
     slots, known = _count_distinct(narrow, instance)
     families, known_in_family = _count_distinct(wide, instance)
     _, known_slots = _count_distinct(wide, narrow)

@@ -46,6 +46,8 @@ _TO_FORMAT_2 = """
         SELECT batch, after, undone, kind, predicate, subject, object, accepted FROM rekeyed
         ORDER BY id, subject;
     DROP TABLE rekeyed;
+    -- This makes the next iteration cite all its evidence anew, in the present wording.
+    DELETE FROM meta WHERE key = 'rejected patterns';
     CREATE TABLE sums (
         subject TEXT, predicate TEXT, object TEXT, bar REAL, amounts TEXT,
         PRIMARY KEY (subject, predicate, object)
@@ -63,7 +65,7 @@ _FORMAT_1_WORDINGS = {
     "seal": [
         r"<th>(?P<header>.*?)(?P<form></th><td>.*_[12]) in a page about (?P<about>_[12])",
         _FIELD % ("form", "[12]", "header")
-        + "(?: (?:…|with) "
+        + "(?: (?P<joint>…|with) "
         + _FIELD % ("form_second", "[12]", "header_second")
         + f")?{_WHERE}",
         _FIELD % ("form", "", "header") + _WHERE,
@@ -102,7 +104,7 @@ def format_1_identity(source: str, description: str) -> str:
         if text
     }
     form = parts.pop("form")
-    if "_2" in form and "form_second" in parts and " with " not in description:
+    if parts.pop("joint", None) == "…" and "_2" in form:
         # Turning a pair round had also swapped these marks in its headers and its URL.
         for name in parts.keys() - {"form_second"}:
             parts[name] = re.sub("_[12]", lambda mark: "_2" if mark[0] == "_1" else "_1", parts[name])

@@ -14,6 +14,7 @@ import pytest
 import macroreader
 from ontology.facts import Fact
 from reader.demo.web import write_demo
+from reader.kb.migrations import format_1_identity
 from reader.kb.store import Store
 from tests.docs.examples import follow
 from tests.loop.helpers import believed, learned
@@ -127,3 +128,23 @@ def test_the_documented_import_paths_hold():
     from reader.syphon.populate import populate
 
     assert populate is macroreader.syphon
+
+
+@pytest.mark.parametrize(
+    ("source", "description", "identity"),
+    [
+        ("seal", "…, _, … in page_1", "…, _, …\tpage=page_1"),
+        ("seal", '<td>_ for "Town" anywhere in u', "<td>_\theader=Town\tscope=page\tpage=u"),
+        (
+            "seal",
+            '<td>_2 … <td>_1 under "Towns with ports" in list_2990',
+            "<td>_2\tform_second=<td>_1\theading=Towns with ports\tpage=list_1990",
+        ),
+        ("seal", "<th>capital</th><td>_1 in a page about _2", "[_2] </th><td>_1\theader=capital"),
+        ("syphon", "_2 is a _1 club", "_2 is _1\tlabel=club"),
+        ("spelling", "_1 begins with _2", "_1 _2\toverlap=start"),
+        ("mine", "_ is a city", "_ is a city"),
+    ],
+)
+def test_an_old_description_gives_an_identity(source, description, identity):
+    assert format_1_identity(source, description) == identity
