@@ -105,6 +105,7 @@ def fit(candidates: pl.DataFrame) -> dict[str, float]:
     rows = candidates.fill_null(0).with_columns(share=share)
     # A source's own score is too rare here to fit, and keeps the weight of unfitted terms.
     terms = sorted(n for n in rows.columns if n not in (*ABOUT, "share") and not n.endswith(": score"))
+    terms = [name for name in terms if (rows[name] != 0).any()]
     groups = np.array([_group(name, rows) for name in terms])
     # Each parameter adds to the weights of some terms: those of a group, or one kind of feature's.
     spread = np.hstack([FREE * (groups[:, None] == np.unique(groups)), np.diag(groups != terms)])
