@@ -2,9 +2,9 @@
 
 # Promotion
 
-CATEGORY_BAR, RELATION_BAR = 0.84, 0.72
+CATEGORY_BAR, RELATION_BAR = 0.85, 0.72
 """The confidence that promotion takes. They keep a category, and a relation, about as precise by the gold
-lists as 0.85 and 0.92. A wrong name costs more than a wrong pair: it teaches relations too."""
+lists as 0.85 and 0.94. A wrong name costs more than a wrong pair: it teaches relations too."""
 
 KEEPING_MARGIN = 0.03
 """A belief stays this far below the bar, so that one on the line does not come and go."""
