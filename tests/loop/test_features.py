@@ -34,7 +34,7 @@ def test_why_shows_the_terms_and_the_bar(finished, capsys):
     print_explanation(answer)
     client = create_app(kb.folder).test_client()
     for text in (capsys.readouterr().out, client.get("/why?predicate=country&subject=Norway").text):
-        assert "cbl: contexts, likeness" in text and "seal: walk" in text and "syphon: strength" in text
+        assert "cbl: contexts, likeness" in text and "seal: walk" in text and "syphon: class picking" in text
         assert f"The bar is {answer['bar']}." in text
     assert kb.why("country", "France")["terms"] == []
 
