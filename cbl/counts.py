@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from ontology.arrays import marked
 from ontology.facts import FACT
+from ontology.identity import turned
 
 INSTANCE = ["first", "second"]
 
@@ -41,7 +43,7 @@ class ContextCounts:
             _Part(pairs, len(texts), "first", "second"),
             _Part(pairs, len(texts) + len(pair_texts), "second", "first"),
         ]
-        reversed_texts = pair_texts.str.replace_many(["_1", "_2"], ["_2", "_1"])
+        reversed_texts = pl.select(turned(pl.lit(pair_texts))).to_series()
         self.patterns = pl.concat([texts, pair_texts, reversed_texts], rechunk=True)
         """The text of each context."""
         pair_totals = tables["pair_texts"]["pairs"]
@@ -50,7 +52,7 @@ class ContextCounts:
 
     def of_instances(self, instances: pl.DataFrame) -> pl.DataFrame:
         """Each row that has an INSTANCE, once for each of its occurrences: context, count and place."""
-        firsts, seconds = (_marked(self.names.height, instances[side]) for side in INSTANCE)
+        firsts, seconds = (marked(self.names.height, instances[side].to_numpy()) for side in INSTANCE)
         near = (
             part.read(firsts[part.rows[part.first]] & seconds[part.rows[part.second]]) for part in self._parts
         )
@@ -58,7 +60,7 @@ class ContextCounts:
 
     def of_contexts(self, contexts: pl.DataFrame) -> pl.DataFrame:
         """Each row that has a `context`, once for each of its occurrences: INSTANCE, count and place."""
-        wanted = _marked(len(self.patterns), contexts["context"])
+        wanted = marked(len(self.patterns), contexts["context"].to_numpy())
         found = (part.read(wanted[part.offset :][part.rows["context"]]) for part in self._parts)
         return contexts.join(pl.concat(found), on="context")
 
@@ -86,7 +88,3 @@ class ContextCounts:
         return instances.with_columns(
             subject=subjects, object=pl.when(is_pair).then(values).otherwise(pl.lit(""))
         )
-
-
-def _marked(size: int, rows: pl.Series) -> np.ndarray:
-    return np.bincount(rows.to_numpy(), minlength=size) > 0

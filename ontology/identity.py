@@ -21,9 +21,11 @@ def part_of(identities: pl.Series, name: str) -> pl.Series:
     return identities.str.extract(f"\t{name}=([^\t]*)")
 
 
+def turned(forms: pl.Expr) -> pl.Expr:
+    return forms.str.replace_many(["_1", "_2"], ["_2", "_1"])
+
+
 def swapped(parts: pl.DataFrame, where: pl.Series | bool = True) -> pl.DataFrame:
     """With subject and object changing places in the parts whose names begin with "form"."""
     forms = pl.col("^form.*$")
-    return parts.with_columns(
-        pl.when(where).then(forms.str.replace_many(["_1", "_2"], ["_2", "_1"])).otherwise(forms)
-    )
+    return parts.with_columns(pl.when(where).then(turned(forms)).otherwise(forms))

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ontology.identity import turned
 from ontology.model import Ontology
 from reader.index.store import Index
 
@@ -70,9 +71,7 @@ def absent_patterns(ontology: Ontology, index: Index) -> list[str]:
         if given := sorted({pattern for predicate in predicates.values() for pattern in predicate.patterns}):
             # The index calls the earlier name of a pair _1, whichever is the subject.
             patterns = pl.DataFrame({"text": given})
-            patterns = patterns.with_columns(
-                swapped=pl.col("text").str.replace_many(["_1", "_2"], ["_2", "_1"])
-            )
+            patterns = patterns.with_columns(swapped=turned(pl.col("text")))
             wanted = pl.col("text").is_in(pl.concat(patterns.get_columns()).implode())
             noted = set(index.table(table).select("text").filter(wanted).collect()["text"])
             absent += [text for text, swapped in patterns.rows() if noted.isdisjoint((text, swapped))]
