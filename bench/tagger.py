@@ -55,7 +55,7 @@ def builtin_tags(sentences: list[list[str]]) -> list[str]:
     word, vocabulary = encode(pa.array(words))
     opens = marked(len(words), np.cumsum([0, *map(len, sentences[:-1])]))
     offset = np.cumsum([0, *(len(word.encode()) for word in words[:-1])])
-    tokens = Tokens(pl.Series(["".join(words)]), vocabulary, word, offset, opens)
+    tokens = Tokens(vocabulary, word, opens, pl.Series(["".join(words)]), offset)
     return [TAGS[tag] for tag in load_tagger("builtin").tag(tokens)]
 
 

@@ -42,10 +42,7 @@ class Task:
 
     @cached_property
     def ontology(self) -> macroreader.Ontology:
-        """Without the relations whose range is a value type."""
         draft = yaml.load((self.folder / "ontology.yaml").read_text("utf-8"), yaml.CSafeLoader)
-        relations = draft.get("relations", {}).items()
-        draft["relations"] = {name: r for name, r in relations if r["range"] in draft["categories"]}
         if self.name == "unlabelled":
             for category in draft["categories"].values():
                 category["labels"] = ["label that no text uses"]

@@ -1,13 +1,8 @@
-"""What the text source sees: the words beside a name, and between two names."""
+"""What the text source sees: the words beside a name, and the words that link two things."""
 
-from collections.abc import Callable
-from functools import cached_property
-
-import polars as pl
-
-from ontology.arrays import Ints
-from ontology.features import Arguments, Features, FeatureSource
-from ontology.identity import FORM
+from ontology.features import Features, FeatureSource
+from ontology.identity import FORM, turned
+from ontology.links import Links
 from ontology.model import Category, Relation
 
 
@@ -15,23 +10,26 @@ class TextFeatures(FeatureSource):
     name = "cbl"
 
     def name_features(self) -> dict[str, Features]:
-        rows = self._read("contexts", item="name")
-        return {"contexts": Features(rows, self._texts("context_texts"), FORM)}
+        rows = self.index.table("contexts").select("place", feature="context", weight="count", item="name")
+        texts = self.index.table("context_texts").select(form="text").collect()
+        return {"contexts": Features(self.names.only_usable(rows.collect(), "item"), texts.__getitem__, FORM)}
 
-    def pair_features(self, arguments: Arguments) -> dict[str, Features]:
-        rows, texts = self._pairs
-        return {"pair contexts": Features(arguments.only(rows, "first", "second"), texts, FORM)}
+    def links(self) -> list[Links]:
+        rows, forms, paths = (
+            self.index.table(name).collect() for name in ("links", "link_forms", "link_paths")
+        )
+        return [Links(rows, forms, paths.rename({"text": "form"}), FORM), *self._of_given_patterns()]
 
     def verdicts(self, predicate: Category | Relation) -> dict[str, bool]:
         return dict.fromkeys(predicate.patterns, True)
 
-    @cached_property
-    def _pairs(self) -> tuple[pl.DataFrame, Callable[[Ints], pl.DataFrame]]:
-        return self._read("pairs", first="first", second="second"), self._texts("pair_texts")
-
-    def _read(self, table: str, **names: str) -> pl.DataFrame:
-        rows = self.index.table(table).select("place", feature="context", weight="count", **names)
-        return self.names.only_usable(rows.collect(), *names)
-
-    def _texts(self, table: str) -> Callable[[Ints], pl.DataFrame]:
-        return self.index.table(table).select(form="text").collect().__getitem__
+    def _of_given_patterns(self) -> list[Links]:
+        """A relation's `patterns` are matched word for word."""
+        given = [pattern for relation in self.ontology.relations.values() for pattern in relation.patterns]
+        if not given:
+            return []
+        texts = self.index.table("pair_texts").select("context", form="text")
+        paths = texts.filter(FORM.is_in(given) | turned(FORM).is_in(given)).collect().with_row_index("path")
+        rows = self.index.table("pairs").join(paths.lazy(), on="context", maintain_order="left")
+        rows = rows.select("first", "second", "path", "place").collect()
+        return [Links(rows, self.names.keys.to_frame("key"), paths.select("form", core="form"), FORM)]

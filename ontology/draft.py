@@ -9,6 +9,7 @@ from ontology.mistakes import raise_together, some
 from ontology.model import Category, Ontology, Relation
 from ontology.subtree import subtree
 from ontology.validation import Mistake, find_mistakes, find_warnings, without
+from ontology.values import VALUE_TYPES
 
 
 class Position(NamedTuple):
@@ -39,9 +40,15 @@ class Draft:
         """The ontology as stated: unchecked and without defaults."""
         return Ontology(
             {name: Category(name, **entry) for name, entry in self.categories.items()},
-            {name: Relation(name, **entry) for name, entry in self.relations.items()},
+            {name: self._relation(name, entry) for name, entry in self.relations.items()},
             **self.settings,
         )
+
+    def _relation(self, name: str, entry: dict[str, Any]) -> Relation:
+        """A category wins over a value type of its name."""
+        is_value = entry["range"].lower() in VALUE_TYPES and entry["range"] not in self.categories
+        values = dict.fromkeys(("range", "value_type"), entry["range"].lower()) if is_value else {}
+        return Relation(name, **entry | values)
 
     def finish(self, root: str | None = None) -> Ontology:
         """The checked ontology, or its subtree under `root`.

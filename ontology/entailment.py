@@ -47,7 +47,8 @@ class Entailments(dict[str, list[tuple[str, bool]]]):
         if not fact.object:
             return []
         predicate = self.predicates[fact.predicate]
-        types = Fact(trait(predicate, "domain"), fact.subject), Fact(trait(predicate, "range"), fact.object)
+        category = None if trait(predicate, "value_type") else trait(predicate, "range")
+        types = Fact(trait(predicate, "domain"), fact.subject), Fact(category or "", fact.object)
         return [needed for needed in types if needed.predicate]
 
     def required(self, fact: Fact) -> set[Fact]:

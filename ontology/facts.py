@@ -133,3 +133,7 @@ class Source(Protocol):
 
 def quotes_passages(source: Source) -> bool:
     return getattr(source, "quotes_passages", True)
+
+
+def states_categories(source: Source) -> bool:
+    return getattr(source, "states_categories", True)

@@ -10,6 +10,7 @@ import polars as pl
 
 from ontology.arrays import Flags, Floats, Ints, marked, number, pair
 from ontology.identity import FORM, identity, swapped
+from ontology.links import Links
 from ontology.model import Category, Ontology, Relation
 from ontology.names import Names
 from ontology.notes import Notes
@@ -120,6 +121,9 @@ class FeatureSource:
     quotes_passages: ClassVar[bool] = True
     """Whether its passages state the fact. If not, it can only second another source."""
 
+    states_categories: ClassVar[bool] = False
+    """Whether one of its passages is enough to say what a name is, as "Lyon is a city" does."""
+
     def __init__(self, ontology: Ontology, index: Notes, names: Names) -> None:
         self.ontology, self.index, self.names = ontology, index, names
 
@@ -127,8 +131,12 @@ class FeatureSource:
         """Of usable names, with one row for each item and feature. Asked once."""
         return {}
 
+    def links(self) -> list[Links]:
+        """The passages that may state a relation. Asked once."""
+        return []
+
     def pair_features(self, arguments: Arguments) -> dict[str, Features]:
-        """Of two names seen together, where `_1` is the `first`. Asked once an iteration."""
+        """Of two names, where `_1` is the `first`. They only second a statement. Asked once an iteration."""
         return {}
 
     def relation_features(

@@ -50,6 +50,8 @@ class Relation:
     patterns: tuple[str, ...] = ()
     learn: bool = True
     iri: str | None = None
+    value_type: str | None = None
+    """The range, if that is a type of value and not a category."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,11 @@ class Ontology:
             for name, predicate in self.predicates.items()
             if predicate.learn and (predicate.seeds or not self.descendants(name))
         }
+
+    @cached_property
+    def value_types(self) -> frozenset[str]:
+        """The ranges that are not categories."""
+        return frozenset(filter(None, (relation.value_type for relation in self.relations.values())))
 
     @cached_property
     def entailments(self) -> Entailments:
@@ -118,7 +125,9 @@ class Ontology:
         members = {name: dict.fromkeys(category.seeds) for name, category in self.categories.items()}
         for relation in self.relations.values():
             for subject, object in relation.seeds:
-                members[relation.domain][subject] = members[relation.range][object] = None
+                members[relation.domain][subject] = None
+                if not relation.value_type:
+                    members[relation.range][object] = None
         return members
 
     @cached_property

@@ -30,7 +30,9 @@ def subtree(ontology: Ontology, root: str) -> Ontology:
     """The root, its descendants and the relations among them, with the same rivals as before."""
     kept = ontology.below([find_category(ontology, root)])
     kept |= {
-        name for name, relation in ontology.relations.items() if {relation.domain, relation.range} <= kept
+        name
+        for name, relation in ontology.relations.items()
+        if relation.domain in kept and (relation.value_type or relation.range in kept)
     }
 
     def inherited(name: str, key: str) -> tuple[str, ...]:

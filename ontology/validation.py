@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
+from ontology.entailment import trait
 from ontology.mistakes import did_you_mean, some
 from ontology.model import Category, Ontology, Relation
+from ontology.values import EXAMPLES, VALUE_TYPES, value_key
 
 
 class Mistake(NamedTuple):
@@ -30,6 +32,7 @@ def find_mistakes(ontology: Ontology) -> list[Mistake]:
         _cycles,
         _bad_patterns,
         _empty_predicates,
+        _bad_values,
         _bad_traits,
         _contested_seeds,
         _denied_seeds,
@@ -81,14 +84,20 @@ def find_warnings(ontology: Ontology) -> Iterator[str]:
 def _unknown_names(ontology: Ontology) -> Iterator[Mistake]:
     for name, predicate in ontology.predicates.items():
         for key in ("parents", "overlaps", "excludes", "inverse", "domain", "range"):
-            values = getattr(predicate, key, None)
+            values = (
+                None if key == "range" and trait(predicate, "value_type") else getattr(predicate, key, None)
+            )
             of_category = isinstance(predicate, Category) or key in ("domain", "range")
             kind, known = (
                 ("category", ontology.categories) if of_category else ("relation", ontology.relations)
             )
             for value in [values] if isinstance(values, str) else values or ():
                 if value not in known:
-                    remedy = did_you_mean(value, known, f"Name a {kind}, or define this one.")
+                    types = VALUE_TYPES if key == "range" else ()
+                    others = f" A range may also be {', '.join(types)}." if types else ""
+                    remedy = did_you_mean(
+                        value, [*known, *types], f"Name a {kind}, or define this one.{others}"
+                    )
                     yield Mistake(name, key, value, f"there is no {kind} '{value}'. {remedy}")
 
 
@@ -119,6 +128,29 @@ def _bad_patterns(ontology: Ontology) -> Iterator[Mistake]:
                 yield Mistake(name, "patterns", pattern, message)
 
 
+def _bad_values(ontology: Ontology) -> Iterator[Mistake]:
+    for name, relation in ontology.relations.items():
+        for parent in relation.parents:
+            if (other := ontology.relations[parent]).value_type != relation.value_type:
+                message = (
+                    f"its range is {relation.range}, and that of {parent} is {other.range}. Make them agree."
+                )
+                yield Mistake(name, "parents", parent, message)
+        turned = [relation, *filter(None, [ontology.relations.get(relation.inverse or "")])]
+        for key in ("symmetric", "inverse"):
+            if getattr(relation, key) and any(own.value_type for own in turned):
+                message = (
+                    "a value cannot be a subject, so a relation to values has no reverse. Remove this key."
+                )
+                yield Mistake(name, key, getattr(relation, key), message)
+        for key in ("seeds", "negatives") if (kind := relation.value_type) else ():
+            for pair in getattr(relation, key):
+                if kind and value_key(kind, pair[1]) is None:
+                    yield Mistake(
+                        name, key, pair, f"'{pair[1]}' is not a {kind}. Write it like {EXAMPLES[kind]}."
+                    )
+
+
 def _bad_traits(ontology: Ontology) -> Iterator[Mistake]:
     inverses: dict[str, str] = {}
     for name, relation in ontology.relations.items():
@@ -144,7 +176,9 @@ def _bad_traits(ontology: Ontology) -> Iterator[Mistake]:
 
 
 def _type_clash(ontology: Ontology, other: Relation, domain: str, range: str) -> str | None:
-    if other.domain in ontology.rivals(domain) or other.range in ontology.rivals(range):
+    if other.domain in ontology.rivals(domain) or (
+        not other.value_type and other.range in ontology.rivals(range)
+    ):
         return (
             f"{other.name} joins {other.domain} to {other.range}, which rules out {domain} to {range}. "
             "Correct a domain or range, or let the categories overlap."

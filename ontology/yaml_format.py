@@ -1,7 +1,7 @@
 """The ontology file. It is read from YAML's nodes, so that every value keeps its line and its spelling."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import MISSING, fields
+from dataclasses import MISSING, Field, fields
 from pathlib import Path
 from typing import Any, get_args
 
@@ -50,10 +50,14 @@ def to_yaml(ontology: Ontology) -> str:
     return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
 
 
+def _stated_fields(kind: type[Category | Relation]) -> list[Field]:
+    return [field for field in fields(kind) if field.name not in ("name", "value_type")]
+
+
 def _stated(predicate: Category | Relation) -> dict[str, Any]:
     return {
         field.name: getattr(predicate, field.name)
-        for field in fields(predicate)[1:]
+        for field in _stated_fields(type(predicate))
         if field.name == "nouns" or getattr(predicate, field.name) != field.default
     }
 
@@ -105,10 +109,10 @@ class _Reader:
     def read_predicate(
         self, kind: type[Category | Relation], name: str, start: yaml.Node, body: yaml.Node
     ) -> None:
-        needed = [field.name for field in fields(kind)[1:] if field.default is MISSING]
+        needed = [field.name for field in _stated_fields(kind) if field.default is MISSING]
         entry: dict[str, Any] = dict.fromkeys(needed, "")
         (self.draft.categories if kind is Category else self.draft.relations)[name] = entry
-        known = [*(field.name for field in fields(kind)[1:]), "seeds_from"]
+        known = [*(field.name for field in _stated_fields(kind)), "seeds_from"]
         stated = {key: node for key, _, node in self.entries(body, name, known)}
         for key, node in stated.items():
             what = f"{name}, {key}"

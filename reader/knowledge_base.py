@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
 
+from ontology.agreement import STATED
 from reader.kb import browse, feedback
+from reader.kb.browse import standings_for
 from reader.kb.cards import entity_card
 from reader.kb.database import Row
 from reader.kb.export import DEFAULT_BASE, belief_frame, export
@@ -54,6 +56,15 @@ class KnowledgeBase:
         chosen = browse.Beliefs(self._current, iteration, predicate=predicate, min_confidence=min_confidence)
         return belief_frame(chosen.rows())
 
+    def stated(
+        self, predicate: str | None = None, *, iteration: int | None = None, min_confidence: float = 0
+    ) -> pl.DataFrame:
+        """Likewise the facts that a passage says, but nothing independent confirms."""
+        chosen = browse.Beliefs(
+            self._current, iteration, predicate=predicate, min_confidence=min_confidence, standings=[STATED]
+        )
+        return belief_frame(chosen.rows())
+
     def iterations(self) -> pl.DataFrame:
         rows = browse.iterations(self._current)
         return _frame(rows, "iteration beliefs promoted retracted confidence new_patterns")
@@ -61,7 +72,7 @@ class KnowledgeBase:
     def predicates(self, *, iteration: int | None = None) -> pl.DataFrame:
         """Each predicate's totals, and in `stopped` why it promoted nothing."""
         rows = browse.predicates(self._current, iteration)
-        return _frame(rows, "predicate beliefs seeds confidence promoted retracted stopped")
+        return _frame(rows, "predicate beliefs seeds confidence promoted retracted stopped stated")
 
     def patterns(
         self, predicate: str | None = None, *, source: str | None = None, iteration: int | None = None
@@ -71,13 +82,13 @@ class KnowledgeBase:
         return _frame(rows, "predicate source pattern score support iteration")
 
     def entity(self, name: str, *, iteration: int | None = None) -> dict[str, Any]:
-        """A name's categories, relations, aliases and refused candidates."""
+        """A name's categories, relations, aliases, stated facts and refused candidates."""
         return entity_card(self._current, name, iteration)
 
     def why(
         self, predicate: str, subject: str, object: str = "", *, iteration: int | None = None
     ) -> dict[str, Any]:
-        """Whether a fact is `believed`, with the `reasons`, `terms`, `scores`, `evidence` and `chain`."""
+        """A fact's `standing` and whether it is `believed`, with the `reasons`, `terms`, `scores`, `evidence` and `chain`."""
         return explain(self._current, self._view.find_fact(predicate, subject, object), iteration)
 
     def diff(
@@ -146,10 +157,26 @@ class KnowledgeBase:
         confidence: bool = False,
         provenance: bool = False,
         base: str = DEFAULT_BASE,
+        include: str | None = None,
+        evidence: bool = False,
     ) -> None:
         """Write a file, as `macroreader export` does. The format defaults to the file's suffix."""
-        chosen = browse.Beliefs(self._current, iteration, predicate=predicate, min_confidence=min_confidence)
-        export(chosen, Path(out), format, confidence=confidence, provenance=provenance, base=base)
+        chosen = browse.Beliefs(
+            self._current,
+            iteration,
+            predicate=predicate,
+            min_confidence=min_confidence,
+            standings=standings_for(include),
+        )
+        export(
+            chosen,
+            Path(out),
+            format,
+            confidence=confidence,
+            provenance=provenance,
+            quoted=evidence,
+            base=base,
+        )
 
     def graph(
         self,
@@ -159,20 +186,33 @@ class KnowledgeBase:
         confidence: bool = False,
         provenance: bool = False,
         base: str = DEFAULT_BASE,
+        include: str | None = None,
     ) -> "Graph":
         """The triples of the RDF exports."""
         from reader.kb.rdf import build_graph
 
-        chosen = browse.Beliefs(self._current, iteration, min_confidence=min_confidence)
+        chosen = browse.Beliefs(
+            self._current, iteration, min_confidence=min_confidence, standings=standings_for(include)
+        )
         return build_graph(chosen, confidence=confidence, provenance=provenance, base=base)
 
     def query(
-        self, sparql: str, *, iteration: int | None = None, min_confidence: float = 0
+        self,
+        sparql: str,
+        *,
+        iteration: int | None = None,
+        min_confidence: float = 0,
+        include: str | None = None,
     ) -> "pl.DataFrame | bool | Graph":
         """A data frame for SELECT, a truth value for ASK, a graph for CONSTRUCT and DESCRIBE."""
         from reader.kb.sparql import answer
 
-        found = answer(browse.Beliefs(self._current, iteration, min_confidence=min_confidence), sparql)
+        found = answer(
+            browse.Beliefs(
+                self._current, iteration, min_confidence=min_confidence, standings=standings_for(include)
+            ),
+            sparql,
+        )
         return pl.DataFrame(found, strict=False) if isinstance(found, dict) else found
 
     def report(self, out: str | Path) -> None:

@@ -101,6 +101,8 @@ class Seal:
         return rank([(self._wrappers, kept)], known, lambda names: self._may_be(category.name, names))
 
     def _rank_pairs(self, relation: Relation, beliefs: _Beliefs, verdicts: dict[str, bool]) -> Ranking | None:
+        if relation.value_type:  # the paper has none
+            return None
         known, excluded = beliefs.of([relation.name]), beliefs.against(relation.name)
         types = beliefs.standing(relation.domain), beliefs.standing(relation.range)
         kept: list[tuple[Inducer, Extractions]] = []

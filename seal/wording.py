@@ -13,6 +13,7 @@ PARTS = (
     "scope",  # "page" if it holds for all the like lists and tables of its page
     "page",  # the URL of the one page on which it holds
 )
+HEADING_UNLESS_HEADER = pl.when(header="").then("heading")
 
 
 def wrapper_parts(**given: pl.Expr | str) -> list[pl.Expr]:

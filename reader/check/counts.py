@@ -26,42 +26,34 @@ def count_seeds(ontology: Ontology, index: Index) -> pl.DataFrame:
     )
 
 
-def count_pairs(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> pl.DataFrame:
-    """relation, subject, object, and how often they stand together in text (mentions) and markup (fields)."""
-    numbers = dict(seeds.select("seed", "name").rows())
-    pairs = pl.DataFrame(
-        [
-            (name, subject, object, numbers[subject], numbers[object])
-            for name, relation in ontology.relations.items()
-            for subject, object in relation.seeds
-        ],
-        schema={
-            **dict.fromkeys(("relation", "subject", "object"), pl.String),
-            "first": pl.UInt32,
-            "second": pl.UInt32,
-        },
-        orient="row",
-    )
-    ends = ["first", "second"]
-    wanted = pl.concat([pairs["first"], pairs["second"]]).drop_nulls().unique().implode()
-    starting = index.table("pairs").filter(pl.col("first").is_in(wanted)).select(*ends, "count").collect()
-    in_text = starting.filter(pl.col("second").is_in(wanted))
-    in_text = pl.concat([in_text, in_text.select(first="second", second="first", count="count")])
+def count_pairs(index: Index, pairs: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
+    """relation, subject, object, and how often they stand together in text (mentions) and markup (fields).
 
-    fields = (
-        index.table("fields").filter(pl.col("name").is_in(wanted)).select("place", "name").unique().collect()
-    )
+    `pairs` and `links` are those of seed_links.py.
+    """
+    seed, ends = ["relation", "subject", "object"], ["first", "second"]
+    is_wanted = pl.col("key").is_in(pl.concat([pairs["first"], pairs["second"]]).implode())
+    names = index.table("names").select("name", "key").filter(is_wanted).collect().lazy()
+    fields = index.table("fields").join(names, on="name").select("place", "key").collect()
+    if not pairs["second"].is_in(names.collect()["key"].implode()).all():
+        fields = pl.concat([fields, index.table("cells").select("place", "key").filter(is_wanted).collect()])
     # A page's subject is the unwritten first field of each of its records.
-    subjects = index.table("documents").filter(pl.col("subject").is_in(wanted)).select("document", "subject")
+    subjects = (
+        index.table("documents").join(names, left_on="subject", right_on="name").select("document", "key")
+    )
     implied = fields.select("place", document=pl.Series(index.documents_of(fields["place"])))
-    implied = implied.join(subjects.collect(), on="document").select("place", name="subject")
+    implied = implied.join(subjects.collect(), on="document").select("place", "key")
     fields = pl.concat([fields, implied]).unique()
-    in_markup = fields.rename({"name": "first"}).join(fields.rename({"name": "second"}), on="place")
-    for counts in (
-        in_text.group_by(ends).agg(mentions=pl.col("count").sum()),
-        in_markup.group_by(ends).agg(fields=pl.len()),
-    ):
-        pairs = pairs.join(counts, on=ends, how="left", maintain_order="left")
+    in_markup = fields.rename({"key": "first"}).join(fields.rename({"key": "second"}), on="place")
+    pairs = pairs.join(
+        links.group_by(seed).agg(mentions=pl.col("place").n_unique()),
+        on=seed,
+        how="left",
+        maintain_order="left",
+    )
+    pairs = pairs.join(
+        in_markup.group_by(ends).agg(fields=pl.len()), on=ends, how="left", maintain_order="left"
+    )
     return pairs.drop(ends).fill_null(0).with_columns(occurrences=OCCURRENCES)
 
 

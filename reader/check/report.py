@@ -8,6 +8,7 @@ import polars as pl
 from ontology.mistakes import some
 from ontology.model import Ontology, Relation
 from reader.check.counts import absent_patterns, count_pairs, count_seeds
+from reader.check.seed_links import seed_links, seed_pairs, suggest_labels
 from reader.check.senses import rival_senses, strangers
 from reader.check.spelling import near_matches
 from reader.check.suggestions import suggest_seeds
@@ -28,6 +29,10 @@ class Report:
     """With an index: predicate, subject, object, mentions (in text) and fields (in lists and tables)."""
 
     suggestions: dict[str, list[str]] = field(default_factory=dict)
+    """More seeds for each category."""
+
+    labels: dict[str, list[str]] = field(default_factory=dict)
+    """More labels for each relation."""
 
 
 def check_ontology(ontology: Ontology, index: Index | None = None) -> Report:
@@ -35,18 +40,27 @@ def check_ontology(ontology: Ontology, index: Index | None = None) -> Report:
     if index is None:
         return Report(_describe(ontology), warnings)
     seeds = count_seeds(ontology, index)
-    counts = _all_counts(seeds, count_pairs(ontology, index, seeds))
+    pairs = seed_pairs(ontology, seeds)
+    links = seed_links(index, pairs)
+    counts = _all_counts(seeds, count_pairs(index, pairs, links))
     warnings += [*_starved(ontology, counts), *_missing(seeds, near_matches(ontology, index, seeds))]
     warnings += [*_ambiguous(ontology, index, seeds), *_idle_patterns(ontology, index)]
     found = pl.col("predicate").replace_strict(_found(counts), default=0, return_dtype=pl.Int64)
     predicates = _describe(ontology).insert_column(3, found.alias("found"))
-    return Report(predicates, warnings, counts.drop("occurrences"), suggest_seeds(ontology, index, seeds))
+    return Report(
+        predicates,
+        warnings,
+        counts.drop("occurrences"),
+        suggest_seeds(ontology, index, seeds),
+        suggest_labels(ontology, index, links),
+    )
 
 
 def quick_warnings(ontology: Ontology, index: Index) -> list[str]:
     """What most needs saying before a run: the ontology's warnings, and what of it the corpus lacks."""
     seeds = count_seeds(ontology, index)
-    counts = _all_counts(seeds, count_pairs(ontology, index, seeds))
+    pairs = seed_pairs(ontology, seeds)
+    counts = _all_counts(seeds, count_pairs(index, pairs, seed_links(index, pairs)))
     warnings = [*ontology.warnings, *_seedless(ontology), *_idle_patterns(ontology, index)]
     starved = list(_starved(ontology, counts))
     warnings += starved[:_MOST_ALIKE]

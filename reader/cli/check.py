@@ -58,7 +58,14 @@ def check(
     report = check_ontology(loaded, None if index is None else Index.open(index))
     if as_json:
         tables = {"predicates": report.predicates.to_dicts(), "seeds": report.seeds.to_dicts()}
-        print_json({**tables, "suggestions": report.suggestions, "warnings": report.warnings})
+        print_json(
+            {
+                **tables,
+                "suggestions": report.suggestions,
+                "labels": report.labels,
+                "warnings": report.warnings,
+            }
+        )
     else:
         _print_report(loaded, report)
 
@@ -116,10 +123,14 @@ def _print_report(ontology: "Ontology", report: "Report") -> None:
                 for _, subject, object, mentions, fields in own.rows()
             )
             say(f"  {predicate}: {', '.join(counts)}")
-    if report.suggestions:
-        say("\nPossible further seeds, to take only where right:")
-        for category, names in report.suggestions.items():
-            say(f"  {category}: {', '.join(names)}")
+    for heading, suggested in (
+        ("Possible further seeds, to take only where right", report.suggestions),
+        ("Possible further labels, from the sentences that link the seeds", report.labels),
+    ):
+        if suggested:
+            say(f"\n{heading}:")
+        for predicate, texts in suggested.items():
+            say(f"  {predicate}: {', '.join(texts)}")
     if report.warnings:
         say("\nWarnings:")
         for warning in report.warnings:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ontology.errors import InputError
-from reader.cli.inspect import Iteration, OnePredicate, RunFolder
+from reader.cli.inspect import Include, Iteration, OnePredicate, RunFolder
 from reader.cli.output import AsJson, print_json, print_table, say, tell
 
 commands = typer.Typer()
@@ -38,20 +38,29 @@ def export(
         bool, typer.Option("--provenance", help="RDF and jsonl: add the quotations and their sources.")
     ] = False,
     base: Base = None,
+    include: Include = None,
+    evidence: Annotated[
+        bool,
+        typer.Option("--evidence", help="Add each fact's best quotation, with its pattern, title and URL."),
+    ] = False,
 ) -> None:
     """Write the beliefs as a table, as RDF or as a spaCy EntityRuler file."""
     from reader.kb import export as exporting
-    from reader.kb.browse import Beliefs
+    from reader.kb.browse import Beliefs, standings_for
     from reader.kb.view import View
 
     if not out and sys.stdout.isatty() and (format or "").lower() == "parquet":
         raise InputError("Parquet is not text. Name a file with --out.")
     view = View.open(run)
-    beliefs = Beliefs(view, iteration, predicate=predicate, min_confidence=min_confidence)
+    beliefs = Beliefs(
+        view, iteration, predicate=predicate, min_confidence=min_confidence, standings=standings_for(include)
+    )
     base = base or exporting.DEFAULT_BASE
-    content = exporting.export(beliefs, out, format, confidence=confidence, provenance=provenance, base=base)
+    content = exporting.export(
+        beliefs, out, format, confidence=confidence, provenance=provenance, quoted=evidence, base=base
+    )
     if out:
-        tell(f"Wrote {beliefs.count():,} beliefs to {out}.")
+        tell(f"Wrote {beliefs.count():,} {'facts' if include else 'beliefs'} to {out}.")
     elif sys.stdout.isatty():
         say(content.decode("utf-8-sig").rstrip())
     else:
@@ -69,11 +78,12 @@ def query(
     iteration: Iteration = None,
     min_confidence: MinConfidence = 0,
     base: Base = None,
+    include: Include = None,
     as_json: AsJson = False,
 ) -> None:
     """Answer a SPARQL query, such as: SELECT ?name WHERE { ?x a :city ; rdfs:label ?name }"""
     from ontology.files import read_text
-    from reader.kb.browse import Beliefs
+    from reader.kb.browse import Beliefs, standings_for
     from reader.kb.export import DEFAULT_BASE
     from reader.kb.sparql import answer
     from reader.kb.view import View
@@ -81,7 +91,9 @@ def query(
 
     if sparql.lower().endswith((".rq", ".sparql")):
         sparql = read_text(Path(sparql))
-    beliefs = Beliefs(View.open(run), iteration, min_confidence=min_confidence)
+    beliefs = Beliefs(
+        View.open(run), iteration, min_confidence=min_confidence, standings=standings_for(include)
+    )
     found = answer(beliefs, sparql, base or DEFAULT_BASE)
     if isinstance(found, bool):
         print_json(found)

@@ -14,6 +14,7 @@ RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="The folder that 
 Iteration = Annotated[
     int | None, typer.Option(help="As this iteration ended, without later corrections. 0 holds the seeds.")
 ]
+Include = Annotated[str | None, typer.Option(help="stated: also the facts that only one passage says.")]
 OnePredicate = Annotated[str | None, typer.Option(help="Only this category or relation.")]
 Limit = Annotated[int | None, typer.Option(min=0, help="Rows a list; 0 for all. JSON has all by default.")]
 
@@ -27,11 +28,13 @@ def show(
     patterns: Annotated[bool, typer.Option("--patterns", help="The patterns, wrappers and rules.")] = False,
     review: Annotated[bool, typer.Option("--review", help="The beliefs most worth a verdict.")] = False,
     corrections: Annotated[bool, typer.Option("--corrections", help="Your verdicts.")] = False,
+    include: Include = None,
     limit: Limit = None,
     as_json: AsJson = False,
 ) -> None:
     """See what was learned: a summary, an iteration, a predicate or an entity."""
     from reader.cli.listings import Listing
+    from reader.kb.browse import standings_for
     from reader.kb.view import View
 
     if sum((entity is not None, patterns, review, corrections)) > 1:
@@ -40,6 +43,7 @@ def show(
         raise InputError("--review and --corrections are about the present. Leave out --iteration.")
     view = View.open(run)
     view.snapshot(iteration)
+    standings = standings_for(include)
     listing = Listing(view, iteration, predicate and view.find_predicate(predicate), limit, as_json)
     if entity is not None:
         listing.entity(entity)
@@ -50,7 +54,7 @@ def show(
     elif corrections:
         listing.corrections()
     elif predicate:
-        listing.beliefs()
+        listing.beliefs(standings)
     else:
         listing.summary()
 

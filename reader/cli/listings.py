@@ -1,10 +1,11 @@
 """How `show`, `why` and `diff` lay out their answers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from ontology.agreement import BELIEF, STATED
 from ontology.mistakes import some
 from reader.cli.output import print_json, print_table, say, tell
 from reader.kb import browse
@@ -15,7 +16,7 @@ from reader.kb.quotations import excerpt
 from reader.kb.review import review_queue
 from reader.kb.view import View, written
 
-_ROWS, _NAMES_A_LINE = 50, 6
+_ROWS, _STATED_ROWS, _NAMES_A_LINE = 50, 10, 6
 
 
 def _names(row: Row) -> str:
@@ -47,7 +48,9 @@ class Listing:
             return
         verdicts = len(corrections(self.view)) if self.iteration is None else 0
         corrected = f" and {verdicts:,} correction{'s' * (verdicts > 1)}" if verdicts else ""
-        say(f"{sum(row['beliefs'] for row in predicates):,} beliefs after iteration {number}{corrected}\n")
+        beliefs, stated = (sum(row[column] for row in predicates) for column in ("beliefs", "stated"))
+        also = f", and {stated:,} stated fact{'s' * (stated > 1)}" if stated else ""
+        say(f"{beliefs:,} beliefs after iteration {number}{corrected}{also}\n")
         print_table(iterations)
         say()
         stopped = {row["predicate"]: [why] for row in predicates if (why := row.pop("stopped"))}
@@ -57,10 +60,19 @@ class Listing:
             say(f"\nNothing promoted in iteration {number}")
             self._lines(stopped)
 
-    def beliefs(self) -> None:
-        rows = browse.Beliefs(self.view, self.iteration, predicate=self.predicate).rows()
-        self._table(rows, f"{self.predicate} has no beliefs.")
+    def beliefs(self, standings: Sequence[str]) -> None:
+        """On screen the stated facts always follow. JSON has them only on request."""
+
+        def rows(*wanted: str) -> list[Row]:
+            return browse.Beliefs(
+                self.view, self.iteration, predicate=self.predicate, standings=wanted
+            ).rows()
+
+        self._table(rows(*standings) if self.as_json else rows(BELIEF), f"{self.predicate} has no beliefs.")
         if not self.as_json:
+            if stated := [row for row in rows(STATED) if row.pop("standing")]:
+                say("\nStated by a passage, but not confirmed")
+                self._table(stated, "", _ROWS if STATED in standings else _STATED_ROWS)
             for row in browse.predicates(self.view, self.iteration):
                 if row["predicate"] == self.predicate and row["stopped"]:
                     tell(f"The iteration promoted nothing for {self.predicate}: {row['stopped']}")
@@ -83,7 +95,7 @@ class Listing:
 
     def entity(self, name: str) -> None:
         card = entity_card(self.view, name, self.iteration)
-        for part in ("categories", "relations", "incoming", "refused"):
+        for part in ("categories", "relations", "incoming", "stated", "refused"):
             card[part] = [row for row in card[part] if self.predicate in (None, row["predicate"])]
         if self.as_json:
             print_json(card)
@@ -97,6 +109,7 @@ class Listing:
                 f"{predicate} (as object)": names
                 for predicate, names in _grouped(card["incoming"], lambda row: row["subject"]).items()
             },
+            "stated": [f"{written(row)} ({row['confidence']:.2f})" for row in card["stated"]],
             "not believed": [f"{written(row)} [{row['reason']}]" for row in card["refused"]],
             "see also": card["namesakes"],
         }
@@ -138,8 +151,8 @@ class Listing:
             if items:
                 say(f"  {label + ':':{width}} {some(items, self._most(most, items))}")
 
-    def _table(self, rows: list[Row], if_empty: str) -> None:
-        limit = self.limit if self.limit is not None or self.as_json else _ROWS
+    def _table(self, rows: list[Row], if_empty: str, usual: int = _ROWS) -> None:
+        limit = self.limit if self.limit is not None or self.as_json else usual
         shown = browse.public(rows[: limit or None])
         if not self.as_json and not any(row.get("object") for row in shown):
             shown = [{column: value for column, value in row.items() if column != "object"} for row in shown]
@@ -153,6 +166,8 @@ class Listing:
 def print_explanation(answer: Row) -> None:
     if answer["believed"]:
         say(f"{written(answer)} is believed, with confidence {answer['confidence']:.3f}.")
+    elif answer["standing"]:
+        say(f"{written(answer)} is stated, with confidence {answer['confidence']:.3f}.")
     else:
         say(f"{written(answer)} is not believed.")
     for reason in answer["reasons"]:
@@ -172,7 +187,7 @@ def print_explanation(answer: Row) -> None:
             if row["url"] or row["title"]:
                 say(f"    {' - '.join(filter(None, (row['title'], row['url'])))}")
             for premise in row["premises"]:
-                say(f"    given {written(premise)}" + ("" if premise["believed"] else ", no longer believed"))
+                say(f"    given {written(premise)}" + ("" if premise["standing"] else ", no longer believed"))
     if answer["chain"]:
         say("\nBack to the seeds")
     for step in answer["chain"]:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from reader.cli.inspect import Include
 from reader.cli.output import AsJson, print_json, print_table, say, tell
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ def mine(
         int, typer.Option(min=0, help="Give so many examples, counter-examples and predictions a rule.")
     ] = 0,
     time_limit: TimeLimit = None,
+    include: Include = None,
     as_json: AsJson = False,
 ) -> None:
     """Learn probabilistic Horn clauses, such as playsSport(?x,baseball) :- playsFor(?x,yankees)."""
@@ -77,6 +79,7 @@ def mine(
         examples=examples,
         time_limit=time_limit,
         progress=tell,
+        include=include,
     )
     rows = result.table.iter_rows(named=True)
     if on_screen and examples:
@@ -105,6 +108,7 @@ def infer(
     ontology: OntologyFile = None,
     top: Top = None,
     time_limit: TimeLimit = None,
+    include: Include = None,
     as_json: AsJson = False,
 ) -> None:
     """Apply rules, and list the new facts with the rule and premises behind each."""
@@ -121,6 +125,7 @@ def infer(
         top=top or (SHOWN if on_screen else None),
         time_limit=time_limit,
         progress=tell,
+        include=include,
     )
     for row in result.table.iter_rows(named=True) if on_screen else ():
         names = ", ".join(filter(None, (row["subject"], row["object"])))
@@ -140,6 +145,7 @@ def predict(
     ontology: OntologyFile = None,
     top: Top = None,
     time_limit: TimeLimit = None,
+    include: Include = None,
     as_json: AsJson = False,
 ) -> None:
     """Rank the likely missing values of a relation, by all the rules that speak for each."""
@@ -157,6 +163,7 @@ def predict(
         top=top or (SHOWN if on_screen else None),
         time_limit=time_limit,
         progress=tell,
+        include=include,
     )
     if on_screen:
         print_table(result.table.select("object" if subject else "subject", "score", "rule").to_dicts())

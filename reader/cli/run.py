@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 PREDICATES_SHOWN = 6
-_COLUMNS = ("predicate", "beliefs", "seeds", "confidence")
+_COLUMNS = ("predicate", "beliefs", "stated", "seeds", "confidence")
 
 
 @commands.command()
@@ -67,7 +67,7 @@ def run(
     )
     rows = predicates(View.open(out), None)
     for row in rows:
-        if row["stopped"] and row["beliefs"] == row["seeds"]:
+        if row["stopped"] and row["beliefs"] == row["seeds"] and not row["stated"]:
             tell(f"Nothing was learned for {row['predicate']}. {row['stopped']}")
     print_table([{column: row[column] for column in _COLUMNS} for row in rows], as_json)
     tell(f"See more with: macroreader show {out}")
@@ -78,7 +78,8 @@ def _tell_summary(summary: "IterationSummary") -> None:
         tell(f"Seeds: {summary.beliefs:,} beliefs")
         return
     promoted = sum(map(len, summary.promoted.values()))
-    tell(f"Iteration {summary.number}: {summary.beliefs:,} beliefs (+{promoted:,}, -{summary.retracted:,})")
+    beliefs = f"{summary.beliefs:,} beliefs (+{promoted:,}, -{summary.retracted:,})"
+    tell(f"Iteration {summary.number}: {beliefs}, {summary.stated:,} stated")
     grown = sorted(summary.promoted.items(), key=lambda item: -len(item[1]))
     for predicate, names in grown[:PREDICATES_SHOWN]:
         tell(f"  {predicate} +{len(names):,}: {', '.join(names[:3])}")

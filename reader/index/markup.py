@@ -6,6 +6,8 @@ import polars as pl
 
 from reader.index.forms import Forms
 from reader.index.titles import split_titles
+from reader.text.forms import LONGEST_NAME
+from reader.text.values import values_in
 from seal.html.page import Pages
 
 
@@ -15,13 +17,15 @@ class Markup:
     slots: pl.DataFrame  # document, block, kind, left, right, header, heading
     fields: pl.DataFrame  # slot, name, passage
     aliases: pl.DataFrame  # name, alias, pattern, passage
+    cells: pl.DataFrame  # slot, key, is_value, passage
 
 
 def note_markup(pages: Pages, runs: pl.DataFrame, sentences: pl.DataFrame, forms: Forms) -> Markup:
     """`pages` are numbered as the shard's documents. Records become the passages after `sentences`."""
-    fields = pages.fields.with_columns(
+    pieces = pages.fields.with_columns(
         name=forms.add(pages.fields["text"]), passage=pl.col.record + sentences.height
-    ).drop_nulls("name")
+    )
+    fields = pieces.drop_nulls("name")
     links = fields.drop_nulls("target")
     aliases = links.select(
         "passage",
@@ -40,4 +44,23 @@ def note_markup(pages: Pages, runs: pl.DataFrame, sentences: pl.DataFrame, forms
         slots=pl.concat([slots, run_slots], how="diagonal").with_columns(pl.col(pl.String).fill_null("")),
         fields=pl.concat([fields.select("slot", "name", "passage"), run_fields]),
         aliases=aliases,
+        cells=note_cells(pieces, slots),
     )
+
+
+def note_cells(fields: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    """The values in fields (slot, text, name, passage), and the text of labelled fields that are no names."""
+    texts = fields.filter(pl.col.text.str.contains("[0-9]"))["text"].unique(maintain_order=True)
+    found = values_in(texts)
+    values = fields.join(
+        found.select("key", text=texts.gather(found["row"])), on="text", maintain_order="left_right"
+    )
+    is_labelled = (slots["header"].fill_null("") != "").gather(fields["slot"])
+    others = fields.filter(is_labelled, pl.col.name.is_null(), pl.col.text.str.len_chars() <= LONGEST_NAME)
+    cells = pl.concat(
+        [
+            values.select("slot", "key", "passage", is_value=True),
+            others.select("slot", key="text", passage="passage", is_value=False),
+        ]
+    )
+    return cells.filter(pl.struct("slot", "key", "passage").is_first_distinct())

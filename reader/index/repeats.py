@@ -28,9 +28,12 @@ def drop_repeats(merge: Merge, shard: int) -> tuple[pl.Series, pl.DataFrame]:
     """The place of each of the shard's passages (null if it is left out), and the fields that stay."""
     passages = _passages(merge, shard)
     repeated_slots = merge.to_shards.receive("blocks", shard)["row"]
-    fields = merge.shards[shard].read_table("fields").filter(~pl.col.slot.is_in(repeated_slots.implode()))
+    fields, cells = (
+        merge.shards[shard].read_table(table).filter(~pl.col.slot.is_in(repeated_slots.implode()))
+        for table in ("fields", "cells")
+    )
     is_sentence, is_title = passages["hash"].is_not_null(), passages["number"] == 0
-    kept = (is_sentence | is_title).scatter(fields["passage"], True)
+    kept = (is_sentence | is_title).scatter(pl.concat([fields["passage"], cells["passage"]]), True)
     kept.scatter(merge.to_shards.receive("sentences", shard)["row"], False)
     places = passages.select(pl.when(kept).then("place")).to_series()
     fields = fields.with_columns(in_markup=~is_sentence.gather(fields["passage"]))

@@ -13,6 +13,7 @@ from reader.index.arrays import tally
 from reader.index.contexts import OF_NAMES, OF_PAIRS, in_hash_order
 from reader.index.copies import signatures, text_signatures
 from reader.index.forms import Forms
+from reader.index.links import shard_links
 from reader.index.markup import note_markup
 from reader.index.prose import read_prose
 from reader.index.titles import split_titles
@@ -79,7 +80,7 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
     word_documents = sentences["document"].to_numpy().repeat(sentences["tokens"].to_numpy())
     records = hash_texts(markup.records["text"]), markup.records["document"].to_numpy()
     passages = _passages(sentences, markup.records, documents)
-    return {
+    tables = {
         "passages": passages.drop("text"),
         "quotes": passages.select("text"),
         "vocabulary": text.vocabulary.to_frame("word"),
@@ -95,6 +96,7 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
         "aliases": pl.concat([_on_passages(note_aliases(text)), markup.aliases], how="diagonal_relaxed"),
         "slots": markup.slots,
         "fields": markup.fields,
+        "cells": markup.cells,
         "documents": documents.with_columns(
             detail=pl.lit(None, pl.String),
             topic=pl.when(titled["subject"].is_not_null()).then(hash_texts(titled["subject"])),
@@ -103,6 +105,7 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
             markup_signature=signatures(*records, documents.height),
         ),
     }
+    return tables | shard_links(tables.__getitem__)
 
 
 def _on_passages(notes: pl.DataFrame) -> pl.DataFrame:

@@ -1,7 +1,9 @@
 """Reads a finished index."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -14,11 +16,15 @@ from reader.index.layout import Layout
 from reader.text.names import name_key
 from reader.text.tags import TAG_TYPE, TAGS
 
+if TYPE_CHECKING:
+    from reader.index.links import ShardLinks
+
 _MERGED_TABLES = (
     *("names", "contexts", "context_texts", "pairs", "pair_texts", "occurrences"),
     *("hearst", "aliases", "fields", "slots", "documents"),
 )
-TABLES = (*_MERGED_TABLES, "passages", "tokens")
+_LINK_TABLES = ("links", "link_forms", "link_paths", "cells")
+TABLES = (*_MERGED_TABLES, *_LINK_TABLES, "passages", "tokens")
 # Each part of these tables numbers a column from 0. The manifest has the first row of each part of the other.
 _NUMBERED_AS = {
     "names": ("name", "names"),
@@ -60,7 +66,14 @@ class Index:
             return self._merged(name)
         if name not in TABLES:
             raise InputError(f"An index has no table '{name}'. It has: {', '.join(TABLES)}.")
-        of_shard = self._passages if name == "passages" else self._tokens
+        of_shard = {
+            "passages": self._passages,
+            "tokens": self._tokens,
+            "links": self._links,
+            "link_forms": self._link_forms,
+            "link_paths": lambda shard: self._linked[shard].table("link_paths"),
+            "cells": self._cells,
+        }[name]
         return pl.concat(of_shard(shard) for shard in range(len(self._shards)))
 
     @staticmethod
@@ -116,6 +129,40 @@ class Index:
             .join(words, left_on=pl.col.code // len(TAGS), right_on="number", maintain_order="left")
             .select("place", "word", tag=tag)
         )
+
+    @cached_property
+    def _linked(self) -> list["ShardLinks"]:
+        from reader.index.links import ShardLinks  # slow to load, and most commands need no links
+
+        return [*map(ShardLinks, self._shards)]
+
+    @cached_property
+    def _first_link_rows(self) -> dict[str, list[int]]:
+        def firsts(name: str) -> list[int]:
+            sizes = (shard.table(name).select(pl.len()).collect().item() for shard in self._linked)
+            return [*accumulate(sizes, initial=0)]
+
+        return {name: firsts(name) for name in ("link_forms", "link_paths")}
+
+    def _placed(self, shard: int, table: str) -> pl.LazyFrame:
+        places = self._places(shard).collect()["place"]
+        rows = self._linked[shard].table(table).with_columns(place=pl.lit(places).gather(pl.col.passage))
+        return rows.drop("passage").drop_nulls("place")
+
+    def _links(self, shard: int) -> pl.LazyFrame:
+        forms, paths = (firsts[shard] for firsts in self._first_link_rows.values())
+        return self._placed(shard, "links").with_columns(
+            pl.col("first", "second") + forms, pl.col.path + paths
+        )
+
+    def _link_forms(self, shard: int) -> pl.LazyFrame:
+        first = self._first_link_rows["link_forms"][shard]
+        return self._linked[shard].table("link_forms").with_columns(pl.col.head + first)
+
+    def _cells(self, shard: int) -> pl.LazyFrame:
+        slots = self._shards[shard].scan_table("slots").select("kind", "left", "right", "header", "heading")
+        cells = self._placed(shard, "cells").cast({"slot": pl.UInt32})
+        return cells.join(slots.with_row_index("slot"), on="slot", maintain_order="left").drop("slot")
 
     def _texts(self, shard: int, places: pl.Series) -> pl.DataFrame:
         rows = self._places(shard).collect().with_row_index("row")

@@ -11,6 +11,7 @@ from ontology.agreement import Agreement, Citation
 from ontology.fact import Fact
 from reader.kb.database import NOW, Database
 from reader.kb.predicates import Predicates
+from reader.kb.withholding import withhold_stated
 
 
 def amend(database: Database) -> None:
@@ -36,6 +37,7 @@ def amend(database: Database) -> None:
         _grant(database, fact, cause, last)
     cascade = _Cascade(database, predicates, set(granted))
     cascade.run([fact for fact, verdict in verdicts.items() if not verdict])
+    withhold_stated(database, predicates, cascade.lost_patterns)
 
 
 def _grant(database: Database, fact: Fact, cause: Fact, last: int) -> None:
@@ -100,7 +102,7 @@ class _Cascade:
             if number in self.lost:
                 where = """f.id IN (SELECT fact FROM premises JOIN evidence e ON e.id = evidence
                     WHERE premise = ? AND until IS NULL)"""
-                resting = self._select(where, number) + self._believed(self.predicates.implied(fact))
+                resting = self._select(where, number) + self._believed(self.predicates.required(fact))
                 shaken |= dict.fromkeys(resting, number)
         for belief, cause in shaken.items():
             if not self._stands(belief):
@@ -111,20 +113,23 @@ class _Cascade:
         kin = self._select(
             "f.subject IN (?1, ?2) AND f.object IN (?1, ?2)", belief.fact.subject, belief.fact.object
         )
-        return any(
-            belief.fact in self.predicates.implied(other.fact) and self._stands_alone(other) for other in kin
-        )
+        follows = self.predicates.implied
+        if self.agreement.restatements and not belief.fact.object:  # then a relation types its arguments
+            kin, follows = self._about([belief.fact.subject]), self.predicates.required
+        return any(belief.fact in follows(other.fact) and self._stands_alone(other) for other in kin)
 
     def _stands_alone(self, belief: _Belief) -> bool:
         if self._is_protected(belief):
             return True
-        sql = """SELECT source, passage, quotation IS NOT NULL, feature,
+        sql = """SELECT source, passage, quotation IS NOT NULL, json_array(url, title), feature,
                 (SELECT json_group_array(premise) FROM premises WHERE evidence = e.id)
             FROM evidence e LEFT JOIN passages p ON p.id = passage
             WHERE fact = ? AND until IS NULL AND source != 'ontology'"""
         citations = [
-            Citation(*citation)
-            for *citation, feature, premises in self.database.execute(sql, [belief.id])
+            Citation(source, passage, states, document, feature if belief.fact.object else None)
+            for source, passage, states, document, feature, premises in self.database.execute(
+                sql, [belief.id]
+            )
             if (belief.fact.predicate, feature) not in self.lost_patterns
             and self.lost.keys().isdisjoint(json.loads(premises))
         ]

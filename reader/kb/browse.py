@@ -1,11 +1,12 @@
 """What a run has learned: its totals, beliefs and patterns, as plain rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from ontology.agreement import BELIEF, STATED
 from ontology.errors import InputError
 from ontology.fact import Fact
-from reader.kb.database import NOW, Row, fold
+from reader.kb.database import NOW, TABLES, Row, fold
 from reader.kb.view import ALIASES_IN_USE, View
 from reader.text.names import name_key
 
@@ -25,13 +26,22 @@ _MATCHING_NAMES = f"""(SELECT key FROM names WHERE instr(folded, :search) OR fol
     UNION SELECT a.key FROM {ALIASES_IN_USE} a JOIN names n ON n.key = alias WHERE folded = :search)"""
 
 
+def standings_for(include: str | None) -> tuple[str, ...]:
+    """What the option --include asks for."""
+    if include and include.strip().lower() != STATED:
+        raise InputError(
+            f"'{include}' cannot be included. Give '{STATED}', or leave it out for beliefs alone."
+        )
+    return (BELIEF, STATED) if include else (BELIEF,)
+
+
 def public(rows: Iterable[Row]) -> list[Row]:
     """Rows without their keys, for tables and files."""
     return [{column: value for column, value in row.items() if column != "keys"} for row in rows]
 
 
 class Beliefs:
-    """A selection of beliefs: those of the present, or those that an iteration ended with."""
+    """A selection of beliefs, or of stated facts too: the present ones, or those that an iteration ended with."""
 
     def __init__(
         self,
@@ -43,10 +53,11 @@ class Beliefs:
         search: str = "",
         name: str | None = None,
         only_new: bool = False,
+        standings: Sequence[str] = (BELIEF,),
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise InputError(f"A confidence lies between 0 and 1, such as 0.9; {min_confidence:g} does not.")
-        self.view, self.iteration = view, iteration
+        self.view, self.iteration, self.standings = view, iteration, tuple(standings)
         self._parameters = {
             "snapshot": view.snapshot(iteration),
             "predicate": predicate and view.find_predicate(predicate),
@@ -66,7 +77,12 @@ class Beliefs:
             and iteration,
         }
         where = " AND ".join(condition for condition, wanted in conditions.items() if wanted)
-        self._tables = f"beliefs b CROSS JOIN facts f ON f.id = fact WHERE {where}"
+        selections = (
+            f"""SELECT predicate, subject, object, confidence, promoted, sources, '{standing}' AS standing
+            FROM {TABLES[standing]} b CROSS JOIN facts f ON f.id = fact WHERE {where}"""
+            for standing in standings
+        )
+        self._tables = f"({' UNION ALL '.join(selections)})"
 
     def count(self) -> int:
         return self.view.value(f"SELECT count(*) FROM {self._tables}", self._parameters)
@@ -78,17 +94,18 @@ class Beliefs:
     def rows(
         self, order: str = "predicate", *, descending: bool = False, limit: int | None = None, offset: int = 0
     ) -> list[Row]:
-        """Ties go by confidence, highest first, then by name."""
+        """Ties go by standing, then by confidence, highest first, then by name."""
         found = self.view.execute(
-            f"""SELECT predicate, subject, object, {_CONFIDENCE}, promoted, sources FROM {self._tables}
-            ORDER BY {BELIEF_ORDERS[order]} {"DESC" * descending}, confidence DESC, subject, predicate, object
+            f"""SELECT predicate, subject, object, {_CONFIDENCE}, promoted, sources, standing FROM {self._tables}
+            ORDER BY {BELIEF_ORDERS[order]} {"DESC" * descending}, standing, confidence DESC, subject, predicate, object
             LIMIT :limit OFFSET :offset""",
             {**self._parameters, "limit": limit or -1, "offset": offset},
         )
         return [
             self.view.spelled(Fact(*fact))
             | {"confidence": confidence, "iteration": promoted, "sources": sources.split(",")}
-            for *fact, confidence, promoted, sources in found
+            | ({"standing": standing} if STATED in self.standings else {})
+            for *fact, confidence, promoted, sources, standing in found
         ]
 
 
@@ -120,13 +137,26 @@ def predicates(view: View, iteration: int | None = None) -> list[Row]:
         FROM beliefs CROSS JOIN facts ON id = fact WHERE iteration = ? GROUP BY predicate""",
         [view.snapshot(iteration)],
     )
+    stated = view.rows(
+        """SELECT predicate, count(*) AS stated FROM stated CROSS JOIN facts ON id = fact
+        WHERE iteration = ? GROUP BY predicate""",
+        [view.snapshot(iteration)],
+    )
     changes = view.rows(
         "SELECT predicate, promoted, retracted, stopped FROM totals WHERE iteration = ?",
         [view.last_iteration if iteration is None else iteration],
     )
-    empty = {"beliefs": 0, "seeds": 0, "confidence": None, "promoted": 0, "retracted": 0, "stopped": None}
+    empty = {
+        "beliefs": 0,
+        "stated": 0,
+        "seeds": 0,
+        "confidence": None,
+        "promoted": 0,
+        "retracted": 0,
+        "stopped": None,
+    }
     rows = {name: {"predicate": name, **empty} for name in view.predicates.names()}
-    for row in counts + changes:
+    for row in counts + stated + changes:
         rows.setdefault(row["predicate"], {"predicate": row["predicate"], **empty}).update(row)
     return list(rows.values())
 

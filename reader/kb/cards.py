@@ -2,6 +2,7 @@
 
 import json
 
+from ontology.agreement import STATED
 from ontology.errors import InputError
 from ontology.fact import Fact
 from reader.kb.browse import Beliefs
@@ -20,7 +21,8 @@ def entity_card(view: View, typed: str, iteration: int | None = None) -> Row:
         remedy = view.near_name(typed) or "`macroreader why` says what keeps a fact out."
         raise InputError(f"This run has no belief or candidate about '{typed}'. {remedy}")
     beliefs = {key: Beliefs(view, iteration, name=key).rows() for key in keys}
-    key = next((key for key in keys if beliefs[key] or key == typed), keys[0])
+    stated = {key: Beliefs(view, iteration, name=key, standings=[STATED]).rows() for key in keys}
+    key = next((key for key in keys if beliefs[key] or stated[key] or key == typed), keys[0])
     refused = view.execute(
         """SELECT predicate, subject, object, confidence, reason, detail FROM refusals
         WHERE subject = ? AND ? IS NULL ORDER BY confidence DESC, predicate, object""",
@@ -35,25 +37,29 @@ def entity_card(view: View, typed: str, iteration: int | None = None) -> Row:
         "categories": sorted(categories, key=lambda row: -len(view.predicates[row["predicate"]].ancestors)),
         "relations": [row for row in beliefs[key] if row["object"] and row["keys"].subject == key],
         "incoming": [row for row in beliefs[key] if row["keys"].subject != key],
+        "stated": stated[key],
         "refused": [
             view.spelled(Fact(*fact)) | {"confidence": confidence, "reason": reason, "detail": detail}
             for *fact, confidence, reason, detail in refused
-            if not view.belief(Fact(*fact))
+            if not view.belief(Fact(*fact)) and not view.held(Fact(*fact), STATED)
         ],
         "namesakes": [other for other in keys if other != key and beliefs[other]],
     }
 
 
 def pattern_card(view: View, predicate: str, text: str) -> Row:
-    """When a pattern was in use, what taught it, and the least sure of the beliefs that cite it."""
+    """When a pattern was in use, what taught it, and the least sure of the facts that cite it."""
     spells = view.rows(
         "SELECT * FROM patterns WHERE predicate = ? AND pattern = ? ORDER BY id", [predicate, text]
     )
     cited = view.rows(
-        f"""SELECT e.fact, confidence, quotation, url, title, max(weight) FROM evidence e
-        CROSS JOIN facts f ON f.id = e.fact CROSS JOIN beliefs b ON iteration = {NOW} AND b.fact = e.fact
+        f"""SELECT e.fact, coalesce(b.confidence, s.confidence) AS confidence, quotation, url, title, max(weight)
+        FROM evidence e CROSS JOIN facts f ON f.id = e.fact
+        LEFT JOIN beliefs b ON b.iteration = {NOW} AND b.fact = e.fact
+        LEFT JOIN stated s ON s.iteration = {NOW} AND s.fact = e.fact
         LEFT JOIN passages p ON p.id = passage
-        WHERE pattern = ? AND until IS NULL AND predicate = ? GROUP BY e.fact ORDER BY confidence, e.fact""",
+        WHERE pattern = ? AND until IS NULL AND predicate = ? AND coalesce(b.fact, s.fact)
+        GROUP BY e.fact ORDER BY 2, e.fact""",
         [text, predicate],
     )
     if not spells and not cited:

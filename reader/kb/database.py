@@ -9,12 +9,14 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
 
+from ontology.agreement import BELIEF, STATED
 from ontology.errors import InputError
 from ontology.fact import Fact
 from reader.kb.migrations import FORMAT_VERSION, migrate
 from reader.output.files import RUN_FILE, RUN_LOCK
 
 NOW = -1  # the iteration under which the current beliefs are kept
+TABLES = {BELIEF: "beliefs", STATED: "stated"}
 
 _APPLICATION_ID = int.from_bytes(b"MRkb")
 _PATIENCE_SECONDS = 120

@@ -3,15 +3,17 @@
 import io
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ontology.agreement import STATED
 from ontology.errors import InputError
 from reader.kb.browse import Beliefs, public
 from reader.kb.database import Row
 from reader.kb.view import View
-from reader.kb.why import evidence
+from reader.kb.why import best_quotations, evidence
 from reader.output.files import check_out, write_out
 from reader.output.tables import delimited
 from reader.text.names import plural_of
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 RDF_FORMATS = ("ttl", "nt", "jsonld")
 FORMATS = ("tsv", "csv", "jsonl", "parquet", *RDF_FORMATS, "spacy")
 COLUMNS = ("predicate", "subject", "object", "confidence", "iteration", "sources")
+EVIDENCE_COLUMNS = ("pattern", "quotation", "title", "url")
 DEFAULT_BASE = "http://example.org/macroreader/"
 
 
@@ -32,9 +35,10 @@ def export(
     *,
     confidence: bool = False,
     provenance: bool = False,
+    quoted: bool = False,
     base: str = DEFAULT_BASE,
 ) -> bytes:
-    """The file's content, which is also written to `out` if that is given."""
+    """The file's content, which is also written to `out` if that is given. `quoted` adds evidence."""
     view = beliefs.view
     if out:
         check_out(out, view.index_paths)
@@ -42,46 +46,66 @@ def export(
     if format not in FORMATS:
         raise InputError(f"'{format}' is not a format. Give --format with one of: {', '.join(FORMATS)}.")
     if provenance and format not in (*RDF_FORMATS, "jsonl"):
-        raise InputError(f"{format} has no room for provenance. Use jsonl, {', '.join(RDF_FORMATS)}.")
+        raise InputError(
+            f"{format} has no room for provenance. Add --evidence for one quotation, or use jsonl, {', '.join(RDF_FORMATS)}."
+        )
+    if quoted and format == "spacy":
+        raise InputError("spacy has no room for evidence. Leave out --evidence, or use another format.")
+    columns = [
+        *COLUMNS,
+        *(["standing"] if STATED in beliefs.standings else []),
+        *(EVIDENCE_COLUMNS if quoted else []),
+    ]
     if format in RDF_FORMATS:
         from reader.kb.rdf import build_graph
         from reader.output.rdf import serialise
 
-        content = serialise(
-            build_graph(beliefs, confidence=confidence, provenance=provenance, base=base), format
-        )
-    elif format == "parquet":
-        buffer = io.BytesIO()
-        belief_frame(beliefs.rows()).write_parquet(buffer)
-        content = buffer.getvalue()
+        graph = build_graph(beliefs, confidence=confidence, provenance=provenance or quoted, base=base)
+        content = serialise(graph, format)
     elif format == "spacy":
         content = _json_lines(_entity_ruler(view, beliefs.rows()))
-    elif format == "jsonl":
-        content = _json_lines(_with_evidence(beliefs) if provenance else public(beliefs.rows()))
     else:
-        rows = (
-            [*(row[column] for column in COLUMNS[:-1]), ",".join(row["sources"])] for row in beliefs.rows()
-        )
-        content = delimited(COLUMNS, rows, spreadsheet=format == "csv")
+        rows = _with_best_evidence(beliefs) if quoted else beliefs.rows()
+        if format == "parquet":
+            buffer = io.BytesIO()
+            belief_frame(rows, columns).write_parquet(buffer)
+            content = buffer.getvalue()
+        elif format == "jsonl":
+            content = _json_lines(_with_evidence(beliefs, rows) if provenance else public(rows))
+        else:
+            flat = (row | {"sources": ",".join(row["sources"])} for row in rows)
+            content = delimited(
+                columns, ([row[name] for name in columns] for row in flat), spreadsheet=format == "csv"
+            )
     if out:
         write_out(out, content)
     return content
 
 
-def belief_frame(rows: Iterable[Row]) -> "pl.DataFrame":
+def belief_frame(rows: Iterable[Row], columns: Sequence[str] = COLUMNS) -> "pl.DataFrame":
     import polars as pl
 
     from ontology.facts import BELIEFS
 
-    return pl.DataFrame([[row[column] for column in BELIEFS] for row in rows], schema=BELIEFS, orient="row")
+    schema = {name: BELIEFS.get(name, pl.String) for name in columns}
+    return pl.DataFrame([[row[name] for name in columns] for row in rows], schema, orient="row")
 
 
 def _json_lines(rows: Iterable[Row]) -> bytes:
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
 
 
-def _with_evidence(beliefs: Beliefs) -> Iterator[Row]:
-    for row in beliefs.rows():
+def _with_best_evidence(beliefs: Beliefs) -> list[Row]:
+    """One passage for each fact, and for a category one that says what the name is."""
+    best = best_quotations(beliefs.view, beliefs.iteration)
+    return [
+        row | dict(zip(EVIDENCE_COLUMNS, best.get(row["keys"], repeat("")), strict=False))
+        for row in beliefs.rows()
+    ]
+
+
+def _with_evidence(beliefs: Beliefs, rows: list[Row]) -> Iterator[Row]:
+    for row in rows:
         found = evidence(beliefs.view, row.pop("keys"), beliefs.iteration)
         yield row | {"evidence": [each | {"premises": public(each["premises"])} for each in found]}
 

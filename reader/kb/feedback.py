@@ -59,7 +59,7 @@ def verdicts_on(
         raise InputError(
             f"The ontology no longer has {fact.predicate}. Put it back and continue the run first."
         )
-    for key in filter(None, fact[1:]):
+    for key in view.predicates.names_in(fact):
         if not (force or view.knows(key)) and (near := view.near_name(key)) and not view.occurrences(key):
             raise InputError(f"This run has not met '{key}'. {near} To keep it as typed, add --force.")
     return [Verdict("fact", fact, accepted)]
@@ -147,7 +147,12 @@ def judge(view: View, verdicts: Sequence[Verdict], *, force: bool = False, sourc
         if mistakes and not source:
             raise InputError("\n".join(mistakes))
         raise_together(source, mistakes)
-        names = {key for verdict in verdicts if verdict.kind == "fact" for key in verdict.about[1:] if key}
+        names = {
+            key
+            for verdict in verdicts
+            if verdict.kind == "fact"
+            for key in view.predicates.names_in(verdict.about)
+        }
         outcome["new_names"] = new = sorted(key for key in names if not view.knows(key))
         view.execute_many("INSERT INTO names VALUES (?1, ?1, ?2)", [(key, fold(key)) for key in new])
         outcome["verdicts"] = corrections(view, batch)
@@ -210,14 +215,15 @@ def corrections(view: View, batch: int | None = None) -> list[Row]:
 def _changing(view: View) -> Iterator[Row]:
     """A transaction that ends by noting which beliefs and patterns it added and removed."""
 
-    def state() -> tuple[set[int], set[int], set[tuple[str, str]]]:
+    def state() -> tuple[set[int], set[int], set[tuple[str, str]], set[int]]:
         patterns = "SELECT predicate, pattern FROM patterns WHERE withdrawn IS NOT NULL AND dropped IS NULL"
         differing = """SELECT fact FROM amendments a WHERE believed = ?1 AND believed !=
             EXISTS (SELECT 1 FROM beliefs WHERE iteration = ?2 AND fact = a.fact)"""
         added, lost = (
             {row[0] for row in view.execute(differing, [held, view.last_iteration])} for held in (1, 0)
         )
-        return added, lost, set(view.execute(patterns))
+        withheld = {fact for (fact,) in view.execute("SELECT fact FROM withheld WHERE reason != 'accepted'")}
+        return added, lost, set(view.execute(patterns)), withheld
 
     def rows(ids: set[int]) -> list[Row]:
         facts = sorted(map(view.fact, ids))
@@ -230,12 +236,14 @@ def _changing(view: View) -> Iterator[Row]:
 
     outcome: Row = {}
     with view.transaction():
-        added_before, lost_before, withdrawn_before = state()
+        added_before, lost_before, withdrawn_before, withheld_before = state()
         yield outcome
-        added, lost, withdrawn = state()
+        added, lost, withdrawn, withheld = state()
         outcome |= {
             "added": rows((added - added_before) | (lost_before - lost)),
             "removed": rows((lost - lost_before) | (added_before - added)),
+            "stated_removed": rows(withheld - withheld_before),
+            "stated_restored": rows(withheld_before - withheld),
             "patterns_removed": pattern_rows(withdrawn - withdrawn_before),
             "patterns_restored": pattern_rows(withdrawn_before - withdrawn),
             "last_iteration": view.last_iteration,
@@ -262,6 +270,8 @@ def summarise(outcome: Row, undone: bool = False) -> str:
     effects = {
         "added": ("belief", "restored" if undone else "added"),
         "removed": ("belief", "removed"),
+        "stated_removed": ("stated fact", "removed"),
+        "stated_restored": ("stated fact", "restored"),
         "patterns_removed": ("pattern", "withdrawn"),
         "patterns_restored": ("pattern", "restored"),
     }

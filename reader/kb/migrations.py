@@ -52,6 +52,14 @@ _TO_FORMAT_2 = """
         subject TEXT, predicate TEXT, object TEXT, bar REAL, amounts TEXT,
         PRIMARY KEY (subject, predicate, object)
     ) WITHOUT ROWID;
+    CREATE TABLE stated (
+        iteration INTEGER, fact INTEGER, confidence REAL NOT NULL, promoted INTEGER NOT NULL,
+        sources TEXT NOT NULL, PRIMARY KEY (iteration, fact)
+    ) WITHOUT ROWID;
+    CREATE TABLE lapses (
+        subject TEXT, predicate TEXT, object TEXT, count INTEGER, PRIMARY KEY (subject, predicate, object)
+    ) WITHOUT ROWID;
+    CREATE TABLE withheld (fact INTEGER PRIMARY KEY, reason TEXT NOT NULL, cause INTEGER);
     INSERT INTO meta
         SELECT 'agreement', json_object('sources', iif(is_paper, sources, min(sources, 2)),
             'independent', NOT is_paper AND sources > 1)

@@ -21,6 +21,7 @@ class Predicate:
     iri: str | None = None
     domain: str | None = None
     range: str | None = None
+    value_type: str | None = None
     inverse: str | None = None
     functional: bool = False
     inverse_functional: bool = False
@@ -67,6 +68,14 @@ class Predicates(dict[str, Predicate]):
         """The predicates of the present ontology, in its order."""
         rows = self._database.execute("SELECT name FROM predicates WHERE active ORDER BY rowid")
         return [name for (name,) in rows]
+
+    def names_in(self, fact: Fact) -> list[str]:
+        """Its arguments, but for a value."""
+        return (
+            [fact.subject]
+            if not fact.object or self[fact.predicate].value_type
+            else [fact.subject, fact.object]
+        )
 
     def implied(self, fact: Fact) -> set[Fact]:
         """The fact, with what the hierarchy, inverses and symmetry make of it."""

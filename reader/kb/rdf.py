@@ -11,8 +11,10 @@ import xxhash
 from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, SKOS, XSD, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
+from ontology.agreement import STATED
 from ontology.errors import InputError
 from ontology.fact import Fact
+from ontology.values import DATE, NUMBER, QUANTITY, TEXT
 from reader.kb.browse import Beliefs
 from reader.kb.database import Row
 from reader.kb.view import View
@@ -21,6 +23,10 @@ from reader.output.rdf import url_as_iri
 from reader.text.names import name_key
 
 VOCABULARY = Namespace("urn:macroreader:")
+# A date may be of three datatypes, by its precision.
+_RANGES = {DATE: RDFS.Literal, NUMBER: XSD.decimal, QUANTITY: VOCABULARY.quantity, TEXT: XSD.string}
+
+Triple = tuple[URIRef, URIRef, URIRef | Literal]
 
 
 def prefixes(base: str) -> dict[str, str]:
@@ -38,7 +44,7 @@ def prefixes(base: str) -> dict[str, str]:
 
 
 def build_graph(beliefs: Beliefs, *, confidence: bool, provenance: bool, base: str) -> Graph:
-    """Confidence and provenance are said of an rdf:Statement for each belief."""
+    """Confidence and provenance are said of an rdf:Statement for each fact. A stated fact always has one."""
     view, iteration, rows = beliefs.view, beliefs.iteration, beliefs.rows()
     if not re.fullmatch(r"[a-zA-Z][\w+.-]*:[^\s<>\"{}|\\^`#]*[/#:]", base):
         raise InputError(f"'{base}' cannot start an IRI. Give a --base such as https://example.org/animals/")
@@ -48,11 +54,21 @@ def build_graph(beliefs: Beliefs, *, confidence: bool, provenance: bool, base: s
     for row in rows:
         for triple in builder.triples(row["keys"]):
             builder.graph.add(triple)
-            if confidence or provenance:
+            if confidence or provenance or row.get("standing") == STATED:
                 builder.add_statement(triple, row)
             if provenance:
                 builder.add_provenance(triple, row["iteration"], evidence(view, row["keys"], iteration))
     return builder.graph
+
+
+def _literal(value_type: str, key: str) -> Literal:
+    if value_type == TEXT:
+        return Literal(key)
+    datatypes = {
+        DATE: (XSD.gYear, XSD.gYearMonth, XSD.date)[min(key.count("-", 1), 2)],
+        NUMBER: XSD.decimal if "." in key else XSD.integer,
+    }
+    return Literal(key, datatype=(_RANGES | datatypes)[value_type], normalize=False)
 
 
 class _Builder:
@@ -75,13 +91,16 @@ class _Builder:
 
     def add_predicate(self, name: str) -> None:
         predicate, term = self.view.predicates[name], self.term(name)
-        self.graph.add((term, RDF.type, OWL.ObjectProperty if predicate.is_relation else OWL.Class))
+        kind = OWL.DatatypeProperty if predicate.value_type else OWL.ObjectProperty
+        self.graph.add((term, RDF.type, kind if predicate.is_relation else OWL.Class))
+        if predicate.value_type:
+            self.graph.add((term, RDFS.range, _RANGES[predicate.value_type]))
         for number, label in enumerate(predicate.labels or [name]):
             self.graph.add((term, SKOS.altLabel if number else RDFS.label, Literal(label)))
         below = RDFS.subPropertyOf if predicate.is_relation else RDFS.subClassOf
         links = [
             (RDFS.domain, predicate.domain),
-            (RDFS.range, predicate.range),
+            (RDFS.range, None if predicate.value_type else predicate.range),
             (OWL.inverseOf, predicate.inverse),
         ]
         for link, other in links + [(below, parent) for parent in predicate.parents]:
@@ -90,10 +109,12 @@ class _Builder:
         if predicate.symmetric:
             self.graph.add((term, RDF.type, OWL.SymmetricProperty))
 
-    def triples(self, fact: Fact) -> list[tuple[URIRef, URIRef, URIRef]]:
+    def triples(self, fact: Fact) -> list[Triple]:
         predicate, term = self.view.predicates[fact.predicate], self.term(fact.predicate)
         if predicate.domain and predicate.range:
             subject = self.entities(fact.subject, predicate.domain, most=1)[0]
+            if predicate.value_type:
+                return [(subject, term, _literal(predicate.value_type, self.view.spell(fact.object)))]
             return [(subject, term, self.entities(fact.object, predicate.range, most=1)[0])]
         return [(entity, RDF.type, term) for entity in self.entities(fact.subject, fact.predicate)]
 
@@ -133,17 +154,18 @@ class _Builder:
                 self.graph.add((subject, link, value if isinstance(value, Node) else Literal(value)))
         return subject
 
-    def add_statement(self, triple: tuple[URIRef, URIRef, URIRef], row: Row) -> None:
+    def add_statement(self, triple: Triple, row: Row) -> None:
         self.describe(
             self.node("belief", *triple),
             (RDF.type, RDF.Statement),
             *zip((RDF.subject, RDF.predicate, RDF.object), triple, strict=True),
             (VOCABULARY.confidence, Decimal(repr(row["confidence"]))),
             (VOCABULARY.iteration, row["iteration"]),
+            (VOCABULARY.standing, row.get("standing")),
             *((VOCABULARY.source, source) for source in row["sources"]),
         )
 
-    def add_provenance(self, triple: tuple[URIRef, URIRef, URIRef], iteration: int, found: list[Row]) -> None:
+    def add_provenance(self, triple: Triple, iteration: int, found: list[Row]) -> None:
         statement = self.node("belief", *triple)
         activity = self.describe(URIRef(f"{self.base}iteration/{iteration}"), (RDF.type, PROV.Activity))
         self.describe(statement, (RDF.type, PROV.Entity), (PROV.wasGeneratedBy, activity))

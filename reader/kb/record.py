@@ -25,6 +25,8 @@ QUOTED_EVIDENCE = pl.Schema(
     }
 )
 REFUSALS = pl.Schema({**FACTS, "confidence": pl.Float64(), "reason": pl.String(), "detail": pl.String()})
+LAPSES = pl.Schema({**FACTS, "count": pl.Int64()})
+ORIGINS = pl.Schema({**FACTS, "origin": pl.Struct(FACTS)})
 ALIASES = pl.Schema(
     {"alias": pl.String, "key": pl.String, "pattern": pl.String, "quotation": pl.String, "url": pl.String}
 )
@@ -80,3 +82,9 @@ class IterationRecord:
 
     stopped: dict[str, str] = field(default_factory=dict)
     """Each predicate that promoted nothing, and why."""
+
+    stated: pl.DataFrame = field(default_factory=BELIEFS.to_frame)
+    """All current stated facts. `iteration` is when each was first kept."""
+
+    lapses: pl.DataFrame = field(default_factory=LAPSES.to_frame)
+    """How often the loop has retracted each fact, since its inputs last changed."""

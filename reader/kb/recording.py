@@ -28,6 +28,7 @@ def write_iteration(database: Database, record: IterationRecord) -> None:
         database.set_meta("terms", record.workings.terms)
         _replace(database, "refusals", record.refusals.sort(_BY_SUBJECT, maintain_order=True))
         _replace(database, "aliases", record.aliases)
+        _replace(database, "lapses", record.lapses.sort(_BY_SUBJECT))
         _write_beliefs(database, record, facts, previous)
         _write_evidence(database, record, facts)
         _write_patterns(database, record, facts)
@@ -71,6 +72,7 @@ def _number_facts(database: Database, record: IterationRecord) -> pl.DataFrame:
     known = read_facts(database)
     tables = [
         record.beliefs,
+        record.stated,
         record.evidence,
         _listed_facts(record.evidence, "premises"),
         _listed_facts(record.patterns, "supporters"),
@@ -96,10 +98,15 @@ def _write_names(database: Database, names: pl.DataFrame) -> None:
 def _write_beliefs(
     database: Database, record: IterationRecord, facts: pl.DataFrame, previous: int | None
 ) -> None:
-    beliefs = _with_ids(record.beliefs, facts).select(
-        "fact", "confidence", pl.col("sources").list.join(","), promoted="iteration", iteration=record.number
-    )
-    _insert(database, "beliefs", beliefs.sort("fact"))
+    for table, held in (("beliefs", record.beliefs), ("stated", record.stated)):
+        rows = _with_ids(held, facts).select(
+            "fact",
+            "confidence",
+            pl.col("sources").list.join(","),
+            promoted="iteration",
+            iteration=record.number,
+        )
+        _insert(database, table, rows.sort("fact"))
     step = {"this": record.number, "previous": previous}
     database.execute(
         """INSERT INTO retractions
@@ -127,12 +134,14 @@ def _write_beliefs(
         [(record.number, predicate, why) for predicate, why in record.stopped.items()],
     )
     database.execute("DELETE FROM amendments")
-    database.execute(f"DELETE FROM beliefs WHERE iteration = {NOW}")
-    database.execute(
-        f"""INSERT INTO beliefs SELECT {NOW}, fact, confidence, promoted, sources FROM beliefs
-        WHERE iteration = ?""",
-        [record.number],
-    )
+    database.execute("DELETE FROM withheld")
+    for table in ("beliefs", "stated"):
+        database.execute(f"DELETE FROM {table} WHERE iteration = {NOW}")
+        database.execute(
+            f"""INSERT INTO {table} SELECT {NOW}, fact, confidence, promoted, sources FROM {table}
+            WHERE iteration = ?""",
+            [record.number],
+        )
 
 
 def _write_evidence(database: Database, record: IterationRecord, facts: pl.DataFrame) -> None:

@@ -11,7 +11,7 @@ from ontology.errors import InputError
 from ontology.fact import Fact
 from ontology.facts import BELIEFS, FACT, FACT_LIST
 from reader.kb.database import NOW, Database
-from reader.kb.record import ALIASES, REFUSALS, SOURCE_PATTERNS, IterationRecord
+from reader.kb.record import ALIASES, LAPSES, REFUSALS, SOURCE_PATTERNS, IterationRecord
 from reader.kb.recording import read_facts, read_frame, write_iteration
 from reader.output.files import RUN_LOCK
 
@@ -36,12 +36,36 @@ class Store(Database):
         """Store an iteration whole or not at all. Verdicts given while it ran still take effect."""
         write_iteration(self, record)
 
+    def copy_verdicts(self, other: Database) -> None:
+        for row in other.execute("SELECT * FROM standing_verdicts"):
+            self.execute(f"INSERT INTO verdicts VALUES ({', '.join('?' * len(row))})", row)
+
     def current_beliefs(self) -> pl.DataFrame:
         """BELIEFS after the user's corrections, sorted by fact."""
+        return self._current("beliefs")
+
+    def current_stated(self) -> pl.DataFrame:
+        return self._current("stated")
+
+    def _current(self, table: str) -> pl.DataFrame:
         sql = f"""SELECT predicate, subject, object, confidence, promoted, sources
-            FROM beliefs JOIN facts ON id = fact WHERE iteration = {NOW}"""
-        beliefs = read_frame(self, sql, {**BELIEFS, "sources": pl.String})
-        return beliefs.with_columns(pl.col("sources").str.extract_all("[^,]+")).sort(FACT)
+            FROM {table} JOIN facts ON id = fact WHERE iteration = {NOW}"""
+        held = read_frame(self, sql, {**BELIEFS, "sources": pl.String})
+        return held.with_columns(pl.col("sources").str.extract_all("[^,]+")).sort(FACT)
+
+    def lapses(self) -> pl.DataFrame:
+        return read_frame(self, f"SELECT {', '.join(LAPSES)} FROM lapses", LAPSES)
+
+    def origins(self) -> pl.DataFrame:
+        """ORIGINS: each current fact that only follows from another by the ontology."""
+        sql = f"""SELECT f.predicate, f.subject, f.object, p.predicate, p.subject, p.object
+            FROM premises CROSS JOIN evidence e ON e.id = evidence
+            CROSS JOIN facts f ON f.id = e.fact CROSS JOIN facts p ON p.id = premise
+            WHERE until IS NULL AND source = 'ontology'
+                AND ((SELECT 1 FROM stated WHERE iteration = {NOW} AND fact = f.id)
+                    OR (SELECT 1 FROM beliefs WHERE iteration = {NOW} AND fact = f.id))"""
+        rows = read_frame(self, sql, dict.fromkeys([*FACT, *map(str.upper, FACT)], pl.String))
+        return rows.select(*FACT, origin=pl.struct(**{name: name.upper() for name in FACT}))
 
     def current_patterns(self) -> pl.DataFrame:
         """SOURCE_PATTERNS after the user's corrections, sorted by predicate, pattern and source."""

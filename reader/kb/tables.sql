@@ -16,6 +16,10 @@ CREATE TABLE beliefs (
     iteration INTEGER, fact INTEGER, confidence REAL NOT NULL, promoted INTEGER NOT NULL, sources TEXT NOT NULL,
     PRIMARY KEY (iteration, fact)
 ) WITHOUT ROWID;
+CREATE TABLE stated (
+    iteration INTEGER, fact INTEGER, confidence REAL NOT NULL, promoted INTEGER NOT NULL, sources TEXT NOT NULL,
+    PRIMARY KEY (iteration, fact)
+) WITHOUT ROWID;
 CREATE TABLE retractions (
     fact INTEGER, iteration INTEGER, reason TEXT NOT NULL, detail TEXT NOT NULL, PRIMARY KEY (fact, iteration)
 ) WITHOUT ROWID;
@@ -46,7 +50,7 @@ CREATE UNIQUE INDEX patterns_in_use ON patterns (predicate, feature, source) WHE
 CREATE INDEX patterns_by_text ON patterns (predicate, pattern);
 CREATE INDEX patterns_by_feature ON patterns (predicate, feature);
 
--- These four hold the last iteration only. `amounts` is a JSON list in the order of the meta key "terms".
+-- These five hold the last iteration only. `amounts` is a JSON list in the order of the meta key "terms".
 CREATE TABLE sums (
     subject TEXT, predicate TEXT, object TEXT, bar REAL, amounts TEXT, PRIMARY KEY (subject, predicate, object)
 ) WITHOUT ROWID;
@@ -57,6 +61,9 @@ CREATE TABLE scores (
 CREATE TABLE refusals (
     subject TEXT, predicate TEXT, object TEXT, confidence REAL, reason TEXT, detail TEXT,
     PRIMARY KEY (subject, predicate, object)
+) WITHOUT ROWID;
+CREATE TABLE lapses (
+    subject TEXT, predicate TEXT, object TEXT, count INTEGER, PRIMARY KEY (subject, predicate, object)
 ) WITHOUT ROWID;
 CREATE TABLE aliases (alias TEXT PRIMARY KEY, key TEXT NOT NULL, pattern TEXT, quotation TEXT, url TEXT);
 
@@ -73,3 +80,5 @@ CREATE VIEW standing_verdicts AS
 
 -- How the present differs from the last iteration. `cause` is the fact whose verdict or loss led to it.
 CREATE TABLE amendments (fact INTEGER PRIMARY KEY, believed INTEGER NOT NULL, reason TEXT NOT NULL, cause INTEGER);
+-- Likewise the stated facts that the present lacks.
+CREATE TABLE withheld (fact INTEGER PRIMARY KEY, reason TEXT NOT NULL, cause INTEGER);

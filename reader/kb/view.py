@@ -5,10 +5,12 @@ from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING
 
+from ontology.agreement import BELIEF
 from ontology.errors import InputError
 from ontology.fact import Fact
 from ontology.mistakes import did_you_mean
-from reader.kb.database import NOW, Database, Row, fold
+from ontology.values import EXAMPLES, TEXT, value_key
+from reader.kb.database import NOW, TABLES, Database, Row, fold
 from reader.kb.predicates import Predicates
 from reader.text.names import name_key
 
@@ -67,9 +69,11 @@ class View(Database):
         return Fact(*self.execute("SELECT predicate, subject, object FROM facts WHERE id = ?", [fact_id])[0])
 
     def belief(self, fact: Fact, snapshot: int = NOW) -> Row | None:
-        sql = (
-            "SELECT confidence, promoted AS iteration, sources FROM beliefs WHERE iteration = ? AND fact = ?"
-        )
+        return self.held(fact, BELIEF, snapshot)
+
+    def held(self, fact: Fact, standing: str, snapshot: int = NOW) -> Row | None:
+        sql = f"""SELECT confidence, promoted AS iteration, sources FROM {TABLES[standing]}
+            WHERE iteration = ? AND fact = ?"""
         rows = self.rows(sql, [snapshot, self.fact_id(fact)])
         return {**rows[0], "sources": rows[0]["sources"].split(",")} if rows else None
 
@@ -160,6 +164,10 @@ class View(Database):
                 else f"{definition.name} is a category: give one name, in quotes if it has spaces."
             )
         subjects, objects = self.find_keys(subject), self.find_keys(object_) if object_ else [""]
+        if kind := definition.value_type:
+            if not (value := value_key(kind, object_)):
+                raise InputError(f"'{object_}' is not a {kind}. Write it like {EXAMPLES[kind]}.")
+            objects = [value, *(objects if kind == TEXT else ())]
         facts = [Fact(definition.name, *keys) for keys in product(subjects, objects)]
         judged = self.fact_verdicts()
         known = [fact for fact in facts if fact in judged or self.fact_id(fact) or self.refusal(fact)]
@@ -172,7 +180,9 @@ class View(Database):
         return Fact(
             definition.name,
             self._new_argument(subject, subjects, definition.domain or definition.name),
-            self._new_argument(object_, objects, definition.range) if definition.range else "",
+            self._new_argument(object_, objects, definition.range)
+            if definition.range and not kind
+            else objects[0],
         )
 
     def _new_argument(self, typed: str, keys: list[str], category: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 
+from ontology.agreement import BELIEF, STATED
 from ontology.fact import Fact
 from reader.kb.database import NOW, Row
 from reader.kb.obstacles import obstacles
@@ -14,18 +15,24 @@ def explain(view: View, fact: Fact, iteration: int | None = None) -> Row:
     """The workings and the reasons for refusals are kept for the last iteration only."""
     snapshot = view.snapshot(iteration)
     belief, found = view.belief(fact, snapshot), evidence(view, fact, iteration)
+    stated = view.held(fact, STATED, snapshot)
     latest = iteration in (None, view.last_iteration)
     refusal = view.refusal(fact) if latest else None
     is_weighed = latest and not (belief and belief["sources"] in (["seed"], ["user"]))
     return {
-        **view.spelled(fact),
-        "believed": belief is not None,
-        **(belief or {"confidence": refusal and refusal["confidence"], "iteration": None, "sources": []}),
+        **_standing(view, fact, iteration),
+        **(
+            belief
+            or stated
+            or {"confidence": refusal and refusal["confidence"], "iteration": None, "sources": []}
+        ),
         "verdict": VERDICT_WORDS[view.fact_verdicts().get(fact)],
         "reasons": _why(view, fact, belief, found, snapshot)
         if belief
+        else _why_stated(found, refusal)
+        if stated
         else _why_not(view, fact, iteration, refusal),
-        **(workings(view, fact, belief["confidence"] if belief else None) if is_weighed else NO_WORKINGS),
+        **(workings(view, fact, (belief or stated or {}).get("confidence")) if is_weighed else NO_WORKINGS),
         "forms": forms_of_fact(view, fact),
         "evidence": found,
         "chain": _chain(view, fact, iteration) if belief else [],
@@ -52,11 +59,22 @@ def evidence(view: View, fact: Fact, iteration: int | None = None) -> list[Row]:
     return rows
 
 
+def best_quotations(view: View, iteration: int | None) -> dict[Fact, tuple[str, ...]]:
+    """The pattern, quotation, title and URL of each fact's strongest passage. Hearst evidence comes first."""
+    rows = view.execute(
+        """SELECT predicate, subject, object, pattern, quotation, coalesce(title, ''), coalesce(url, '')
+        FROM evidence e CROSS JOIN facts f ON f.id = fact CROSS JOIN passages p ON p.id = passage
+        WHERE since <= ?1 AND (until IS NULL OR until > ?1) AND quotation IS NOT NULL
+        ORDER BY source = 'syphon', weight, e.id DESC""",
+        [view.last_iteration if iteration is None else iteration],
+    )
+    return {Fact(*row[:3]): tuple(row[3:]) for row in rows}
+
+
 def amendment(view: View, fact: Fact) -> Row | None:
     """What the user's verdicts have done to the fact since the last iteration."""
-    for row in view.rows(
-        "SELECT believed, reason, cause FROM amendments WHERE fact = ?", [view.fact_id(fact)]
-    ):
+    sql = "SELECT reason, cause FROM amendments WHERE fact = ?1 UNION ALL SELECT reason, cause FROM withheld WHERE fact = ?1"
+    for row in view.rows(sql, [view.fact_id(fact)]):
         cause = view.fact(row["cause"]) if row["cause"] else None
         named = view.write(cause) if cause else ""
         details = {
@@ -65,6 +83,7 @@ def amendment(view: View, fact: Fact) -> Row | None:
             "rejected": "You rejected it.",
             "acceptance undone": "You took back the acceptance that it rested on.",
             "needs a lost belief": f"It cannot hold without {named}.",
+            "clashes": f"It clashes with {named}, which you accepted.",
             "lost its premise": f"It rested on {named}.",
             "lost its patterns": "Too little evidence is left without the patterns that were withdrawn.",
         }
@@ -74,7 +93,14 @@ def amendment(view: View, fact: Fact) -> Row | None:
 
 def _standing(view: View, fact: Fact, iteration: int | None) -> Row:
     belief = view.belief(fact, view.snapshot(iteration))
-    return {**view.spelled(fact), "believed": belief is not None, **(belief or {})}
+    stated = view.held(fact, STATED, view.snapshot(iteration))
+    standing = BELIEF if belief else STATED if stated else None
+    return {
+        **view.spelled(fact),
+        "believed": belief is not None,
+        "standing": standing,
+        **(belief or stated or {}),
+    }
 
 
 def _reason(reason: str, detail: str) -> Row:
@@ -88,10 +114,29 @@ def _why(view: View, fact: Fact, belief: Row, found: list[Row], snapshot: int) -
         return [_reason("seed", "It is a seed of the ontology, or follows from one.")]
     if belief["sources"] == ["user"]:
         return [_reason("accepted", "You accepted it, or something that it follows from.")]
-    if origins := [written(each) for row in found if row["source"] == "ontology" for each in row["premises"]]:
-        return [_reason("entailed", f"By the ontology, it follows from {' and '.join(origins)}.")]
+    if entailed := _entailed(found):
+        return entailed
     detail = f"Promoted in iteration {belief['iteration']}, with support from {', '.join(belief['sources'])}."
     return [_reason("promoted", detail)]
+
+
+def _entailed(found: list[Row]) -> list[Row]:
+    origins = [written(each) for row in found if row["source"] == "ontology" for each in row["premises"]]
+    return (
+        [_reason("entailed", f"By the ontology, it follows from {' and '.join(origins)}.")] if origins else []
+    )
+
+
+def _why_stated(found: list[Row], refusal: Row | None) -> list[Row]:
+    said = _entailed(found) or [
+        _reason("stated", "A passage says it, and nothing that is believed stands against it.")
+    ]
+    if refusal:
+        return [*said, _reason(refusal["reason"], f"It is not a belief: {refusal['detail']}")]
+    return [
+        *said,
+        _reason("unconfirmed", "A belief needs two independent supports, and a higher confidence."),
+    ]
 
 
 def _why_not(view: View, fact: Fact, iteration: int | None, refusal: Row | None) -> list[Row]:
@@ -113,13 +158,21 @@ def _why_not(view: View, fact: Fact, iteration: int | None, refusal: Row | None)
         return reasons or [_reason("not promoted", f"It had not been promoted by iteration {iteration}.")]
     if fact.predicate not in view.predicates.names():
         return [*reasons, _reason("removed", f"The ontology no longer has {fact.predicate}.")]
+    types_first = not (view.get_meta("agreement") or {}).get("restatements")
     if not reasons:
         reasons = _never_seen(view, fact) or [
-            _reason("no evidence", "No source puts it among its candidates.")
+            _reason(
+                "no evidence",
+                "No passage clearly states it."
+                if fact.object and not types_first
+                else "No source puts it among its candidates.",
+            )
         ]
     implied = view.predicates.implied(fact)
     reasons += [_reason("blocked", obstacle.detail) for obstacle in obstacles(view, implied)]
-    for needed in () if refusal or amended else view.predicates.entailments.argument_types(fact):
+    for needed in (
+        view.predicates.entailments.argument_types(fact) if types_first and not (refusal or amended) else ()
+    ):
         if not view.belief(needed):
             reasons.append(_reason("argument type", f"It needs {view.write(needed)}, which is not believed."))
     return reasons
@@ -127,7 +180,7 @@ def _why_not(view: View, fact: Fact, iteration: int | None, refusal: Row | None)
 
 def _never_seen(view: View, fact: Fact) -> list[Row]:
     reasons = []
-    for key in filter(None, fact[1:]):
+    for key in view.predicates.names_in(fact):
         if view.knows(key) or (count := view.occurrences(key)):
             continue
         where = (

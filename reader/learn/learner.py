@@ -11,10 +11,12 @@ from ontology.facts import FACT, Knowledge
 from ontology.features import Features, FeatureSource
 from ontology.model import Category, Ontology, Relation
 from reader.learn import settings
+from reader.learn.links import LinkTable
 from reader.learn.matrix import FeatureMatrix
 from reader.learn.names import JudgedNames
 from reader.learn.precision import FeaturePrecision
-from reader.learn.relations import PairExamples, functionality
+from reader.learn.relations import Functionality, PairExamples
+from reader.learn.statements import STATEMENTS, StatementReader, Statements
 from reader.learn.training import TrainingSet
 from reader.learn.weak_labels import WeakLabels, label_weights
 
@@ -38,6 +40,18 @@ class Learner:
             training = TrainingSet(self.ontology, self.names, knowledge, self.weak_labels)
             self._round = Round(self, training)
         return self._round
+
+    @cached_property
+    def statement_reader(self) -> StatementReader | None:
+        """None if there is no relation to learn, or no passage that could state one."""
+        if self.ontology.learned.keys().isdisjoint(self.ontology.relations):
+            return None
+        links = {source.name: own for source in self.sources if (own := source.links())}
+        if not links or not len((table := LinkTable(self.ontology, self.names, links)).path):
+            return None
+        return StatementReader(
+            self.ontology, table, pl.concat(self._labels.values()) if self._labels else None
+        )
 
     @property
     def labellers(self) -> tuple[str, ...]:
@@ -106,20 +120,38 @@ class Round:
         """What each kind of the source's features says of the predicate."""
         if isinstance(predicate, Category):
             matrices, examples = self._learner.name_matrices(source), self.training.examples(predicate.name)
+        elif predicate.value_type or source.quotes_passages:
+            return {}
         else:
             matrices, examples = self._pair_matrices(source, predicate), self.pair_examples(predicate).weights
         verdicts = source.verdicts(predicate) | self.training.knowledge.verdicts_of(predicate.name)
         return {kind: FeaturePrecision(matrix, examples, verdicts) for kind, matrix in matrices.items()}
 
-    def pair_examples(self, relation: Relation) -> PairExamples:
-        def stated() -> list[Features]:
-            quoting = (source for source in learner.sources if source.quotes_passages)
-            return [features for source in quoting for features in self._oriented(source, relation).values()]
+    @cached_property
+    def statements(self) -> pl.DataFrame:
+        """STATEMENTS"""
+        learner, knowledge = self._learner, self.training.knowledge
+        if learner.statement_reader is None:
+            return STATEMENTS.to_frame()
+        verdicts = {
+            name: {
+                feature: right
+                for source in learner.sources
+                for feature, right in source.verdicts(relation).items()
+            }
+            | knowledge.verdicts_of(name)
+            for name, relation in learner.ontology.relations.items()
+        }
+        return Statements(learner.statement_reader, knowledge, verdicts).table
 
-        learner, name = self._learner, relation.name
-        if name not in self._pair_examples:
-            sides = functionality(learner.ontology, relation, self.training.seeds(name), cache(stated))
-            self._pair_examples[name] = PairExamples(learner.names, self.training, name, sides)
+    def sides(self, relation: Relation) -> Functionality:
+        return Functionality.of(relation, self.statements.filter(predicate=relation.name))
+
+    def pair_examples(self, relation: Relation) -> PairExamples:
+        if (name := relation.name) not in self._pair_examples:
+            self._pair_examples[name] = PairExamples(
+                self._learner.names, self.training, name, self.sides(relation)
+            )
         return self._pair_examples[name]
 
     def _pair_matrices(self, source: FeatureSource, relation: Relation) -> dict[str, FeatureMatrix]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ontology.arrays import Flags
+from ontology.arrays import Flags, Ints
 from ontology.names import Names
 from ontology.notes import Notes
 from reader.learn import settings
@@ -16,6 +16,13 @@ _ODD = r"[,/]|^\d+ | \d+$"  # "Lyon, France", "2 pianos"
 class JudgedNames(Names):
     descriptive: Flags
     """Several words in lower case that no link or title vouches for: "feral goat"."""
+    mentions: Ints
+
+    def rows(self, keys: pl.Series) -> Ints:
+        """The number of each name, usable or not, or -1."""
+        names = self.keys.to_frame("key").with_row_index("name")
+        found = keys.to_frame("key").join(names, on="key", how="left", maintain_order="left")
+        return found["name"].cast(pl.Int64).fill_null(-1).to_numpy()
 
 
 def read_names(index: Notes, given: pl.Series) -> JudgedNames:
@@ -40,9 +47,10 @@ def read_names(index: Notes, given: pl.Series) -> JudgedNames:
     table = names.select(
         "key",
         "proper",
+        "mentions",
         descriptive=is_phrase & ~is_vouched & (pl.col("spelling") == pl.col("spelling").str.to_lowercase()),
         attested=attested.cast(pl.Float32),
         usable=(is_name & ((attested > 1) | repeated)) | pl.col("key").is_in(given.implode()),
     ).collect()
-    columns = ("proper", "usable", "attested", "descriptive")
+    columns = ("proper", "usable", "attested", "descriptive", "mentions")
     return JudgedNames(table["key"].rechunk(), *(table[name].to_numpy() for name in columns))

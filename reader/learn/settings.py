@@ -2,9 +2,15 @@
 
 # Promotion
 
-CATEGORY_BAR, RELATION_BAR = 0.85, 0.72
+CATEGORY_BAR, RELATION_BAR = 0.85, 0.8
 """The confidence that promotion takes. They keep a category, and a relation, about as precise by the gold
 lists as 0.85 and 0.94. A wrong name costs more than a wrong pair: it teaches relations too."""
+
+STATED_BAR = 0.7
+"""The confidence that it takes to keep a fact that one passage states. It teaches little, so less will do."""
+
+MOST_LAPSES = 2
+"""A fact that has lost its standing so often does not get it back, or it could come and go for ever."""
 
 KEEPING_MARGIN = 0.03
 """A belief stays this far below the bar, so that one on the line does not come and go."""
@@ -132,22 +138,79 @@ NARROWER_SHARE, NARROWER_USE = 0.2, 0.3
 """A label is narrower than the category's if this share of what it is called is the category's label, and it
 counts as the category's own if the seeds get it this often, against the category's label."""
 
+# The types of arguments
+
+MOST_USES = 16
+"""So many of a name's links show its type. More would say little more, and rare names have fewer."""
+
+FEWEST_SHARING = 3
+"""A feature of fewer names tells nothing of others."""
+
+ENDING_LETTERS = 3
+"""Enough for "-ine" and "-ton"."""
+
+TYPING_MEMBERS, TYPING_OTHERS = 4000, 10000
+"""The most beliefs and other names that a category's classifier learns from, which bounds its time."""
+
+GRADE_QUANTILES = (0.3, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98, 0.995)
+"""Where the grades of likeness part. They are finest at the top, where a small category's members are."""
+
+MOST_SLOTS, GRADED_NAMES = 20000, 200000
+"""Rarer cores than these are typed together, and so many names settle the quantiles. Both only bound time."""
+
+MOST_FILLERS = 300
+"""So many of a slot's names show its share of members to within a few points."""
+
+USUAL_MEMBER_SHARE = 0.1
+"""Of a slot that has too few names to tell."""
+
+TYPING_ROUNDS = 12
+"""Of EM. The shares that matter have settled by then."""
+
+LEAST_TYPE = 0.2
+"""An argument less likely than this to be of its type makes no statement."""
+
+# Statements
+
+TOLERANCE = 0.3
+"""A path with a label is doubted only below this share of the hits that are due. Its pairs may
+be rarer than others, and so less often repeated."""
+
+REFERENCE_ERRORS = 0.25
+"""Of the labelled statements that miss a known partner, the share that are errors and not further partners."""
+
+TELLING_SIDE = 0.75
+"""A side tests paths if it hits at least this often, against the other side. A country has too many cities."""
+
+CORE_SMOOTHING, PATH_SMOOTHING = 3, 4
+"""How many tests weigh as much as what is assumed: that a core is right if it has a label and otherwise wrong,
+and that a path is as precise as its core."""
+
+PATH_ROUNDS = 4
+"""The labels' pairs test other paths, whose pairs test more. Further rounds change little."""
+
+TEACHING_STATEMENT, TEACHING_TYPES = 0.8, 0.6
+"""What it takes for a statement to give a pair that tests other paths. Errors here would multiply."""
+
+CLEAR_STATEMENT = 0.65
+"""A link less likely than this to state a relation is no evidence for it, however often it is repeated."""
+
+MANNER_DOUBT = 0.03
+"""For each step from the plainest manner. It only orders a fact's statements, to quote the plainest first."""
+
+CLEAR_DIRECTION = 0.6
+"""Where no pair has tested a label, it points the way in which this share of its links fit the types."""
+
+FEWEST_SEED_HITS = 1.5
+"""Without a useful label, a core must give so many seeds. One may be chance."""
+
+RIVAL_PRECISION = 0.4
+"""A path that gives another relation's pairs this often may as well be stating that one."""
+
 # Relations
 
 UNJUDGED_RELIANCE = 0.01
 """A pair that no belief confirms or contradicts counts next to nothing against a feature."""
-
-OTHER_PARTNER_RELIANCE = 0.5
-"""Where a name may have several partners, another than the known one is only perhaps false."""
-
-LEAST_OWN_SHARE = 0.45
-"""If about half of what is said of the seeds' objects names their own subjects, an object has one subject."""
-
-FEWER_PARTNERS = 0.7
-"""Objects must have clearly fewer other partners than subjects do, for them to be the functional side."""
-
-SHORTEST_CONTENT_WORD = 4
-"""Shorter words of a relation's name are prepositions and auxiliaries."""
 
 # Aliases
 

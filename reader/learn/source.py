@@ -11,6 +11,7 @@ from reader.learn import settings
 from reader.learn.learner import Learner
 from reader.learn.model import TermColumns
 from reader.learn.precision import FeaturePrecision
+from reader.learn.stating import stated_findings
 
 _CITED = pl.Schema({**EVIDENCE, **PATTERNS, "feature": pl.String()})
 
@@ -18,11 +19,25 @@ _CITED = pl.Schema({**EVIDENCE, **PATTERNS, "feature": pl.String()})
 class WeighedSource:
     def __init__(self, source: FeatureSource, learner: Learner) -> None:
         self.name, self.quotes_passages = source.name, source.quotes_passages
+        self.states_categories = source.states_categories
         self._source, self._learner = source, learner
 
     def propose(self, knowledge: Knowledge) -> Findings:
         answer = _Answer(self._source, self._learner, knowledge)
-        return Findings(answer.proposals(), answer.explain, terms=answer.terms)
+        seen = Findings(answer.proposals(), answer.explain, terms=answer.terms)
+        statements = self._learner.round(knowledge).statements.filter(source=self.name)
+        return _together(seen, stated_findings(statements)) if statements.height else seen
+
+
+def _together(seen: Findings, stated: Findings) -> Findings:
+    def terms(facts: pl.DataFrame) -> Terms:
+        one, other = (found.terms(facts) for found in (seen, stated) if found.terms)
+        return Terms({**one.evidence, **other.evidence}, one.assessments)
+
+    def explain(facts: pl.DataFrame) -> pl.DataFrame:
+        return pl.concat([seen.explain(facts), stated.explain(facts)], how="diagonal")
+
+    return Findings(pl.concat([seen.proposals, stated.proposals]), explain, stated.patterns, terms=terms)
 
 
 class _Answer:
@@ -36,8 +51,11 @@ class _Answer:
         }
 
     def proposals(self) -> pl.DataFrame:
+        """Of names only. A pair needs a statement, which features can but second."""
         parts = []
         for predicate, kinds in self._precisions.items():
+            if not (category := self._ontology.categories.get(predicate)):
+                continue
             most = settings.SHORTLIST + settings.SHORTLIST_PER_MEMBER * int(
                 np.maximum(self._training.examples(predicate).values, 0).sum()
             )
@@ -46,9 +64,9 @@ class _Answer:
                 *map(np.concatenate, zip(*((s.items, s.values) for s in shortlists), strict=True))
             )
             table = pl.DataFrame({"item": best.items, "score": expit(best.values.astype(float))})
-            if category := self._ontology.categories.get(predicate):
-                table = table.filter(self._names.fit(category, best.items))
-            parts.append(table.with_columns(predicate=pl.lit(predicate)))
+            parts.append(
+                table.filter(self._names.fit(category, best.items)).with_columns(predicate=pl.lit(predicate))
+            )
         return self._names.with_facts(pl.concat(parts)).select(*PROPOSALS) if parts else PROPOSALS.to_frame()
 
     def terms(self, facts: pl.DataFrame) -> Terms:

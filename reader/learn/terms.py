@@ -1,18 +1,19 @@
 """The terms of a candidate's confidence that no one source gives. Each is signed so that more is better."""
 
+from dataclasses import astuple
+
 import numpy as np
 import polars as pl
 
 from ontology.arrays import Floats, Ints
-from ontology.facts import Knowledge
+from ontology.facts import FACT, Knowledge
+from ontology.links import Attachment, Reference
 from ontology.model import Category
 from reader.learn import settings
 from reader.learn.drift import purity
-from reader.learn.learner import Learner
+from reader.learn.learner import Learner, Round
 from reader.learn.model import Model, TermColumns
-from reader.learn.relations import lag
 
-ARGUMENT = "argument"
 DRIFT = ("purity", "labels lacking")
 MEANINGS = {
     "category": "where every name starts",
@@ -26,7 +27,13 @@ MEANINGS = {
     "unguarded evidence": "the sources count for more, since purity cannot be measured",
     "runner-up": "one of the names has a partner with more evidence",
     "absent sources": "each source that the run leaves out is taken to say what the others do",
-    ARGUMENT: "a likely relation needs it",
+    "unlabelled": "its best statement has none of the relation's labels",
+    "stand-in": "a pronoun or a surname stands for an argument",
+    "contested": "its pronoun could mean someone else",
+    "distant": "other phrases lie between the verb and an argument",
+    "argument types": "an argument may not be of its type",
+    "unbelieved subject": "the subject is not believed to be of its type",
+    "unbelieved object": "the object is not believed to be of its type",
 }
 
 
@@ -38,17 +45,42 @@ def general_terms(
     is_relation = (facts["object"] != "").to_numpy()
     terms.fill(np.arange(facts.height), {"category": 1.0 - is_relation, "relation": 1.0 * is_relation})
     nothing = np.zeros(facts.height, np.float32)
-    total = sum(evidence.values(), nothing)
     unlabelled = sum((own for name, own in evidence.items() if name not in learner.labellers), nothing)
     for name, rows in this_round.grouped(facts).items():
         predicate = learner.ontology.learned.get(name)
         row, items = rows["row"].to_numpy(), rows["item"].to_numpy()
         if isinstance(predicate, Category):
             terms.fill(row, _of_names(learner, predicate, items, unlabelled[row]))
-        elif predicate:
-            behind = lag(predicate, this_round.pair_examples(predicate).sides, items, total[row])
-            terms.fill(row, {"runner-up": -np.log1p(behind)})
+    pairs = np.flatnonzero(is_relation)
+    total = sum(evidence.values(), nothing)
+    terms.fill(pairs, _of_pairs(learner, this_round, facts[pairs].with_columns(evidence=total[pairs])))
     return terms
+
+
+def _of_pairs(learner: Learner, this_round: Round, facts: pl.DataFrame) -> dict[str, Floats]:
+    """What a fact's best statement is like, and how far its evidence is behind that of a rival partner."""
+    relations = learner.ontology.relations
+    sides = pl.DataFrame(
+        [(name, *astuple(this_round.sides(relation))) for name, relation in relations.items()],
+        {"predicate": pl.String, "by_subject": pl.Float64, "by_object": pl.Float64},
+        orient="row",
+    )
+    best = this_round.statements.filter(pl.struct(FACT).is_first_distinct())
+    table = facts.join(best, on=FACT, how="left", maintain_order="left").join(
+        sides, on="predicate", maintain_order="left"
+    )
+    own, reference = pl.col("evidence"), pl.col("reference")
+    lags = (pl.col(f"by_{side}") * (own.max().over("predicate", side) - own) for side in FACT[1:])
+    terms = table.select(
+        (-pl.max_horizontal(lags).log1p()).alias("runner-up"),
+        (pl.col("is_anchor") - 1.0).alias("unlabelled"),
+        (-1.0 * reference.is_between(Reference.SURNAME, Reference.DESCRIBED)).alias("stand-in"),
+        (-1.0 * (reference == Reference.CONTESTED)).alias("contested"),
+        (-1.0 * (pl.col("attachment") >= Attachment.SECOND)).alias("distant"),
+        (pl.col("subject_type") * pl.col("object_type")).log().alias("argument types"),
+        *((-1.0 * (pl.col(f"{side}_type") < 1)).alias(f"unbelieved {side}") for side in FACT[1:]),
+    )
+    return {column.name: column.to_numpy() for column in terms.fill_null(0)}
 
 
 def absent_sources(model: Model, evidence: dict[str, Floats]) -> dict[str, Floats]:

@@ -73,6 +73,7 @@ class TrainingSet:
         canonical[numbers["alias"].to_numpy()] = numbers["key"].to_numpy()
         relations = self._ontology.relations.values()
         types = {side for relation in relations for side in (relation.domain, relation.range)}
+        types &= self._ontology.categories.keys()
         return Arguments(canonical, self._nearly_believed, types)
 
     def _nearly_believed(self, category: str) -> Ints:

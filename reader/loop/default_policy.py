@@ -18,6 +18,8 @@ from reader.loop.policy import Judgement, Support, likeliest_first
 
 
 class DefaultPolicy:
+    types_arguments = True
+
     def __init__(self, ontology: Ontology, index: Index, integrator: Integrator) -> None:
         self._ontology, self._index, self._integrator = ontology, index, integrator
         self.sources, self.agreement = integrator.sources, integrator.agreement

@@ -5,6 +5,7 @@ from itertools import chain
 
 from ontology.fact import Fact
 from ontology.model import Category, Ontology
+from ontology.values import value_key
 from reader.index.store import Index
 
 
@@ -19,9 +20,18 @@ class Givens:
     @classmethod
     def of(cls, ontology: Ontology, index: Index) -> "Givens":
         seeds, negatives = ([*_listed(ontology, field)] for field in ("seeds", "negatives"))
-        spellings = sorted({name for fact in seeds + negatives for name in fact[1:] if name})
+        kinds = {name: relation.value_type for name, relation in ontology.relations.items()}
+        spellings = sorted(
+            {name for p, s, o in seeds + negatives for name in (s, "" if kinds.get(p) else o) if name}
+        )
         keys = {"": "", **dict(zip(spellings, index.find(spellings), strict=True))}
-        true, false = ([Fact(p, keys[s], keys[o]) for p, s, o in facts] for facts in (seeds, negatives))
+
+        def keyed(fact: Fact) -> Fact:
+            kind = kinds.get(fact.predicate)
+            value = value_key(kind, fact.object) if kind else keys[fact.object]
+            return Fact(fact.predicate, keys[fact.subject], value or "")
+
+        true, false = ([*map(keyed, facts)] for facts in (seeds, negatives))
         typed = {key: spelling for spelling, key in keys.items()}
         return cls(dict.fromkeys(_with_arguments(ontology, true), "seed"), set(false), typed)
 

@@ -9,13 +9,13 @@ from scipy.special import expit, logit
 
 from ontology.agreement import Agreement, Citation
 from ontology.arrays import Floats, mix, number
-from ontology.fact import Fact
-from ontology.facts import FACT, FACTS, Findings, Knowledge, Source, Terms
+from ontology.facts import FACT, FACTS, Findings, Knowledge, Source, Terms, quotes_passages, states_categories
+from ontology.notes import DOCUMENT_OF_PLACE
 from reader.kb.record import Term, Workings
 from reader.learn import settings
 from reader.learn.learner import Learner
 from reader.learn.model import Model
-from reader.learn.terms import ARGUMENT, DRIFT, MEANINGS, absent_sources, general_terms
+from reader.learn.terms import DRIFT, MEANINGS, absent_sources, general_terms
 from reader.loop.policy import Judgement, explanations
 from rules.source import Rules
 
@@ -28,7 +28,11 @@ class Integrator:
     def __init__(self, learner: Learner, sources: list[Source], model: Model) -> None:
         self._learner, self.sources, self._model = learner, sources, model
         # A lone source promotes by itself.
-        self.agreement = Agreement() if len(sources) > 1 else Agreement(1, independent=False)
+        self.agreement = (
+            Agreement(restatements=True)
+            if len(sources) > 1
+            else Agreement(1, independent=False, restatements=True)
+        )
 
     def judge(self, findings: dict[str, Findings], knowledge: Knowledge) -> Judgement:
         proposed = (found.proposals.select(FACT) for found in findings.values())
@@ -50,16 +54,11 @@ class Integrator:
         candidates = facts.join(believed, on=FACT, how="left", maintain_order="left").with_columns(
             bar=(_bar() - pl.col("margin").fill_null(0)).round(_DECIMALS), sources=_agreeing(evidence)
         )
-        # Relations are settled first, since they lend confidence to the types of their arguments.
-        relations, *cited_for_relations = self._settle(findings, candidates, terms, _IS_RELATION)
-        terms = terms.with_columns(self._needed_by(relations, facts).alias(ARGUMENT))
-        categories, *cited_for_categories = self._settle(findings, candidates, terms, ~_IS_RELATION)
-        cited, patterns = map(pl.concat, zip(cited_for_categories, cited_for_relations, strict=True))
-        settled = pl.concat([categories, relations]).sort("row")
+        settled, cited, patterns = self._settle(findings, candidates, terms)
         return Judgement(
-            settled.select(*FACT, "confidence", "bar", "sources", "reason"),
+            settled.select(*FACT, "confidence", "bar", "sources", "reason", "is_stated"),
             cited,
-            patterns.unique(["predicate", "feature", "source"], keep="first", maintain_order=True),
+            patterns,
             partial(self._workings, settled, terms),
         )
 
@@ -76,54 +75,63 @@ class Integrator:
         return Workings(sums=sums, terms=described)
 
     def _settle(
-        self, findings: dict[str, Findings], candidates: pl.DataFrame, terms: pl.DataFrame, which: pl.Expr
+        self, findings: dict[str, Findings], candidates: pl.DataFrame, terms: pl.DataFrame
     ) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-        """Some candidates with their `row`, `confidence` and `reason`; their evidence; its patterns."""
+        """The candidates with their `row`, `confidence`, `reason` and `is_stated`; evidence; its patterns."""
         log_odds = self._model.log_odds(candidates.select(FACT), terms)
         drift = sum(terms[name].to_numpy() * self._model.weight(name) for name in DRIFT if name in terms)
-        candidates = (
-            candidates.with_row_index("row")
-            .with_columns(
-                confidence=expit(log_odds).round(_DECIMALS),
-                undrifted=expit(log_odds - drift),
-            )
-            .filter(which)
+        candidates = candidates.with_row_index("row").with_columns(
+            confidence=expit(log_odds).round(_DECIMALS), undrifted=expit(log_odds - drift)
         )
-        is_agreed = pl.col("sources").list.len() >= self.agreement.sources
-        likely = candidates.filter(is_agreed, _CONFIDENCE >= _bar() - settings.KEEPING_MARGIN)
+        sources = pl.col("sources")
+        is_agreed = sources.list.len() >= self.agreement.sources
+        # One source is enough for a relation, if it has differently worded statements.
+        may_agree = is_agreed | (_IS_RELATION & (sources.list.len() == 1) & (sources != [Rules.name]))
+        defining = [
+            source.name for source in self.sources if states_categories(source) and quotes_passages(source)
+        ]
+        may_be_stated = _CONFIDENCE >= settings.STATED_BAR
+        may_be_stated &= _IS_RELATION | (sources.list.set_intersection(defining).list.len() > 0)
+        likely = candidates.filter(
+            (may_agree & (_CONFIDENCE >= _bar() - settings.KEEPING_MARGIN)) | may_be_stated
+        )
         cited, patterns = explanations(self.sources, findings, likely)
-        candidates = candidates.join(
-            self._obstacles(likely, cited), on=FACT, how="left", maintain_order="left"
-        )
+        stating = cited.filter("states", _IS_RELATION | pl.col("source").is_in(defining))
+        said = stating.select(*FACT, is_said=True).unique()
+        for table in (self._obstacles(likely, cited), said):
+            candidates = candidates.join(table, on=FACT, how="left", maintain_order="left")
         reason = (
-            pl.when((pl.col("sources") == [Rules.name]) & ~is_agreed)
+            pl.when((sources == [Rules.name]) & ~is_agreed)
             .then(pl.lit("inferred only"))
-            .when((pl.col("sources").list.len() == 1) & ~is_agreed)
+            .when((sources.list.len() == 1) & ~may_agree)
             .then(pl.lit("one source"))
             .when(_CONFIDENCE < pl.col("bar"), pl.col("undrifted") >= pl.col("bar"), is_agreed)
             .then(pl.lit("drift"))
             .when(_CONFIDENCE < pl.col("bar"))
             .then(pl.lit("weak evidence"))
-            .when(~is_agreed)
+            .when(~may_agree)
             .then(pl.lit("one source"))
             .otherwise("obstacle")
         )
-        return candidates.with_columns(reason=reason), cited, patterns
+        is_stated = may_be_stated & pl.col("is_said").fill_null(False)
+        return candidates.with_columns(reason=reason, is_stated=is_stated), cited, patterns
 
     def _obstacles(self, facts: pl.DataFrame, cited: pl.DataFrame) -> pl.DataFrame:
+        is_enough = pl.len().over(FACT) >= self.agreement.sources
+        columns = (
+            "source",
+            "place",
+            "states",
+            DOCUMENT_OF_PLACE.alias("document"),
+            pl.when(_IS_RELATION).then("feature"),
+        )
         citations = defaultdict(list)
-        for *fact, source, place, states in cited.select(*FACT, "source", "place", "states").iter_rows():
-            citations[tuple(fact)].append(Citation(source, place, states))
-        rows = [(*fact, self.agreement.obstacle(citations[fact])) for fact in facts.select(FACT).iter_rows()]
-        return pl.DataFrame(rows, {**FACTS, "obstacle": pl.String}, orient="row")
-
-    def _needed_by(self, relations: pl.DataFrame, facts: pl.DataFrame) -> pl.Series:
-        """Relations teach categories: what very likely has a mayor is more likely a city."""
-        entailments = self._learner.ontology.entailments
-        fit = relations.filter(pl.col("reason").is_null()).select(FACT).iter_rows()
-        needed = {type_ for fact in fit for type_ in entailments.argument_types(Fact(*fact))}
-        marks = pl.DataFrame(list(needed), FACTS, orient="row").with_columns(needed=pl.lit(1, pl.Float32))
-        return facts.join(marks, on=FACT, how="left", maintain_order="left")["needed"].fill_null(0)
+        for row in cited.filter(is_enough).select(*FACT, *columns).iter_rows():
+            citations[row[: len(FACT)]].append(Citation(*row[len(FACT) :]))
+        rows = [(*fact, self.agreement.obstacle(own) or "") for fact, own in citations.items()]
+        judged = pl.DataFrame(rows, {**FACTS, "obstacle": pl.String}, orient="row")
+        obstacle = pl.col("obstacle").fill_null(self.agreement.obstacle(())).replace("", None)
+        return facts.select(FACT).join(judged, on=FACT, how="left").with_columns(obstacle)
 
 
 def _bar() -> pl.Expr:

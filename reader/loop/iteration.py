@@ -10,15 +10,15 @@ import polars as pl
 from ontology.facts import BELIEFS, FACT, FACTS, PATTERNS, PROPOSALS, Findings, Knowledge
 from ontology.model import Ontology
 from reader.index.store import Index
-from reader.kb.record import IterationRecord
+from reader.kb.record import LAPSES, IterationRecord
 from reader.kb.store import Store
 from reader.learn import settings
 from reader.loop.aliases import FOUND
 from reader.loop.givens import Givens
-from reader.loop.policy import Policy
+from reader.loop.policy import CITED, Policy
 from reader.loop.promotion import Promotion
 from reader.loop.reasons import refusals_of, why_stopped
-from reader.loop.recorder import Recorder, entailment_evidence
+from reader.loop.recorder import Recorder, entailment_evidence, origins_table
 
 _NEAR_REASONS = ("weak evidence", "waiting")
 
@@ -28,33 +28,48 @@ class Loop:
         self._ontology, self._index, self._store, self._seeds = ontology, index, store, seeds
         self._recorder = Recorder(index, seeds.typed)
 
+    def writing_to(self, store: Store) -> "Loop":
+        return Loop(self._ontology, self._index, store, self._seeds)
+
     def start(self) -> IterationRecord:
         seeded = Promotion(self._ontology, self._seeds, BELIEFS.to_frame(), 0)
         beliefs = seeded.beliefs()
-        evidence, _ = self._recorder.quoted(entailment_evidence(seeded.entailed()), FOUND.to_frame())
+        evidence, _ = self._recorder.quoted(
+            entailment_evidence(origins_table(seeded.entailed()), CITED.to_frame()), FOUND.to_frame()
+        )
         names = self._recorder.names(beliefs["subject"], beliefs["object"])
         return IterationRecord(0, beliefs, names, evidence=evidence)
 
-    def iterate(self, number: int, policy: Policy, refresh: bool) -> IterationRecord:
-        """With `refresh` all evidence is quoted anew: the index, the ontology or a pattern has changed."""
-        givens = self._seeds.amended(self._ontology, self._store.fact_verdicts())
-        stored = self._store.current_beliefs()
+    def iterate(
+        self, number: int, policy: Policy, *, quote_all: bool = False, forgive: bool = False
+    ) -> IterationRecord:
+        """When the inputs have changed, `quote_all` cites all evidence anew and `forgive` forgets the lapses."""
+        store = self._store
+        givens = self._seeds.amended(self._ontology, store.fact_verdicts())
+        stored, stated_before = store.current_beliefs(), store.current_stated()
         before = self._with_current_givens(self._known_predicates(stored), givens, number)
         knowledge = self._knowledge(before, givens)
         judgement = policy.judge(self._findings(policy, knowledge), knowledge)
         candidates = judgement.candidates.filter(pl.col("predicate").is_in(list(self._ontology.learned)))
+        lapses = LAPSES.to_frame() if forgive else store.lapses()
+        candidates = _without_the_unsettled(candidates, lapses)
         fit = candidates.filter(pl.col("reason").is_null()).select(*FACT, "confidence", "sources")
-        aliases = policy.aliases(fit, givens, self._store)
-        fit = fit.filter(~pl.any_horizontal(pl.col(FACT[1:]).is_in(aliases["alias"].implode())))
+        aliases = policy.aliases(fit, givens, store)
+        is_own_name = ~pl.any_horizontal(pl.col(FACT[1:]).is_in(aliases["alias"].implode()))
         promotion = Promotion(self._ontology, givens, before, number)
-        blocked = promotion.consider(policy.queue(fit, _learned(before)), policy)
-        beliefs = promotion.beliefs()
+        blocked = promotion.consider(policy.queue(fit.filter(is_own_name), _learned(before)), policy)
+        said = candidates.filter("is_stated", is_own_name).sort(-pl.col("confidence"), *FACT)
+        blocked = pl.concat([promotion.keep_stated(said, policy), blocked])
+        beliefs, stated = promotion.beliefs(), promotion.stated(stated_before)
         refusals = refusals_of(candidates, blocked, beliefs, stored, aliases)
-        cited = pl.concat([judgement.evidence, entailment_evidence(promotion.entailed())])
-        news = _in_need_of_evidence(beliefs, stored.clear() if refresh else stored, refusals)
+        quoted = _held(stored, stated_before)
+        news = _in_need_of_evidence(_held(beliefs, stated), quoted.clear() if quote_all else quoted, refusals)
+        origins = origins_table(promotion.entailed())
+        cited = pl.concat([judgement.evidence, entailment_evidence(origins, judgement.evidence)])
+        news = pl.concat([news, _with_other_origins(origins, store.origins())])
         cited = cited.join(news, on=FACT, how="semi", maintain_order="left")
         evidence, aliases = self._recorder.quoted(cited, aliases)
-        listed = pl.concat([beliefs.select(FACT), refusals.select(FACT)])
+        listed = pl.concat(table.select(FACT) for table in (beliefs, stated, refusals)).unique().sort(FACT)
         return IterationRecord(
             number,
             beliefs,
@@ -65,6 +80,8 @@ class Loop:
             refusals,
             aliases,
             why_stopped(list(self._ontology.learned), beliefs, refusals, number),
+            stated,
+            _with_lapses(lapses, _learned(knowledge.beliefs).join(beliefs, on=FACT, how="anti")),
         )
 
     def _with_current_givens(self, stored: pl.DataFrame, givens: Givens, number: int) -> pl.DataFrame:
@@ -85,8 +102,12 @@ class Loop:
         near = store.current_refusals().filter(
             pl.col("reason").is_in(_NEAR_REASONS), pl.col("confidence") >= settings.NEAR_CONFIDENCE
         )
+        # A type that a relation lent would otherwise go on to vouch for that relation.
+        lent = store.origins().filter(pl.col("object") == "", pl.col("origin").struct.field("object") != "")
         return Knowledge(
-            beliefs,
+            beliefs.join(
+                _learned(beliefs).join(lent, on=FACT, how="semi"), on=FACT, how="anti", maintain_order="left"
+            ),
             negatives=pl.DataFrame(sorted(givens.false), FACTS, orient="row"),
             verdicts=store.pattern_verdicts(),
             premises=store.premises(),
@@ -113,10 +134,30 @@ def _learned(beliefs: pl.DataFrame) -> pl.DataFrame:
     return beliefs.filter(~pl.col("sources").list.first().is_in(["seed", "user"]))
 
 
-def _in_need_of_evidence(beliefs: pl.DataFrame, quoted: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFrame:
-    """New beliefs, those whose sources changed or whose premises may have, and the best of the refused."""
-    sources = pl.col("sources").list.join(",")
-    unchanged = quoted.filter(~pl.col("sources").list.contains("rules")).select(*FACT, sources)
-    changed = _learned(beliefs).select(*FACT, sources).join(unchanged, on=unchanged.columns, how="anti")
+def _without_the_unsettled(candidates: pl.DataFrame, lapses: pl.DataFrame) -> pl.DataFrame:
+    is_unsettled = pl.col("reason").is_null() & (pl.col("count") >= settings.MOST_LAPSES)
+    counted = candidates.join(lapses, on=FACT, how="left", maintain_order="left")
+    return counted.with_columns(reason=pl.when(is_unsettled).then(pl.lit("unsettled")).otherwise("reason"))
+
+
+def _with_lapses(lapses: pl.DataFrame, retracted: pl.DataFrame) -> pl.DataFrame:
+    every = pl.concat([lapses, retracted.select(*FACT, count=pl.lit(1, pl.Int64))])
+    return every.group_by(FACT).sum().sort(FACT)
+
+
+def _held(beliefs: pl.DataFrame, stated: pl.DataFrame) -> pl.DataFrame:
+    return pl.concat([beliefs.with_columns(is_belief=True), stated.with_columns(is_belief=False)])
+
+
+def _with_other_origins(now: pl.DataFrame, before: pl.DataFrame) -> pl.DataFrame:
+    """The FACTS that follow from another fact than they did, or that have begun or ceased to follow from one."""
+    return pl.concat([now, before]).unique(keep="none").select(FACT)
+
+
+def _in_need_of_evidence(held: pl.DataFrame, quoted: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFrame:
+    """New facts, those whose standing or sources changed or whose premises may have, and the best refused."""
+    marks = *FACT, "is_belief", pl.col("sources").list.join(",")
+    unchanged = quoted.filter(~pl.col("sources").list.contains("rules")).select(marks)
+    changed = _learned(held).select(marks).join(unchanged, on=unchanged.columns, how="anti")
     nearest = refusals.filter(pl.int_range(pl.len()).over("predicate") < settings.REFUSALS_QUOTED)
     return pl.concat([changed.select(FACT), nearest.select(FACT)])

@@ -14,18 +14,30 @@ class Ledger:
         self.origins: dict[Fact, Fact] = {}
         """Each belief, with the admitted fact that entails it (often itself)."""
 
-    def add(self, fact: Fact) -> None:
+    def add(self, fact: Fact, origin: Fact) -> None:
+        """`origin` is the fact itself, or the relation that needs it."""
         for entailed in self._ontology.entailments.of(fact):
             if entailed not in self.origins:
-                self.origins[entailed] = fact
+                self.origins[entailed] = origin
                 self._held.hold(entailed)
-        self.origins[fact] = fact
+        self.origins[fact] = origin
+
+    def missing_types(self, fact: Fact) -> list[Fact]:
+        """The categories that the arguments of the fact, and of what it entails, are not yet in."""
+        entailments = self._ontology.entailments
+        needed = (type_ for own in entailments.of(fact) for type_ in entailments.argument_types(own))
+        return [type_ for type_ in dict.fromkeys(needed) if type_ not in self.origins]
 
     def conflicts(self, fact: Fact) -> Iterator[Conflict]:
-        """Everything that stands against admitting the fact."""
+        """Everything that stands against admitting the fact, but for its arguments' types."""
         entailments = self._ontology.entailments
         entailed = entailments.of(fact)
-        together = Constraints(entailments, self._ontology.rivals, entailed)
+        # A category cannot clash with its own ancestors.
+        together = (
+            Constraints(entailments, self._ontology.rivals, entailed)
+            if fact.object and entailed[1:]
+            else None
+        )
         for own in entailed:
             if own in self._false:
                 yield Conflict("rejected", own, "is a negative in the ontology, or was rejected")
@@ -33,9 +45,12 @@ class Ledger:
                 continue
             for conflict in self._held.clashes(own):
                 is_exclusion = conflict.reason == "excluded"
-                yield conflict._replace(other=self.origins[conflict.other]) if is_exclusion else conflict
-            for conflict in together.clashes(own):
+                yield (
+                    conflict._replace(other=self._most_specific(conflict.other)) if is_exclusion else conflict
+                )
+            for conflict in together.clashes(own) if together else ():
                 yield Conflict(conflict.reason, fact, f"entails {conflict.other}, which clashes with {own}")
-            for needed in entailments.argument_types(own):
-                if needed not in self.origins:
-                    yield Conflict("argument type", needed, f"is not believed, and {own.predicate} needs it")
+
+    def _most_specific(self, fact: Fact) -> Fact:
+        origin = self.origins[fact]
+        return origin if bool(origin.object) == bool(fact.object) else fact

@@ -18,6 +18,8 @@ HIGHEST_SCORE = 0.99  # so that no one source makes a fact certain
 class PaperPolicy:
     """Only what every source extracts is trusted, and nothing is ever taken back."""
 
+    types_arguments = False
+
     def __init__(self, sources: list[Source]) -> None:
         self.sources, self.agreement = sources, Agreement(len(sources), independent=False)
 
@@ -37,6 +39,7 @@ class PaperPolicy:
             .agg(confidence=1 - (1 - pl.col("score").clip(0, HIGHEST_SCORE)).product(), sources="source")
             .with_columns(
                 bar=0.0,
+                is_stated=False,
                 reason=pl.when(pl.col("sources").list.len() < self.agreement.sources).then(
                     pl.lit("one source")
                 ),

@@ -20,7 +20,8 @@ CITED = pl.Schema({**EVIDENCE, "feature": pl.String(), "source": pl.String(), "s
 @dataclass(frozen=True)
 class Judgement:
     candidates: pl.DataFrame
-    """FACTS, confidence, its bar, sources (those that agree) and reason (null if it may be promoted)."""
+    """FACTS, confidence, its bar, sources (those that agree), reason (null if it may be promoted),
+    and `is_stated` if a passage says it surely enough to keep it even so."""
     evidence: pl.DataFrame
     """CITED, for those that may be promoted and some that came near."""
     patterns: pl.DataFrame
@@ -38,6 +39,8 @@ class Policy(Protocol):
     sources: list[Source]
     """In the order in which they answer."""
     agreement: Agreement
+    types_arguments: bool
+    """Whether a relation brings its arguments' types with it, or needs them to be believed first."""
 
     def earlier_patterns(self, store: Store) -> pl.DataFrame:
         """The SOURCE_PATTERNS that the sources carry over from the iteration before."""
@@ -76,7 +79,7 @@ def explanations(
         states = pl.col("place").is_not_null() & quotes_passages(source)
         evidence.append(rows.with_columns(states=states).select(*CITED).cast(CITED))
         patterns += [
-            table.select(*SOURCE_PATTERNS).cast(SOURCE_PATTERNS)
+            table.select(*SOURCE_PATTERNS).cast(SOURCE_PATTERNS).drop_nulls("support")
             for table in (own, rows)
             if "support" in table
         ]

@@ -9,7 +9,10 @@ from reader.learn import settings
 _SOURCES = pl.col("sources").list.join(" and ")
 _DETAILS = {
     "inferred only": pl.lit("A rule infers it, but no document supports it."),
-    "one source": pl.when(pl.col("sources").list.len() == 1)
+    "unsettled": pl.lit("It was promoted and retracted more than once, so its evidence is on the line."),
+    "one source": pl.when(pl.col("sources").list.len() == 1, pl.col("object") != "")
+    .then(pl.format("Only {} supports it, and no other document says it in other words.", _SOURCES))
+    .when(pl.col("sources").list.len() == 1)
     .then(pl.format("Only {} supports it, and two sources must agree.", _SOURCES))
     .otherwise(pl.lit("Too few sources cite evidence for it.")),
     "drift": pl.format(

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ontology.facts import FACT, Fact
+from ontology.facts import FACT, FACTS, Fact
 from reader.index.store import Index
 from reader.kb.record import ALIASES, QUOTED_EVIDENCE
 from reader.loop.policy import CITED
@@ -36,19 +36,23 @@ class Recorder:
         return evidence.select(*QUOTED_EVIDENCE), aliases.select(*ALIASES)
 
 
-def entailment_evidence(entailed: dict[Fact, Fact]) -> pl.DataFrame:
-    """CITED"""
-    facts, origins = (
-        pl.DataFrame(list(side), dict.fromkeys(FACT, pl.String), orient="row")
-        for side in (entailed, entailed.values())
-    )
-    rows = facts.with_columns(
-        origins.select(premises=pl.concat_list(pl.struct(FACT))).to_series(),
-        pattern=pl.format("entailed by {}", origins["predicate"]),
+def origins_table(entailed: dict[Fact, Fact]) -> pl.DataFrame:
+    """ORIGINS"""
+    facts, origins = (pl.DataFrame(list(side), FACTS, orient="row") for side in (entailed, entailed.values()))
+    return facts.with_columns(origin=origins.to_struct())
+
+
+def entailment_evidence(origins: pl.DataFrame, cited: pl.DataFrame) -> pl.DataFrame:
+    """CITED. A relation's statement is also quoted for what follows from it, such as its arguments' types."""
+    best = cited.filter("states", pl.col("object") != "").select("place", origin=pl.struct(FACT))
+    best = best.unique("origin", keep="first")
+    relation = pl.col("origin").struct.field("predicate")
+    rows = origins.join(best, on="origin", how="left", maintain_order="left").with_columns(
+        premises=pl.concat_list("origin"),
+        pattern=pl.format("entailed by {}", relation),
         weight=1.0,
-        place=None,
         source=pl.lit("ontology"),
-        states=False,
-        feature=origins["predicate"],
+        states=pl.col("place").is_not_null(),
+        feature=relation,
     )
     return rows.select(*CITED).cast(CITED)

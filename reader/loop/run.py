@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
@@ -17,6 +18,7 @@ from reader.kb.store import Store
 from reader.learn.model import Model
 from reader.loop.givens import Givens
 from reader.loop.iteration import Loop
+from reader.loop.policy import Policy
 from reader.loop.presets import choose_sources, set_up
 from reader.syphon.seeds import auto_seeds
 
@@ -28,6 +30,7 @@ class IterationSummary:
     promoted: dict[str, list[str]]
     """The new beliefs as the corpus spells them, the surest first. Not for predicates that only group."""
     retracted: int
+    stated: int
     stopped: dict[str, str]
 
 
@@ -83,14 +86,36 @@ def run_loop(
         keys = pl.Series([key for fact in (*given.true, *given.false) for key in fact[1:]])
         policy = set_up(preset, chosen, extra_sources, ontology, index, keys, model)
         meta["agreement"] = policy.agreement._asdict()
+        meta["rejected patterns"] = _rejected_patterns(store)
+        if store.last_iteration and store.get_meta("ontology") != meta["ontology"]:
+            keep(_as_if_fresh(loop, store, numbers[0], policy, meta))
+            numbers = numbers[1:]
         for number in numbers:
-            meta["rejected patterns"] = sorted(
-                [*key] for key, right in store.pattern_verdicts().items() if not right
-            )
-            changed = any(
-                store.get_meta(key) != meta[key] for key in ("ontology", "fingerprint", "rejected patterns")
-            )
-            keep(loop.iterate(number, policy, refresh=changed))
+            meta["rejected patterns"] = _rejected_patterns(store)
+            changed = any(store.get_meta(key) != meta[key] for key in ("fingerprint", "rejected patterns"))
+            keep(loop.iterate(number, policy, quote_all=changed, forgive=changed))
+
+
+def _rejected_patterns(store: Store) -> list[list[str]]:
+    return sorted([*key] for key, right in store.pattern_verdicts().items() if not right)
+
+
+def _as_if_fresh(
+    loop: Loop, store: Store, number: int, policy: Policy, meta: dict[str, object]
+) -> IterationRecord:
+    """An edited ontology is learned again from its seeds, aside, so that nothing of the old one lingers.
+
+    The run keeps its history and its verdicts, and goes on from the iteration that the new one has reached.
+    """
+    with TemporaryDirectory() as folder, closing(Store.create(folder)) as aside:
+        for key, value in meta.items():
+            aside.set_meta(key, value)
+        aside.copy_verdicts(store)
+        again = loop.writing_to(aside)
+        aside.record(again.start())
+        for earlier in range(1, number):
+            aside.record(again.iterate(earlier, policy))
+        return again.iterate(number, policy, quote_all=True)
 
 
 def _with_auto_seeds(ontology: Ontology, index: Index) -> Ontology:
@@ -120,5 +145,10 @@ def _summary(ontology: Ontology, record: IterationRecord, before: pl.DataFrame) 
             promoted.setdefault(predicate, []).append(f"{subject} → {value}" if value else subject)
     retracted = before.join(record.beliefs, on=FACT, how="anti").height
     return IterationSummary(
-        record.number, record.beliefs.height, dict(sorted(promoted.items())), retracted, record.stopped
+        record.number,
+        record.beliefs.height,
+        dict(sorted(promoted.items())),
+        retracted,
+        record.stated.height,
+        record.stopped,
     )

@@ -36,6 +36,7 @@ def infer_facts(
     top: int | None = None,
     time_limit: float | None = None,
     progress: Progress | None = None,
+    include: str | None = None,
 ) -> Result:
     """New facts, each with its confidence, rule and premises. Without a file, rules are mined first."""
     if min_confidence is None:
@@ -46,7 +47,7 @@ def infer_facts(
     if out:
         check_destination(Path(out), TABLE_SUFFIXES, [source, rules, ontology])
     given = read_rules(Path(rules)) if rules else None
-    triples = read_triples(source, ontology, progress)
+    triples = read_triples(source, ontology, progress, include)
     graph = Graph(triples.facts)
     applied: Sequence[Rule]
     if given is None:
@@ -88,6 +89,7 @@ def rank_answers(
     top: int | None = 20,
     time_limit: float | None = None,
     progress: Progress | None = None,
+    include: str | None = None,
 ) -> Result:
     """The likeliest unknown objects of a subject, or subjects of an object, each with its best rule."""
     name = subject or object
@@ -96,7 +98,7 @@ def rank_answers(
     settings = replace(ranking.SETTINGS, heads=(predicate,), max_body=max_body)
     if out:
         check_destination(Path(out), TABLE_SUFFIXES, [source, ontology])
-    triples = read_triples(source, ontology, progress)
+    triples = read_triples(source, ontology, progress, include)
     graph = Graph(triples.facts)
     if predicate in graph.category_numbers:
         raise InputError(f"{predicate} is a category. Ask about a relation.")

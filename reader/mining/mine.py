@@ -54,6 +54,7 @@ def mine_rules(
     examples: int = 0,
     time_limit: float | None = None,
     progress: Progress | None = None,
+    include: str | None = None,
 ) -> Result:
     """The rules of a run's folder or a file of triples. A setting of None is the preset's."""
     if preset.lower() not in PRESETS:
@@ -71,7 +72,7 @@ def mine_rules(
     )
     if out:
         check_destination(Path(out), TABLE_SUFFIXES + PROLOG_SUFFIXES, [source, ontology])
-    triples = read_triples(source, ontology, progress)
+    triples = read_triples(source, ontology, progress, include)
     graph = Graph(triples.uninferred)
     rules, remarks = learn(triples, graph, settings, time_limit, progress)
     rules = rules[:top]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from ontology.agreement import STATED
 from ontology.errors import InputError
 from ontology.facts import FACT, FACTS
 from ontology.files import RDF_SUFFIXES, suffix_of
@@ -33,12 +34,17 @@ class Triples:
 
 
 def read_triples(
-    source: str | Path, ontology: str | Path | None = None, progress: Progress | None = None
+    source: str | Path,
+    ontology: str | Path | None = None,
+    progress: Progress | None = None,
+    include: str | None = None,
 ) -> Triples:
     """`ontology` is for a file of triples; given with a run, it replaces the run's own."""
     path = Path(source)
     if path.is_dir():
-        triples = _read_run(path)
+        triples = _read_run(path, include)
+    elif include:
+        raise InputError(f"--include is for a run, and {path} is not a run's folder. Leave it out.")
     else:
         facts = _read_rdf(path) if suffix_of(path) in RDF_SUFFIXES else _read_delimited(path)
         if facts.is_empty():
@@ -102,8 +108,9 @@ def _read_rdf(path: Path) -> pl.DataFrame:
     return read_rdf_facts(path).with_columns(confidence=1.0)
 
 
-def _read_run(folder: Path) -> Triples:
+def _read_run(folder: Path, include: str | None) -> Triples:
     from ontology.yaml_format import from_yaml
+    from reader.kb.browse import standings_for
     from reader.kb.store import Store
     from rules.source import uninferred
 
@@ -111,6 +118,8 @@ def _read_run(folder: Path) -> Triples:
         if store.last_iteration is None:
             raise InputError(f"{folder} holds no iteration yet. Start or continue it with `macroreader run`.")
         beliefs, ontology = store.current_beliefs(), from_yaml(store.get_meta("ontology"))
+        if STATED in standings_for(include):
+            beliefs = pl.concat([beliefs, store.current_stated()]).sort(FACT)
         spellings = dict(store.execute("SELECT key, spelling FROM names"))
         negatives = [fact for fact, is_accepted in store.fact_verdicts().items() if not is_accepted]
         return Triples(

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from ontology.arrays import Floats, Ints, Values
-from ontology.features import NOWHERE, ONCE, Arguments, Features, FeatureSource
-from ontology.identity import FORM, part_of
+from ontology.features import NOWHERE, ONCE, Features, FeatureSource
+from ontology.identity import part_of
 from ontology.model import Category, Relation
 from reader.syphon.assessment import Assessor
 from reader.syphon.corpus import Corpus
@@ -32,11 +32,11 @@ _WORDING = (
     .then(pl.format("the {} of _", _LABEL))
     .otherwise(pl.lit("_ is often mentioned"))
 )
-_PAIR_WORDING = pl.format("{} {}", FORM.str.replace(" is ", " is a "), _LABEL)
 
 
 class HearstFeatures(FeatureSource):
     name = "syphon"
+    states_categories = True
 
     def name_features(self) -> dict[str, Features]:
         names = self.names
@@ -48,10 +48,6 @@ class HearstFeatures(FeatureSource):
         mentioned = mentioned.filter(~pl.col("item").is_in(self._labels_in_names["item"].implode()))
         rows = [labelled, mentioned.with_columns(NOWHERE, form=pl.lit(_UNLABELLED), label=pl.lit(""))]
         return {"labels": Features.of_parts(pl.concat(rows, how="vertical_relaxed"), _WORDING).merged()}
-
-    def pair_features(self, arguments: Arguments) -> dict[str, Features]:
-        rows = arguments.only(self._names_in_labels, "first", "second")
-        return {"names in labels": Features.of_parts(rows, _PAIR_WORDING)}
 
     def assess(
         self, predicate: Category | Relation, items: Ints, believed: Ints, verdicts: dict[str, bool]
@@ -128,18 +124,3 @@ class HearstFeatures(FeatureSource):
             borne_out = agree.filter(pl.col("agrees").mean().over("label") >= LEAST_BORNE_OUT)
             parts.append(named.join(borne_out, on="label", how="semi", maintain_order="left"))
         return pl.concat(parts).with_columns(ONCE)
-
-    @cached_property
-    def _names_in_labels(self) -> pl.DataFrame:
-        """A name inside another's label: "football" in "Arsenal is a professional football club"."""
-        words = _LABEL.str.split(" ")
-        hits = self._hits.filter(words.list.len() > 1).with_columns(
-            label=words.list.last(), word=words.list.head(words.list.len() - 1)
-        )
-        rows = hits.explode("word")
-        second = self.names.numbers(rows["word"]).fill_null(
-            self.names.numbers(rows["word"].str.to_titlecase())
-        )
-        return rows.select(
-            ONCE, "place", "label", first="item", second=second, form=pl.lit("_1 is _2")
-        ).drop_nulls()

@@ -7,13 +7,13 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ontology.arrays import Flags, Ints, number, spread
-from reader.text.chunks import POSSESSIVES, ROLES, classify, find_spans
+from ontology.arrays import Ints, number, spread
+from reader.text.chunks import POSSESSIVES, ROLES, Classes, classify, find_spans
 from reader.text.forms import LONGEST_NAME, MOST_WORDS, forms_table, tidied
 from reader.text.plurals import HIDDEN_PLURALS
 from reader.text.tagger import Tagger
 from reader.text.tags import TAG_TYPE, TAGS, tagged
-from reader.text.tokens import Tokens, tokenise
+from reader.text.tokens import Words, tokenise
 
 ROLE_TYPE = pl.Enum(ROLES)
 
@@ -40,10 +40,7 @@ def analyse(paragraphs: pl.Series, tagger: Tagger) -> TaggedText:
     order = order[np.argsort((start * 16 + end - start)[order], kind="stable")]
     start, end, role = start[order], end[order], role[order]
 
-    # A second capital shows a name ("New York"), unless it is a letter's ("Vitamin C").
-    lone_capital = (end - start == 1) | ~classes.name[end - 1]
-    case_known = ~(classes.headline[start] | (classes.placed[start] & lone_capital))
-    name, names = _name_spans(tokens, start, end, case_known)
+    name, names = name_spans(tokens, classes, start, end)
 
     sentence = np.cumsum(tokens.opens, dtype=np.uint32) - np.uint32(1)
     capitalised = names["key"].str.contains(r"\p{Lu}").to_numpy()
@@ -68,10 +65,13 @@ def analyse(paragraphs: pl.Series, tagger: Tagger) -> TaggedText:
     return TaggedText(tokens.vocabulary, token_table, sentences, mentions, names)
 
 
-def _name_spans(tokens: Tokens, start: Ints, end: Ints, case_known: Flags) -> tuple[Ints, pl.DataFrame]:
+def name_spans(tokens: Words, classes: Classes, start: Ints, end: Ints) -> tuple[Ints, pl.DataFrame]:
     """Each span's row among the distinct forms (-1 if it is too long for a name), and those forms."""
-    wording, example = number(_fingerprints(tokens.word, start, end) << 1 | case_known)
-    spellings = _spell(tokens, start[example], end[example])
+    # A second capital shows a name ("New York"), unless it is a letter's ("Vitamin C").
+    lone_capital = (end - start == 1) | ~classes.name[end - 1]
+    case_known = ~(classes.headline[start] | (classes.placed[start] & lone_capital))
+    wording, example = number(fingerprints(tokens.word, start, end) << 1 | case_known)
+    spellings = spell(tokens, start[example], end[example])
     forms = forms_table(spellings, pl.Series(case_known[example]))
 
     fits = (spellings.str.len_chars() <= LONGEST_NAME).to_numpy()
@@ -82,7 +82,7 @@ def _name_spans(tokens: Tokens, start: Ints, end: Ints, case_known: Flags) -> tu
     return row[wording], forms[example]
 
 
-def _fingerprints(word: Ints, start: Ints, end: Ints) -> Ints:
+def fingerprints(word: Ints, start: Ints, end: Ints) -> Ints:
     """A 64-bit hash of each span's words, so that only distinct spans are ever spelled out."""
     hashes = np.zeros(len(start), np.uint64)
     rows = np.arange(len(start))
@@ -93,7 +93,7 @@ def _fingerprints(word: Ints, start: Ints, end: Ints) -> Ints:
     return hashes
 
 
-def _spell(tokens: Tokens, start: Ints, end: Ints) -> pl.Series:
+def spell(tokens: Words, start: Ints, end: Ints) -> pl.Series:
     word = pl.lit(tokens.vocabulary)
     spaced = pl.select(pl.when(word.is_in([*POSSESSIVES, ","])).then(word).otherwise(" " + word)).to_series()
     parts = spaced.to_arrow().take(tokens.word[spread(start, end - start)])

@@ -8,7 +8,7 @@ from ontology.arrays import Flags, Ints
 from reader.text import words
 from reader.text.arrays import after, before
 from reader.text.tags import Tags, tagged
-from reader.text.tokens import Tokens
+from reader.text.tokens import Words
 
 ROLES = ("phrase", "joined", "modifier", "head")
 POSSESSIVES = {"'s", "’s", "'", "’"}
@@ -30,7 +30,7 @@ def _cased(lower_case: frozenset[str]) -> frozenset[str]:
     return lower_case | {word.capitalize() for word in lower_case}
 
 
-def classify(tokens: Tokens, tags: Tags) -> Classes:
+def classify(tokens: Words, tags: Tags) -> Classes:
     inside = ~tokens.opens
     wordlike = tokens.matching(r"\p{L}") & ~tokens.matching(r"[@\\_]|//|^www\.|^['’]|^.{41}")
     wordlike &= ~tokens.among(words.NUMBER_SIGNS)
@@ -69,13 +69,13 @@ def classify(tokens: Tokens, tags: Tags) -> Classes:
     )
 
 
-def _in_headline(tokens: Tokens, tags: Tags, capital: Flags, wordlike: Flags) -> Flags:
+def _in_headline(tokens: Words, tags: Tags, capital: Flags, wordlike: Flags) -> Flags:
     starts = np.flatnonzero(tokens.opens)
     lower = wordlike & ~capital & ~tagged(tags, "DT IN CC TO") & ~tokens.among(words.PARTICLES)
     return np.repeat(~np.logical_or.reduceat(lower, starts), np.diff(starts, append=len(tags)))
 
 
-def _gerunds(tokens: Tokens, tags: Tags) -> Flags:
+def _gerunds(tokens: Words, tags: Tags) -> Flags:
     """Forms in -ing with no object after them and no auxiliary before: "such as swimming and diving"."""
     gerund = tagged(tags, "VBG") & ~tokens.among(_cased(words.NOT_GERUNDS))
     ends = after(tagged(tags, ". , : -RRB- -LRB- CC VBZ VBD MD") | tokens.opens)
@@ -84,7 +84,7 @@ def _gerunds(tokens: Tokens, tags: Tags) -> Flags:
     return gerund & ends & ~verbal
 
 
-def _nouns_by_position(tokens: Tokens, tags: Tags, nominal: Flags) -> Flags:
+def _nouns_by_position(tokens: Words, tags: Tags, nominal: Flags) -> Flags:
     """Words tagged as adjectives or verbs where only a noun can stand."""
     inside = ~tokens.opens
     adjective = tagged(tags, "JJ") & ~tokens.among(words.UNCLASSIFYING)
@@ -106,7 +106,7 @@ def _nouns_by_position(tokens: Tokens, tags: Tags, nominal: Flags) -> Flags:
     )
 
 
-def _inner_words(tokens: Tokens, name: Flags) -> Flags:
+def _inner_words(tokens: Words, name: Flags) -> Flags:
     """The particles and commas that have the same name on both sides."""
     inside = ~tokens.opens
     particle = tokens.among(words.PARTICLES) & inside
@@ -117,7 +117,7 @@ def _inner_words(tokens: Tokens, name: Flags) -> Flags:
     return single | double | before(double) | (comma & inside)
 
 
-def find_spans(tokens: Tokens, tags: Tags, classes: Classes) -> tuple[Ints, Ints, Ints]:
+def find_spans(tokens: Words, tags: Tags, classes: Classes) -> tuple[Ints, Ints, Ints]:
     """The start, end and role of every mention, in no order."""
     name, noun, adjective = classes.name, classes.noun, classes.adjective
     inside = ~tokens.opens
@@ -162,7 +162,7 @@ def _extend_left(starts: Ints, run_start: Ints, run_end: Ints, inside: Flags) ->
 
 
 def _joined(
-    tokens: Tokens, tags: Tags, start: Ints, end: Ints, noun_start: Ints, noun_end: Ints
+    tokens: Words, tags: Tags, start: Ints, end: Ints, noun_start: Ints, noun_end: Ints
 ) -> tuple[Ints, Ints]:
     """Names that may reach across a small word. The corpus's counts later tell which are one thing."""
     inside = np.append(~tokens.opens, [False, False, False])

@@ -42,11 +42,11 @@ _SPACES = "".join(map(chr, range(33)))
 
 
 @dataclass(frozen=True)
-class Tokens:
-    paragraphs: pl.Series
+class Words:
+    """Sentences as a column of tokens."""
+
     vocabulary: pl.Series
     word: Ints  # For each token, its row of the vocabulary.
-    offset: Ints  # For each token, its first byte, counted through all the paragraphs.
     opens: Flags  # For each token, whether it is the first of a sentence.
 
     def matching(self, pattern: str) -> Flags:
@@ -59,6 +59,14 @@ class Tokens:
         return self.vocabulary.is_in(list(words)).to_numpy().take(self.word, mode="wrap")
 
 
+@dataclass(frozen=True)
+class Tokens(Words):
+    """With the text that they were cut from."""
+
+    paragraphs: pl.Series
+    offset: Ints  # For each token, its first byte, counted through all the paragraphs.
+
+
 def tokenise(paragraphs: pl.Series) -> tuple[Tokens, pl.DataFrame]:
     """The tokens, and the sentences (paragraph, text). Citation marks stay in the text but are no tokens."""
     paragraphs = paragraphs.cast(pl.String).fill_null("")
@@ -66,17 +74,17 @@ def tokenise(paragraphs: pl.Series) -> tuple[Tokens, pl.DataFrame]:
     vocabulary, word, offset = _split(data, bounds)
     first_tokens = np.searchsorted(offset, bounds)
     opens = marked(len(word) + 1, first_tokens)[:-1]
-    tokens = Tokens(paragraphs, vocabulary, word, offset, opens)
-    spaced = data.take(offset - 1) <= 32
+    tokens = Tokens(vocabulary, word, opens, paragraphs, offset)
+    spaced = (data.take(offset - 1) <= 32) | opens
 
     kept = ~_citation_marks(tokens, spaced)
     if not kept.all():
         word, offset, spaced = word[kept], offset[kept], spaced[kept]
         opens = marked(len(word) + 1, np.searchsorted(offset, bounds))[:-1]
-        tokens = Tokens(paragraphs, vocabulary, word, offset, opens)
+        tokens = Tokens(vocabulary, word, opens, paragraphs, offset)
 
     opens = _cap_length(opens | _sentence_breaks(tokens, spaced))
-    return Tokens(paragraphs, vocabulary, word, offset, opens), _sentences(data, bounds, offset[opens])
+    return Tokens(vocabulary, word, opens, paragraphs, offset), _sentences(data, bounds, offset[opens])
 
 
 def _split(data: NDArray[np.uint8], bounds: Ints) -> tuple[pl.Series, Ints, Ints]:

@@ -63,3 +63,4 @@ NOT_GERUNDS = word_set("""
     going becoming remaining meaning depending involving containing excluding notwithstanding existing
 """)
 AUXILIARIES = word_set("am is are was were be been being has have do does 's 're 'm")
+PREPOSITIONS = word_set("about against as at by for from in into of on over to under with within")

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, session, url_for
 from werkzeug.wrappers import Response
 
+from ontology.agreement import BELIEF, STATED
 from ontology.errors import InputError
 from ontology.fact import Fact
 from reader.kb import browse, feedback
@@ -80,7 +81,8 @@ def changes() -> str:
 
 
 @pages.get("/beliefs")
-def beliefs() -> str:
+@pages.get("/stated", endpoint="stated", defaults={"stated": True})
+def beliefs(stated: bool = False) -> str:
     predicate = _argument("predicate") and g.view.find_predicate(_argument("predicate"))
     chosen = browse.Beliefs(
         g.view,
@@ -89,8 +91,15 @@ def beliefs() -> str:
         search=_argument("q"),
         min_confidence=request.args.get("min", 0.0, type=float),
         only_new=bool(_argument("new")),
+        standings=[STATED if stated else BELIEF],
     )
-    order = _argument("sort") if _argument("sort") in browse.BELIEF_ORDERS else "iteration"
+    order = (
+        _argument("sort")
+        if _argument("sort") in browse.BELIEF_ORDERS
+        else "confidence"
+        if stated
+        else "iteration"
+    )
     descending = _argument("order") != "up"
     paging = _paging(chosen.count())
     return render_template(
@@ -100,7 +109,8 @@ def beliefs() -> str:
         descending=descending,
         paging=paging,
         predicate=predicate,
-        totals=browse.growth(g.view).get(predicate),
+        stated=stated,
+        totals=None if stated else browse.growth(g.view).get(predicate),
         near=g.view.near_name(_argument("q")) if _argument("q") and not paging["count"] else "",
     )
 
@@ -112,7 +122,7 @@ def entity() -> str:
     shown = [row for row in card["categories"] if row["predicate"] in specific] + card["relations"]
     quoted = (
         row | {"evidence": passages, "forms": forms_of_fact(g.view, row["keys"])}
-        for row in shown + card["incoming"]
+        for row in shown + card["incoming"] + card["stated"]
         if (passages := [each for each in evidence(g.view, row["keys"], _iteration()) if each["quotation"]])
     )
     return render_template(

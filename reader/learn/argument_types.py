@@ -1,0 +1,80 @@
+"""How likely the argument of a link is to be in a category, given both the name and the slot that it fills.
+
+Nearly all the names after "married" are people, so there a name need only not look like something else. After
+a comma, it must look very much like a member. Names are put in grades of likeness, and a slot's share of
+members is fitted by EM, as the mixture of members' and others' grades that its own names show.
+"""
+
+import numpy as np
+
+from ontology.arrays import Flags, Floats
+from reader.learn import settings
+from reader.learn.likeness import Likeness
+from reader.learn.links import LinkTable
+
+_LEVELS = len(settings.GRADE_QUANTILES) + 1
+_RIVAL, _MEMBER, _UNFIT = range(2 * _LEVELS, 2 * _LEVELS + len("rmu"))
+"""The grades below these are the levels of rare names, and then those of well-seen ones."""
+_GRADES = _UNFIT + 1
+
+
+class ArgumentTypes:
+    def __init__(self, links: LinkTable, likeness: Likeness) -> None:
+        self._links, self._likeness = links, likeness
+        self._ends, _ = links.some_ends(links.ends.slot, settings.MOST_FILLERS)
+        self._fillers = self._ends.argument[:: 1 + len(self._ends.argument) // settings.GRADED_NAMES]
+        self._is_well_seen = likeness.uses >= settings.MOST_USES
+        self._slots = int(links.ends.slot.max(initial=0)) + 1
+        self._cells = links.ends.slot * np.int32(_GRADES)
+
+    def probabilities(self, is_member: Flags, is_rival: Flags, is_eligible: Flags) -> list[Floats]:
+        """For each link's first argument, and for its second. A rival is believed to be something else."""
+        grade = np.where(is_eligible, np.uint8(_RIVAL), np.uint8(_UNFIT))
+        scores, is_open = self._likeness.scores(is_member, is_eligible), is_eligible & ~is_rival & ~is_member
+        for band in (0, 1):
+            in_band = is_open & (self._is_well_seen == band)
+            usual = np.append(scores[self._fillers[in_band[self._fillers]]], 0)
+            edges = np.quantile(usual, settings.GRADE_QUANTILES).astype(np.float32)
+            grade[in_band] = band * _LEVELS + edges.searchsorted(scores[in_band])
+        grade[is_member] = _MEMBER
+        counts = np.bincount(
+            self._ends.slot * _GRADES + grade[self._ends.argument], minlength=self._slots * _GRADES
+        )
+        table = _by_slot_and_grade(counts.reshape(-1, _GRADES).astype(np.float32))
+        return np.split(table.ravel().take(self._cells + grade.take(self._links.ends.argument)), 2)
+
+
+def _by_slot_and_grade(counts: Floats) -> Floats:
+    members, unknown = counts[:, _MEMBER], counts[:, :_MEMBER]
+    purity = (
+        members**2
+        / (members + counts[:, _RIVAL] + 1)
+        / (counts[:, :_UNFIT].sum(axis=1) + settings.FEWEST_SHARING)
+    )
+    bands = np.split(counts[:, :_RIVAL], 2, axis=1)
+    ratio = np.concatenate([*(_likelihood_ratios(band, purity**2) for band in bands), [0]], dtype=np.float32)
+    names = unknown.sum(axis=1)
+    share = assumed = (members + settings.USUAL_MEMBER_SHARE) / (members + names + 1)
+    for _ in range(settings.TYPING_ROUNDS):
+        share = (np.einsum("ij,ij->i", unknown, _posterior(share, ratio)) + assumed) / (names + 1)
+    return np.column_stack([_posterior(share, ratio), np.ones_like(share), np.zeros_like(share)])
+
+
+def _likelihood_ratios(counts: Floats, purity: Floats) -> Floats:
+    """How much commoner each level is among unknown members than among names at large.
+
+    The members are what the purest slots hold beyond the usual, where the lowest level is taken to have none.
+    """
+    usual = _shares(counts.sum(axis=0) + 1)
+    ratio = _shares(purity @ counts + np.arange(_LEVELS)) / usual
+    excess = np.maximum.accumulate(np.maximum(ratio - ratio[0], 0)) + np.finfo(np.float32).eps
+    return excess / (excess @ usual)
+
+
+def _posterior(share: Floats, ratio: Floats) -> Floats:
+    odds = np.outer(share / (1 - share), ratio)
+    return odds / (1 + odds)
+
+
+def _shares(counts: Floats) -> Floats:
+    return counts / counts.sum()

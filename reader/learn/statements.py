@@ -1,0 +1,222 @@
+"""The statements of one iteration: the links that, each read alone, clearly say a fact."""
+
+from functools import cache, cached_property
+
+import numpy as np
+import polars as pl
+
+from ontology.arrays import Floats, Ints, Values, marked, pair
+from ontology.facts import FACT, FACTS, Knowledge
+from ontology.links import MANNERS
+from ontology.model import Ontology, Relation
+from ontology.values import DATE
+from reader.learn import settings
+from reader.learn.anchors import Anchors
+from reader.learn.argument_types import ArgumentTypes
+from reader.learn.likeness import Likeness
+from reader.learn.links import LinkTable
+from reader.learn.paths import Candidates, Examples, PathPrecision
+from reader.learn.variants import fullest_objects
+from reader.text.names import name_key
+
+STATEMENTS = pl.Schema(
+    {
+        **FACTS,
+        "source": pl.String(),
+        "feature": pl.String(),  # the identity of its path
+        "pattern": pl.String(),
+        "place": pl.UInt64(),
+        "probability": pl.Float64(),  # that its path states the relation
+        "subject_type": pl.Float32(),  # the probability that the argument is of its type
+        "object_type": pl.Float32(),
+        **dict.fromkeys(MANNERS, pl.UInt8()),
+        "is_anchor": pl.Boolean(),  # whether it has one of the relation's labels
+        "is_known": pl.Boolean(),  # whether another statement bears it out
+        "is_full": pl.Boolean(),  # whether it gives all of the object, and not only a date's year
+    }
+)
+"""The best statements of each fact come first."""
+
+
+class StatementReader:
+    """Holds what does not change from one iteration to the next."""
+
+    def __init__(self, ontology: Ontology, links: LinkTable, labels: pl.DataFrame | None) -> None:
+        self.ontology, self.links = ontology, links
+        self.types = ArgumentTypes(links, Likeness(links, labels))
+        self.labelled = cache(Anchors(ontology, links).of)
+        self.value_ends = cache(
+            lambda kind: np.split(links.are_values(kind)[links.ends.argument].astype(np.float32), 2)
+        )
+
+    @cached_property
+    def years(self) -> Ints:
+        """For each argument, the first with its year if it is a date, and otherwise itself."""
+        dates = np.flatnonzero(self.links.are_values(DATE))
+        table = self.links.arguments[dates].select(year=pl.col("key").str.extract(r"^(-?\d+)"), row=dates)
+        years = np.arange(self.links.arguments.height, dtype=np.int32)
+        years[dates] = table.select(pl.col("row").min().over("year")).to_series()
+        return years
+
+
+class Statements:
+    def __init__(
+        self, reader: StatementReader, knowledge: Knowledge, verdicts: dict[str, dict[str, bool]]
+    ) -> None:
+        self._reader, self._links, self._ontology = reader, reader.links, reader.ontology
+        self._knowledge, self._verdicts = knowledge, verdicts
+        self._type = cache(self._of_type)
+        aliases = pl.DataFrame(
+            list(knowledge.aliases.items()), {"alias": pl.String, "key": pl.String}, orient="row"
+        )
+        alias, key = (self._links.numbers(side) for side in aliases)
+        self._canonical = np.arange(self._links.arguments.height, dtype=np.int32)
+        self._canonical[alias[(alias >= 0) & (key >= 0)]] = key[(alias >= 0) & (key >= 0)]
+        relations = [own for own in self._ontology.learned.values() if isinstance(own, Relation)]
+        judged = {relation.name: self._judge(relation) for relation in relations}
+        table = pl.concat(self._clear(relation, judged) for relation in relations)
+        paths, which = np.unique(table["path"].to_numpy(), return_inverse=True)
+        doubt = (1 + settings.MANNER_DOUBT * pl.sum_horizontal(MANNERS)) / pl.col("probability")
+        order = (
+            *FACT,
+            ~pl.col("is_full"),
+            doubt / pl.col("subject_type") / pl.col("object_type"),
+            "place",
+            "feature",
+        )
+        table = table.with_columns(self._links.named(paths)[which]).sort(order)
+        self.table = (
+            table.select(*STATEMENTS).cast(STATEMENTS).filter(pl.struct(*FACT, "place").is_first_distinct())
+        )
+
+    @cached_property
+    def _members(self) -> pl.DataFrame:
+        members = self._knowledge.beliefs.filter(object="")
+        denied = self._knowledge.negatives.filter(object="")
+        table = pl.concat([members.select(*FACT, true=True), denied.select(*FACT, true=False)])
+        return table.with_columns(row=self._links.numbers(table["subject"])).filter(pl.col("row") >= 0)
+
+    def _of_type(self, name: str) -> list[Floats]:
+        category, arguments = self._ontology.categories[name], self._links.arguments
+        is_other = pl.col("predicate").is_in(list(self._ontology.rivals(name))) & pl.col("true")
+        is_other |= pl.col("predicate").is_in(list(self._ontology.above([name]))) & ~pl.col("true")
+        members, others = (
+            self._members.filter(own)["row"].to_numpy()
+            for own in ((pl.col("predicate") == name) & pl.col("true"), is_other)
+        )
+        fits = np.where(
+            np.append(arguments["proper"], False), category.admits(proper=True), category.admits(proper=False)
+        )
+        fits[self._links.numbers(pl.Series([*map(name_key, category.labels)]))] = (
+            False  # a drug is no drug's name
+        )
+        is_member, is_rival = (marked(arguments.height, rows)[self._canonical] for rows in (members, others))
+        return self._reader.types.probabilities(
+            is_member, is_rival, fits[:-1] & ~arguments["is_value"].to_numpy()
+        )
+
+    def _candidates(self, relation: Relation) -> Candidates:
+        links, reader = self._links, self._reader
+        domain, ends = self._type(relation.domain), (links.first, links.second)
+        range_ = reader.value_ends(relation.value_type) if relation.value_type else self._type(relation.range)
+        ways = []
+        for is_turned in (0, 1):
+            subject, value = ends[is_turned], ends[1 - is_turned]
+            types = domain[is_turned], range_[1 - is_turned]
+            link = np.flatnonzero(np.minimum(*types) >= settings.LEAST_TYPE)
+            link = link[self._canonical[subject[link]] != self._canonical[value[link]]]
+            subject, value, path = (
+                self._canonical[subject[link]],
+                self._canonical[value[link]],
+                links.path[link],
+            )
+            turn = is_turned * (not relation.symmetric)
+            ways.append(
+                Candidates(
+                    link,
+                    subject,
+                    value,
+                    *(own[link] for own in types),
+                    2 * path + is_turned,
+                    2 * links.core[path] + turn,
+                    links.place[link],
+                    reader.labelled(relation)[path],
+                )
+            )
+        return Candidates.joined(*ways)
+
+    def _pairs(self, relation: Relation, facts: pl.DataFrame) -> Ints:
+        facts = facts.filter(predicate=relation.name)
+        subject, value = (
+            self._links.numbers(facts["subject"]),
+            self._links.numbers(facts["object"], relation.value_type),
+        )
+        is_seen = (subject >= 0) & (value >= 0)
+        return pair(subject[is_seen], self._tested(relation, value[is_seen]))
+
+    def _tested(self, relation: Relation, values: Ints) -> Ints:
+        return self._reader.years[values] if relation.value_type == DATE else values
+
+    def _judge(self, relation: Relation) -> tuple[Candidates, PathPrecision]:
+        rows, knowledge = self._candidates(relation), self._knowledge
+        given = Examples(self._pairs(relation, self._given), self._pairs(relation, knowledge.negatives))
+        verdicts = np.full(len(rows.link), np.nan)
+        if own := self._verdicts[relation.name]:
+            paths, which = np.unique(rows.path, return_inverse=True)
+            features = self._links.named(paths)["feature"]
+            verdicts = features.replace_strict(own, default=None, return_dtype=pl.Float64).to_numpy()[which]
+        tested = Candidates(**vars(rows) | {"object": self._tested(relation, rows.object)})
+        return rows, PathPrecision(tested, given, verdicts)
+
+    @cached_property
+    def _given(self) -> pl.DataFrame:
+        return self._knowledge.beliefs.filter(pl.col("sources").list.first().is_in(["seed", "user"]))
+
+    def _clear(self, relation: Relation, judged: dict[str, tuple[Candidates, PathPrecision]]) -> pl.DataFrame:
+        rows, precision = judged[relation.name]
+        clear = np.flatnonzero(precision.of_path >= settings.CLEAR_STATEMENT)
+        rows, probability, is_anchor = rows[clear], precision.of_path[clear], precision.is_anchor[clear]
+        for other in self._competitors(relation):
+            theirs, their_precision = judged[other]
+            claims = np.where(their_precision.is_anchor, 1, their_precision.of_path)
+            strong = claims >= settings.RIVAL_PRECISION
+            claim = Values.highest(theirs.path[strong], claims[strong]).at(rows.path)
+            probability = np.where(is_anchor, probability, probability * (1 - claim))
+        keys = self._links.arguments["key"]
+        table = pl.DataFrame(
+            {
+                "predicate": pl.repeat(relation.name, len(clear), dtype=pl.String, eager=True),
+                "subject": keys.gather(rows.subject),
+                "object": keys.gather(rows.object),
+                "path": rows.path,
+                "place": rows.place,
+                "probability": probability,
+                "subject_type": rows.subject_type,
+                "object_type": rows.object_type,
+                "is_anchor": is_anchor,
+                "is_known": precision.is_known[clear],
+                **{
+                    name: manner[rows.link] for name, manner in zip(MANNERS, self._links.manners, strict=True)
+                },
+            }
+        ).filter(pl.col("probability") >= settings.CLEAR_STATEMENT)
+        return fullest_objects(table, relation, self._given)
+
+    def _competitors(self, relation: Relation) -> list[str]:
+        """The relations between the same types that neither entail it nor follow from it."""
+        ontology = self._ontology
+
+        def overlap(one: str, other: str) -> bool:
+            return one == other or (
+                {one, other} <= ontology.categories.keys() and other not in ontology.rivals(one)
+            )
+
+        return [
+            name
+            for name, other in ontology.learned.items()
+            if isinstance(other, Relation)
+            and overlap(other.domain, relation.domain)
+            and overlap(other.range, relation.range)
+            and (name, False) not in ontology.entailments[relation.name]
+            and (relation.name, False) not in ontology.entailments[name]
+        ]

@@ -1,0 +1,301 @@
+"""Sentences as a row of constituents: noun phrases, verbs, and the small words that join them.
+
+Determiners, adverbs and auxiliaries become traits of what they precede. An aside in brackets is moved out,
+to be a segment of its own. An EDGE stands before and after every segment.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from ontology.arrays import Flags, Ints, changes, latest, marked, spread
+from reader.syntax.literals import PARTICIPLE, Literals, with_literals
+from reader.text import words
+from reader.text.analysis import name_spans
+from reader.text.arrays import after, before
+from reader.text.chunks import ROLES, Classes, classify, find_spans
+from reader.text.forms import MOST_WORDS
+from reader.text.phrases import QUOTES, soonest
+from reader.text.tags import Tags, tagged
+from reader.text.tokens import Words
+
+
+class Kind(IntEnum):
+    NAME, COMMON, VALUE, PRONOUN = range(4)
+    VERB, PREPOSITION, COMMA, AND, RELATIVE, DASH, COLON, BREAK, OTHER, EDGE = range(4, 14)
+
+
+BE = words.word_set("am is are was were be been being")
+SUBJECT_PRONOUNS = words.word_set("he she they we i")
+_HAVE_OR_DO = words.word_set("has have had having do does did")
+# After these, an infinitive says what happened and not what was meant to.
+_FACTIVE = words.word_set("known shown found reported demonstrated went began came continued")
+_HEDGES = words.word_set("""
+    not n't never no neither nor without longer may might could would should must will shall cannot possibly
+    perhaps probably allegedly reportedly supposedly purportedly falsely wrongly mistakenly almost nearly
+""")
+_CONDITIONS = words.word_set("""
+    if whether unless ? rumour rumours rumoured rumor rumors rumored denied denies deny alleged
+""")
+_SUBORDINATORS = words.word_set("""
+    ; . ! ? although though while whilst because whereas if whether unless when where but so how why what
+""")
+_SOMETIMES_SUBORDINATORS = words.word_set("after before since until as once")
+
+
+@dataclass(frozen=True)
+class Constituents:
+    """Columns with a row for each constituent. -1 stands for no word and no form."""
+
+    vocabulary: pl.Series
+    """In lower case, without repeats."""
+    forms: pl.DataFrame
+    """key, common_key, is_value, and the `head` form of a common phrase."""
+    kind: Ints
+    sentence: Ints
+    word: Ints
+    """A phrase's last word."""
+    first_word: Ints
+    attribute: Ints
+    """The word before a common noun that says which: "official" in "official language"."""
+    auxiliary: Ints
+    form: Ints
+    modifiers: tuple[Ints, Ints]
+    """The forms of the name and of the noun within a common phrase: "a Boston hockey team"."""
+    host: Ints
+    """For the EDGE of an aside, the constituent that the brackets follow."""
+    determined: Flags
+    definite: Flags
+    plural: Flags
+    quoted: Flags
+    possessor: Flags
+    finite: Flags
+    passive: Flags
+    suffix: Flags
+    """ "-induced" """
+    exemplifies: Flags
+    """After "such"."""
+    hedged: Flags
+    """Negated, or only possible."""
+    conditional: Flags
+    """In a question, or after "if" or "denied"."""
+
+    def says(self, wanted: Iterable[str]) -> Flags:
+        return np.append(self.vocabulary.is_in(list(wanted)).to_numpy(), False)[self.word]
+
+    def is_a(self, *kinds: Kind) -> Flags:
+        return marked(len(Kind), np.array(kinds))[self.kind]
+
+    @cached_property
+    def nominal(self) -> Flags:
+        return self.kind < Kind.VERB
+
+
+def read_constituents(tokens: Words, tags: Tags) -> Constituents:
+    literals = with_literals(tokens, tags)
+    tokens, tags = literals.tokens, literals.tags
+    lower = tokens.vocabulary.str.to_lowercase().str.strip_prefix("-").replace("", "-")
+    encoded = lower.to_arrow().dictionary_encode()
+    folded = Words(pl.Series(encoded.dictionary), encoded.indices.to_numpy()[tokens.word], tokens.opens)
+    phrases = _Phrases(literals)
+    kind = _kinds(folded, tags, phrases, literals)
+    suffix = (tokens.matching("^" + PARTICIPLE) | before(tokens.among({"-"}))) & tagged(tags, "VBN VBD")
+    suffix &= tokens.matching("^-") | before(tokens.among({")"}), 2)
+    is_kept = (kind != Kind.EDGE) & ~(after(suffix) & tokens.among({"-"}))
+    is_kept &= ~_only_leading(folded, tags, kind, is_kept)
+    token, host = _in_segments(tokens, np.flatnonzero(is_kept))
+    is_edge = token < 0
+    sentence = np.cumsum(tokens.opens) - 1
+    lead_start = np.maximum(before(latest(is_kept) + 1), latest(tokens.opens))[token]
+    lead_start = np.maximum(lead_start, before(np.maximum.accumulate(phrases.end))[token])
+
+    def own(values: np.ndarray, otherwise: int | bool) -> np.ndarray:
+        return np.where(is_edge, otherwise, values[token])
+
+    def last_in_lead(flags: Flags) -> Ints:
+        found = before(latest(flags) + flags.take(latest(flags)))[token] - 1
+        return np.where((found >= lead_start) & ~is_edge, found, -1)
+
+    def led_by(flags: Flags) -> Flags:
+        return last_in_lead(flags) >= 0
+
+    last = np.maximum(phrases.end[token] - 1, token)
+    kinds = own(kind, Kind.EDGE).astype(np.uint8)
+    is_verb = kinds == Kind.VERB
+    be = last_in_lead(folded.among(BE))
+    has_auxiliary = led_by(tagged(tags, "VBZ VBD VBP MD"))
+    is_past = own(tagged(tags, "VBN VBD"), False) & is_verb
+    next_kind = after(kinds)
+    has_object = np.isin(next_kind, (Kind.NAME, Kind.COMMON, Kind.PRONOUN)) & ~folded.among({"born"})[token]
+    has_agent = after(own(folded.among({"by"}), False))
+    # Taggers mix up the past tense and the participle, and what follows tells them apart.
+    is_participle = is_past & ~has_object & (own(tagged(tags, "VBN"), False) | has_agent)
+    is_participle |= own(suffix | folded.among({"born"}) | tagged(tags, "JJ"), False)
+    is_infinitive = led_by(tagged(tags, "TO"))
+    # "does not promote A or cause B"
+    is_infinitive |= (
+        own(tagged(tags, "VB"), False) & ~has_auxiliary & before(np.isin(kinds, (Kind.AND, Kind.COMMA)))
+    )
+    is_factive = is_infinitive & before(own(folded.among(_FACTIVE), False))
+    conditional = folded.among(_CONDITIONS)
+    conditional[latest(tokens.opens)[folded.among({"?"}) & after(tokens.opens)]] = True
+    is_attribute = tagged(tags, "JJ JJS NN VBN") & tokens.matching(r"^\p{Ll}") & after(~tokens.opens)
+    is_common = kinds == Kind.COMMON
+    return Constituents(
+        folded.vocabulary,
+        phrases.forms,
+        kinds,
+        sentence[np.where(is_edge, after(token), token)],
+        word=np.where(is_edge, -1, folded.word[last]),
+        first_word=own(folded.word, -1),
+        attribute=np.where(is_common & before(is_attribute)[last], folded.word[last - 1], -1),
+        auxiliary=np.where((be >= 0) & is_verb, folded.word[be], -1),
+        form=own(phrases.form, -1),
+        modifiers=(own(phrases.name_within, -1), own(phrases.noun_within, -1)),
+        host=host,
+        determined=led_by(tagged(tags, "DT")),
+        definite=led_by(folded.among({"the", "this"})),
+        plural=tagged(tags, "NNS NNPS")[last] & ~is_edge,
+        quoted=own(literals.form >= 0, False) & (kinds == Kind.NAME),
+        possessor=(after(tagged(tags, "POS"))[last] | tagged(tags, "PRP$ WP$")[last]) & ~is_edge,
+        finite=is_verb & (has_auxiliary | (~is_participle & ~is_infinitive & ~tagged(tags, "VBG")[token])),
+        passive=is_verb & ((is_past & (be >= 0)) | (is_participle & ~led_by(folded.among(_HAVE_OR_DO)))),
+        suffix=own(suffix, False),
+        exemplifies=led_by(folded.among({"such"})),
+        hedged=led_by(folded.among(_HEDGES)) | (is_infinitive & ~is_factive),
+        conditional=own(conditional[latest(conditional | tokens.opens)], False),
+    )
+
+
+class _Phrases:
+    """The longest noun phrases that do not overlap. Each column has a phrase's value at its first token."""
+
+    def __init__(self, literals: Literals) -> None:
+        tokens, size = literals.tokens, len(literals.tags)
+        classes = classify(tokens, literals.tags)
+        start, end, role = find_spans(tokens, literals.tags, classes)
+        # "Parkinson's disease" may be a name, but its clause reads it as it does "Turing's wife".
+        is_eponym = (role == ROLES.index("joined")) & classes.noun[end - 1]
+        first, last = _longest(tokens, start[~is_eponym], end[~is_eponym], role[~is_eponym])
+        name_start = np.full(size + 1, size)
+        name_start[end[is_eponym]] = start[is_eponym]
+        name_start = np.minimum(name_start[last], first)
+        self.end = np.zeros(size, np.int64)
+        self.end[first] = last
+        self.is_inside = marked(size, spread(first + 1, last - first - 1))
+        self.is_name = marked(size, first[classes.name[first] & ~classes.noun[last - 1]])
+        is_common = ~self.is_name[first]
+        is_modifier = (role == ROLES.index("modifier")) & (self.end[start] > end)
+        compound = np.flatnonzero(is_common & (last - first > 1) & classes.noun[last - 2])
+        head_start = np.zeros(size + 1, np.int64)
+        head_start[last] = first
+        head_start[end[role == ROLES.index("head")]] = start[role == ROLES.index("head")]
+        headed = np.flatnonzero(is_common & (head_start[last] > name_start))
+        spans = [
+            (first, name_start, last),
+            (start[is_modifier], start[is_modifier], end[is_modifier]),
+            (first[compound], last[compound] - 2, last[compound] - 1),
+            (first[headed], head_start[last[headed]], last[headed]),
+        ]
+        self.form, self.name_within, self.noun_within, head = self._named(literals, classes, spans)
+        heads = np.full(self.forms.height, -1)
+        has_head = (head >= 0) & (self.form >= 0)
+        heads[self.form[has_head]] = head[has_head]
+        self.forms = self.forms.with_columns(head=heads)
+        self.form = np.where(literals.form >= 0, literals.form, self.form)
+
+    def _named(
+        self, literals: Literals, classes: Classes, spans: list[tuple[Ints, Ints, Ints]]
+    ) -> list[Ints]:
+        """A column of forms for each (token, start, end)."""
+        _, start, end = map(np.concatenate, zip(*spans, strict=True))
+        form, forms = name_spans(literals.tokens, classes, start, end)
+        forms = forms.select("key", "common_key", is_value=False)
+        self.forms = pl.concat([literals.forms, forms], how="diagonal")
+        form = np.where(form < 0, -1, form + literals.forms.height)
+        columns = [np.full(len(literals.tags), -1, np.int32) for _ in spans]
+        parts = np.split(form, np.cumsum([len(token) for token, _, _ in spans])[:-1])
+        for column, (token, _, _), part in zip(columns, spans, parts, strict=True):
+            column[token] = part
+        return columns
+
+
+def _longest(tokens: Words, start: Ints, end: Ints, role: Ints) -> tuple[Ints, Ints]:
+    """Names joined by "and", "at" or a comma stay two, since they mostly are."""
+    joints = np.cumsum(tokens.among({"and", "at", ","}))
+    is_whole = (role == ROLES.index("joined")) & (joints[end - 1] == joints[start])
+    is_whole &= ~tokens.among({"'s", "’s", "'", "’"})[end - 1]
+    rows = np.flatnonzero((is_whole | (role == ROLES.index("phrase"))) & (end - start <= MOST_WORDS))
+    rows = rows[np.argsort((start * 16 - (end - start))[rows], kind="stable")]
+    rows = rows[changes(start[rows])]
+    rows = rows[start[rows] >= before(np.maximum.accumulate(end[rows]))]
+    return start[rows], end[rows]
+
+
+def _kinds(folded: Words, tags: Tags, phrases: _Phrases, literals: Literals) -> Ints:
+    """Of the constituent that each token opens. EDGE marks those that open none."""
+    kind = np.full(len(tags), Kind.OTHER, np.uint8)
+    is_value = np.append(literals.forms["is_value"].to_numpy(), False)[literals.form]
+    opens_clause = folded.among(_SOMETIMES_SUBORDINATORS) & after(folded.among(SUBJECT_PRONOUNS))
+    is_hedge = folded.among(_HEDGES - {"nor", "without"})
+    for flags, meaning in (
+        (tagged(tags, "VB VBD VBG VBN VBP VBZ"), Kind.VERB),
+        (tagged(tags, "JJ") & after(tagged(tags, "IN TO")), Kind.VERB),  # "is native to"
+        (tagged(tags, "IN TO") | folded.among({"including", "according"}), Kind.PREPOSITION),
+        (folded.among({","}), Kind.COMMA),
+        (folded.among({"and", "or", "&"}), Kind.AND),
+        (folded.among({"–", "-", "—", "--"}), Kind.DASH),
+        (folded.among({":"}), Kind.COLON),
+        (tagged(tags, "PRP PRP$ EX"), Kind.PRONOUN),
+        (folded.among(_SUBORDINATORS | {"that"}) | opens_clause | tagged(tags, "WP$"), Kind.BREAK),
+        (
+            folded.among({"who", "whom", "which"}) | (folded.among({"that"}) & tagged(tags, "WDT")),
+            Kind.RELATIVE,
+        ),
+        (tagged(tags, "DT PDT RB RBR RBS RP MD POS `` ''") & ~folded.among({"that"}), Kind.EDGE),
+        (is_hedge | folded.among({*QUOTES, "such"}), Kind.EDGE),
+        (phrases.end > 0, Kind.COMMON),
+        (phrases.is_name | (literals.form >= 0), Kind.NAME),
+        (is_value, Kind.VALUE),
+        (phrases.is_inside, Kind.EDGE),
+    ):
+        kind[flags] = meaning
+    return kind
+
+
+def _only_leading(folded: Words, tags: Tags, kind: Ints, is_kept: Flags) -> Flags:
+    """Auxiliaries before a verb, and adjectives before a noun."""
+    token = np.flatnonzero(is_kept)
+    kind, tags = kind[token], tags[token]
+    adjective = (kind == Kind.OTHER) & tagged(tags, "JJ JJR JJS CD")
+    adjective |= np.isin(kind, (Kind.COMMA, Kind.AND)) & before(adjective) & after(adjective)
+    leading = adjective & (kind[soonest(~adjective)] <= Kind.VALUE)
+    is_verb = kind == Kind.VERB
+    leading |= is_verb & folded.among(BE | _HAVE_OR_DO)[token] & after(is_verb)
+    leading |= tagged(tags, "TO") & after(is_verb & tagged(tags, "VB"))
+    return marked(len(is_kept), token[leading & after(~folded.opens[token])])
+
+
+def _in_segments(tokens: Words, token: Ints) -> tuple[Ints, Ints]:
+    """The tokens of the main segments and then of the asides, with -1 for an EDGE; and each row's host."""
+    opens, closes = (tokens.among(marks)[token] for marks in ({"(", "["}, {")", "]"}))
+    sentence = np.cumsum(tokens.opens)[token]
+    begins = changes(sentence)
+    level = np.cumsum(opens.astype(np.int32) - closes)
+    is_aside = level - (level - opens + closes)[latest(begins)] > 0
+    bracket = latest(is_aside & (begins | ~before(is_aside)))
+    main, aside = (np.flatnonzero((is_aside == wanted) & ~opens & ~closes) for wanted in (False, True))
+    rows = np.append(main, aside)
+    first = np.flatnonzero(np.append(changes(sentence[main]), changes(bracket[aside])))
+    position = np.full(len(token) + 1, -1)
+    position[rows] = np.arange(len(rows)) + np.cumsum(marked(len(rows), first))
+    host = np.full(len(rows) + len(first) + 1, -1)
+    opening = bracket[rows[first]]
+    host[first + np.arange(len(first))] = np.where(
+        (first >= len(main)) & ~begins[opening], position[opening - 1], -1
+    )
+    return np.append(np.insert(token[rows], first, -1), -1), host

@@ -1,0 +1,111 @@
+"""Tokens made ready for reading: "cocaine-induced" is two, and a value or a quoted title is one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ontology.arrays import Flags, Ints, counted, marked, spread
+from reader.text.analysis import spell
+from reader.text.arrays import after, before
+from reader.text.forms import MOST_WORDS, forms_of
+from reader.text.tags import TAGS, Tags, tagged
+from reader.text.tokens import Words
+from reader.text.values import find_values
+
+PARTICIPLE = r"-(?:\p{Ll}{2,}ed|born|made|built|led|run|borne|grown|held)$"
+# These make one word with what follows.
+_PREFIXES = "co re un non pre post self well so ill best semi sub de long short newly much half far high low"
+_YEARS = r"^(\d{3,4})-(\d{3,4})$"
+_STAND_IN = "0.0"  # no rule takes it for part of a name
+
+
+@dataclass(frozen=True)
+class Literals:
+    tokens: Words
+    tags: Tags
+    form: Ints
+    """For each token, its row of `forms` if it stands for a value or a title, or else -1."""
+    forms: pl.DataFrame
+    """key and is_value."""
+
+
+def with_literals(tokens: Words, tags: Tags) -> Literals:
+    tokens, tags = _split_hyphens(tokens, tags)
+    opening, title_end, closing, titles = _titles(tokens, tags)
+    size = len(tags)
+    dropped = marked(size, np.append(spread(opening + 1, title_end - opening - 1), closing))
+    capital = tokens.matching(r"^\p{Lu}")
+    is_nickname = before(capital & tagged(tags, "NNP"))[opening] & after(capital)[closing]
+    is_nickname &= (title_end == closing) & (title_end - opening <= 3) & after(~tokens.opens)[closing]
+    dropped[opening[is_nickname]] = True
+    start, end, keys = find_values(tokens)
+    free = ~dropped[start] & ~dropped[end - 1]
+    start, end, keys = start[free], end[free], keys.filter(free)
+    dropped[spread(start + 1, end - start - 1)] = True
+
+    form = np.full(size, -1)
+    form[np.append(opening, start)] = np.arange(len(opening) + len(start))
+    forms = pl.concat(
+        [
+            pl.select(key=titles, is_value=False).head(len(titles)),
+            pl.select(key=keys, is_value=True).head(len(keys)),
+        ]
+    )
+    vocabulary = pl.concat([tokens.vocabulary, pl.Series([_STAND_IN])])
+    word = np.where(form < 0, tokens.word, len(vocabulary) - 1)
+    tags = np.where(form < 0, tags, np.uint8(TAGS.index("CD")))
+    kept = np.flatnonzero(~dropped)
+    return Literals(Words(vocabulary, word[kept], tokens.opens[kept]), tags[kept], form[kept], forms)
+
+
+def _split_hyphens(tokens: Words, tags: Tags) -> tuple[Words, Tags]:
+    """ "Ulm-born" becomes "Ulm" and "-born", and "1879-1955" three tokens."""
+    word = pl.col("word")
+    is_compound = word.str.contains("." + PARTICIPLE) & ~word.str.replace(
+        PARTICIPLE, ""
+    ).str.to_lowercase().is_in(_PREFIXES.split())
+    spaced = word.str.replace(_YEARS, "$1 – $2").str.replace(f"({PARTICIPLE})", " $1")
+    table = tokens.vocabulary.to_frame("word").with_row_index("row")
+    split = table.filter(is_compound | word.str.contains(_YEARS)).with_columns(spaced.str.split(" "))
+    pieces = split["word"].explode(empty_as_null=False)
+    vocabulary = pl.concat([tokens.vocabulary, pieces])
+    counts, first = np.ones(table.height, np.int64), np.arange(table.height)
+    sizes = split["word"].list.len().to_numpy().astype(np.int64)
+    counts[split["row"]], first[split["row"]] = sizes, table.height + np.cumsum(sizes) - sizes
+    repeats = counts[tokens.word]
+    words = spread(first[tokens.word], repeats)
+    opens = marked(len(words), (np.cumsum(repeats) - repeats)[tokens.opens])
+    piece = pl.lit(pieces)
+    tag_of = {PARTICIPLE: "VBN", "^–$": ":", r"^\d+$": "CD", r"^\p{Lu}": "NNP", "": "NN"}
+    piece_tags = pl.select(
+        pl.coalesce(pl.when(piece.str.contains(p)).then(TAGS.index(t)) for p, t in tag_of.items())
+    )
+    tags, new = tags.repeat(repeats), words >= table.height
+    tags[new] = piece_tags.to_series().to_numpy()[words[new] - table.height]
+    # The tagger takes a rare word after a participle for an adjective, even where the phrase ends with it.
+    is_last = ~after(tagged(tags, "NN NNS NNP JJ"))
+    tags[before(new & tagged(tags, "VBN")) & tagged(tags, "JJ") & is_last] = TAGS.index("NN")
+    return Words(vocabulary, words, opens), tags
+
+
+def _titles(tokens: Words, tags: Tags) -> tuple[Ints, Ints, Ints, pl.Series]:
+    """Names in quotation marks: the opening mark, the end of the words, the closing mark, and the name."""
+    marks = np.flatnonzero(tokens.among({'"', "“", "”"}))
+    sentence = np.cumsum(tokens.opens)[marks]
+    is_pair = (counted(np.ones(len(marks), bool), sentence) % 2 == 0) & (sentence == after(sentence))
+    opening, closing = marks[is_pair], after(marks)[is_pair]
+    end = closing - tokens.among({",", ".", ";"})[closing - 1]
+
+    def count(flags: Flags) -> Ints:
+        sums = np.cumsum(flags)
+        return sums[end - 1] - sums[opening]
+
+    capital = tokens.matching(r"^[\p{Lu}0-9]")
+    plain = tokens.matching(r"^\p{Ll}") & ~tagged(tags, "DT IN CC TO")
+    fits = after(capital)[opening] & (end - opening > 1) & (end - opening <= MOST_WORDS + 1)
+    fits &= count(plain) < count(capital)
+    opening, end, closing = opening[fits], end[fits], closing[fits]
+    names = forms_of(spell(tokens, opening + 1, end).str.replace_all(r" ([:!?)])|(\() ", "$1$2"))["spelling"]
+    named = names.is_not_null().to_numpy()
+    return opening[named], end[named], closing[named], names.drop_nulls()
