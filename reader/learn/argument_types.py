@@ -23,7 +23,7 @@ class ArgumentTypes:
         self._links, self._likeness = links, likeness
         self._ends, _ = links.some_ends(links.ends.slot, settings.MOST_FILLERS)
         self._fillers = self._ends.argument[:: 1 + len(self._ends.argument) // settings.GRADED_NAMES]
-        self._is_well_seen = likeness.uses >= settings.MOST_USES
+        self.is_well_seen = likeness.uses >= settings.MOST_USES
         self._slots = int(links.ends.slot.max(initial=0)) + 1
         self._cells = links.ends.slot * np.int32(_GRADES)
 
@@ -32,7 +32,7 @@ class ArgumentTypes:
         grade = np.where(is_eligible, np.uint8(_RIVAL), np.uint8(_UNFIT))
         scores, is_open = self._likeness.scores(is_member, is_eligible), is_eligible & ~is_rival & ~is_member
         for band in (0, 1):
-            in_band = is_open & (self._is_well_seen == band)
+            in_band = is_open & (self.is_well_seen == band)
             usual = np.append(scores[self._fillers[in_band[self._fillers]]], 0)
             edges = np.quantile(usual, settings.GRADE_QUANTILES).astype(np.float32)
             grade[in_band] = band * _LEVELS + edges.searchsorted(scores[in_band])
@@ -57,6 +57,8 @@ def _by_slot_and_grade(counts: Floats) -> Floats:
     share = assumed = (members + settings.USUAL_MEMBER_SHARE) / (members + names + 1)
     for _ in range(settings.TYPING_ROUNDS):
         share = (np.einsum("ij,ij->i", unknown, _posterior(share, ratio)) + assumed) / (names + 1)
+    # The unknown names that look like members may as well be of the rivals that the slot is known to hold.
+    share = np.minimum(share, (members + 1) / (members + counts[:, _RIVAL] + 1))
     return np.column_stack([_posterior(share, ratio), np.ones_like(share), np.zeros_like(share)])
 
 

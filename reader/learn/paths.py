@@ -8,8 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontology.arrays import Columns, Flags, Floats, Ints, halves, marked, number, pair
+from ontology.arrays import Columns, Flags, Floats, Ints, halves, marked, mix, number, pair
 from reader.learn import settings
+
+_RENOWNS = len(("believed", "well seen", "rare"))
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Candidates(Columns):
     link: Ints
     subject: Ints
     object: Ints
+    day: Ints
+    """Dates are tested by their year, as the `object`. This is the date itself if it gives a day, or else -1."""
     subject_type: Floats
     object_type: Floats
     """How likely each argument is to be of its type."""
@@ -26,6 +30,8 @@ class Candidates(Columns):
     core: Ints
     place: Ints
     is_labelled: Flags
+    renown: Ints
+    """Of the object: 0 if it is believed to be of its type, or else 1 if it is well seen and 2 if it is rare."""
 
 
 @dataclass(frozen=True)
@@ -45,30 +51,41 @@ class PathPrecision:
         size = len(rows.link)
         pairs = np.append(pair(rows.subject, rows.object), given.true)
         self._keys = [number(keys)[0] for keys in (pairs, *halves(pairs))]
+        self._said, _ = number(mix(pairs[:size], rows.place))
+        self._days, _ = number(pair(rows.subject, rows.day + 1))
         self._is_false = np.isin(pairs[:size], given.false)
         self._path, paths = number(rows.path)
         self._core, self._cores = number(2 * rows.core + rows.is_labelled)
         self._core_of_path = self._core[paths]
-        repeats, _ = number(pair(self._keys[0][:size], self._core))
         self._typed = rows.subject_type * rows.object_type
-        self._weight = self._typed**2 / np.bincount(repeats)[repeats]
+        repeats, *names = (number(pair(keys[:size], self._core))[0] for keys in self._keys)
+        once = 1 / np.bincount(repeats)[repeats]
+        self._weight = self._typed**2 * once
+        # A name that stands for many things, as Springfield does, tests a core only once.
+        self._shares = [1 / np.bincount(own, once)[own] for own in names]
 
         self.of_path = np.zeros(size)
+        self.by_renown = np.ones(size)
+        """How often objects as well known as the row's are borne out, against believed ones."""
         self.is_known = np.zeros(size, bool)
         """Whether the user or another statement gives the pair."""
         self._anchors = self._from_seeds = np.zeros(len(self._cores), bool)
+        self._learn(np.zeros(size, bool))
+        self._learn((self._anchors | self._from_seeds)[self._core])
         for _ in range(settings.PATH_ROUNDS):
-            self._learn()
+            self._learn(
+                (self._anchors | self._from_seeds)[self._core] | (self.by_renown >= settings.TEACHING_TYPES)
+            )
 
     @property
     def is_anchor(self) -> Flags:
         """Whether it has a label, pointing the right way."""
         return self._anchors[self._core]
 
-    def _learn(self) -> None:
+    def _learn(self, may_teach: Flags) -> None:
         rows = self._rows
         is_sure = (self.of_path >= settings.TEACHING_STATEMENT) & (self._typed >= settings.TEACHING_TYPES)
-        known = np.flatnonzero(is_sure & ~self._is_false)
+        known = np.flatnonzero(is_sure & may_teach & ~self._is_false)
         by_cores = [_elsewhere(keys, known, rows.core // 2) for keys in self._keys]
         self._anchors = self._labelled_the_right_way(self._weight * by_cores[0])
         if not len(known):
@@ -80,29 +97,58 @@ class PathPrecision:
             own | (is_reference & _elsewhere(keys, known, rows.place))
             for own, keys in zip(by_cores, self._keys, strict=True)
         )
-        hits = self._weight * self.is_known
-        tests = [self._weight * own - settings.NEGATIVE_WEIGHT * self._is_false for own in has_partner]
-        rates = np.array([(hits[is_reference].sum() + 1) / (own[is_reference].sum() + 2) for own in tests])
-        is_telling = rates >= settings.TELLING_SIDE * rates.max()
-        rates = np.minimum(rates + settings.REFERENCE_ERRORS * (1 - rates), 1)
-        expected = [
-            own * rate for own, rate, telling in zip(tests, rates, is_telling, strict=True) if telling
+        # A burial is in the year of a death, but not on its day.
+        dated = known[rows.day[known] >= 0]
+        has_day = (rows.day >= 0) & _elsewhere(self._keys[0][: len(rows.day)], dated, rows.place)
+        self.is_known &= ~has_day | _elsewhere(self._days, dated, rows.place)
+        # In "born and raised in", one verb does not show what the other means.
+        is_apart = is_reference | ~_elsewhere(self._said, known, rows.core // 2)
+        self.is_known, has_partner = self.is_known & is_apart, [own & is_apart for own in has_partner]
+        self.by_renown = self._by_renown(
+            is_reference | (self.of_path >= settings.CLEAR_STATEMENT), has_partner[0]
+        )
+        # Where unknown objects are mostly not of their type, as among countries, they tell nothing of a path.
+        weight = self._weight * self.by_renown
+        rates = [
+            _rate(weight * self.is_known, weight * self.by_renown * own, is_reference) for own in has_partner
         ]
+        of_sides = [
+            self._precision(
+                weight * (self._shares[side] if rate == max(rates) else 1), has_partner[side], is_trusted
+            )
+            for side, rate in enumerate(rates)
+            if rate >= settings.TELLING_SIDE * max(rates)
+        ]
+        precision = np.where(np.isnan(self._verdicts), np.min(of_sides, axis=0)[self._path], self._verdicts)
+        self.of_path = settings.HIGHEST_PRECISION * precision
 
-        def precision(group: Ints, prior: Floats, smoothing: float, tolerance: Floats) -> Floats:
-            """Hits against those that true statements would have, on the side where the group does worse."""
-            found = np.bincount(group, hits, len(prior))
-            due = np.max([np.bincount(group, own, len(prior)) for own in expected], axis=0) * tolerance
-            return (found + smoothing * prior) / (np.maximum(due, found) + smoothing)
+    def _precision(self, weight: Floats, is_tested: Flags, is_trusted: Flags) -> Floats:
+        """Each path's hits against those that true statements would have, drawn towards its core's."""
+        is_reference = is_trusted[self._core]
+        hits, tests = weight * self.is_known, weight * self.by_renown * is_tested
+        rate = _rate(hits, tests, is_reference)
+        expected = (tests - settings.NEGATIVE_WEIGHT * self._is_false) * (
+            rate + settings.REFERENCE_ERRORS * (1 - rate)
+        )
+        expected *= np.where(is_reference, settings.TOLERANCE, 1)
+        # Of the many paths with no label, some do well by chance.
+        doubt = settings.CHANCE * ~is_trusted
+        of_core = _smoothed(self._core, hits, expected, 1.0 * is_trusted, settings.CORE_SMOOTHING, doubt)
+        of_core, doubt = of_core[self._core_of_path], doubt[self._core_of_path]
+        return _smoothed(self._path, hits, expected, of_core, settings.PATH_SMOOTHING, doubt)
 
-        tolerance = np.where(is_trusted, settings.TOLERANCE, 1)
-        of_core = precision(self._core, 1.0 * is_trusted, settings.CORE_SMOOTHING, tolerance)
-        of_path = precision(
-            self._path, of_core[self._core_of_path], settings.PATH_SMOOTHING, tolerance[self._core_of_path]
+    def _by_renown(self, is_clear: Flags, is_tested: Flags) -> Floats:
+        """Among the clear statements, and then for each core."""
+        renown, weight = self._rows.renown, self._weight * self._shares[0]
+        hits, tests, is_believed = weight * self.is_known, weight * is_tested, renown == 0
+        rate = _rate(hits, tests, is_clear & is_believed)
+        overall = _smoothed(renown, hits * is_clear, tests * is_clear * rate, np.ones(_RENOWNS), 1)
+        own_rate = _smoothed(
+            self._core, hits * is_believed, tests * is_believed, np.full(len(self._cores), rate), 1
         )
-        self.of_path = settings.HIGHEST_PRECISION * np.where(
-            np.isnan(self._verdicts), of_path[self._path], self._verdicts
-        )
+        group, prior = self._core * _RENOWNS + renown, np.tile(overall, len(self._cores))
+        of_core = _smoothed(group, hits, tests * own_rate[self._core], prior, settings.PATH_SMOOTHING)
+        return np.where(is_believed, 1, of_core[group])
 
     def _by_core(self, values: Floats) -> Floats:
         return np.bincount(self._core, values, len(self._cores))
@@ -140,3 +186,16 @@ def _elsewhere(keys: Ints, known: Ints, group: Ints) -> Flags:
     has_two[keys[size:]] = True
     own = keys[:size]
     return has_two[own] | (is_held[own] & (one[own] != group))
+
+
+def _rate(hits: Floats, tests: Floats, rows: Flags) -> float:
+    return min((hits[rows].sum() + 1) / (tests[rows].sum() + 2), 1)
+
+
+def _smoothed(
+    group: Ints, hits: Floats, expected: Floats, prior: Floats, smoothing: float, doubt: Floats | float = 0
+) -> Floats:
+    """Each group's share of the hits that are expected of it, less `doubt` standard errors. At most 1."""
+    found, due = (np.bincount(group, own, len(prior)) for own in (hits, expected))
+    found = np.maximum(found - doubt * np.sqrt(found), 0)
+    return (found + smoothing * prior) / (np.maximum(due, found) + smoothing)

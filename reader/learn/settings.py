@@ -167,6 +167,9 @@ USUAL_MEMBER_SHARE = 0.1
 TYPING_ROUNDS = 12
 """Of EM. The shares that matter have settled by then."""
 
+LABEL_ODDS = 4
+"""So many times likelier is a name to be of its type, for standing beside one of the relation's labels."""
+
 LEAST_TYPE = 0.2
 """An argument less likely than this to be of its type makes no statement."""
 
@@ -179,15 +182,18 @@ be rarer than others, and so less often repeated."""
 REFERENCE_ERRORS = 0.25
 """Of the labelled statements that miss a known partner, the share that are errors and not further partners."""
 
+CHANCE = 0.5
+"""The standard errors by which the hits of a path with no label are doubted."""
+
 TELLING_SIDE = 0.75
 """A side tests paths if it hits at least this often, against the other side. A country has too many cities."""
 
-CORE_SMOOTHING, PATH_SMOOTHING = 3, 4
+CORE_SMOOTHING, PATH_SMOOTHING = 2, 4
 """How many tests weigh as much as what is assumed: that a core is right if it has a label and otherwise wrong,
 and that a path is as precise as its core."""
 
-PATH_ROUNDS = 4
-"""The labels' pairs test other paths, whose pairs test more. Further rounds change little."""
+PATH_ROUNDS = 2
+"""After the seeds and the labels' pairs, so often do the pairs of other paths test more. More changes little."""
 
 TEACHING_STATEMENT, TEACHING_TYPES = 0.8, 0.6
 """What it takes for a statement to give a pair that tests other paths. Errors here would multiply."""

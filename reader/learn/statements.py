@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Floats, Ints, Values, marked, pair
+from ontology.arrays import Flags, Floats, Ints, Values, marked, pair
 from ontology.facts import FACT, FACTS, Knowledge
 from ontology.links import MANNERS
 from ontology.model import Ontology, Relation
@@ -29,6 +29,9 @@ STATEMENTS = pl.Schema(
         "probability": pl.Float64(),  # that its path states the relation
         "subject_type": pl.Float32(),  # the probability that the argument is of its type
         "object_type": pl.Float32(),
+        "by_renown": pl.Float32(),  # how often such objects are borne out, against believed ones
+        "subject_uses": pl.Int64(),  # how many links it is in
+        "object_uses": pl.Int64(),
         **dict.fromkeys(MANNERS, pl.UInt8()),
         "is_anchor": pl.Boolean(),  # whether it has one of the relation's labels
         "is_known": pl.Boolean(),  # whether another statement bears it out
@@ -43,11 +46,22 @@ class StatementReader:
 
     def __init__(self, ontology: Ontology, links: LinkTable, labels: pl.DataFrame | None) -> None:
         self.ontology, self.links = ontology, links
-        self.types = ArgumentTypes(links, Likeness(links, labels))
+        likeness = Likeness(links, labels)
+        self.types, self.uses = ArgumentTypes(links, likeness), likeness.uses
         self.labelled = cache(Anchors(ontology, links).of)
+        in_words = (
+            links.paths["label"].is_null().to_numpy()
+        )  # a row's label says nothing of its page's subject
+        self.vouching = cache(
+            lambda relation: np.flatnonzero((self.labelled(relation) & in_words)[links.path])
+        )
         self.value_ends = cache(
             lambda kind: np.split(links.are_values(kind)[links.ends.argument].astype(np.float32), 2)
         )
+
+    @cached_property
+    def is_day(self) -> Flags:
+        return self.links.are_values(DATE) & self.links.arguments["key"].str.contains(r"\d-\d+-").to_numpy()
 
     @cached_property
     def years(self) -> Ints:
@@ -116,31 +130,38 @@ class Statements:
         )
 
     def _candidates(self, relation: Relation) -> Candidates:
-        links, reader = self._links, self._reader
+        links, reader, canonical = self._links, self._reader, self._canonical
         domain, ends = self._type(relation.domain), (links.first, links.second)
         range_ = reader.value_ends(relation.value_type) if relation.value_type else self._type(relation.range)
+        vouching = reader.vouching(relation)
         ways = []
         for is_turned in (0, 1):
-            subject, value = ends[is_turned], ends[1 - is_turned]
             types = domain[is_turned], range_[1 - is_turned]
-            link = np.flatnonzero(np.minimum(*types) >= settings.LEAST_TYPE)
-            link = link[self._canonical[subject[link]] != self._canonical[value[link]]]
-            subject, value, path = (
-                self._canonical[subject[link]],
-                self._canonical[value[link]],
-                links.path[link],
+            is_typed = np.minimum(*types) >= settings.LEAST_TYPE
+            is_typed[vouching] = (
+                np.minimum(*(_vouched(own[vouching]) for own in types)) >= settings.LEAST_TYPE
             )
-            turn = is_turned * (not relation.symmetric)
+            link = np.flatnonzero(is_typed)
+            link = link[canonical[links.first[link]] != canonical[links.second[link]]]
+            subject, value = (canonical[end[link]] for end in ends[:: -1 if is_turned else 1])
+            path = links.path[link]
+            is_labelled = reader.labelled(relation)[path]
+            subject_type, object_type = (
+                np.where(np.isin(link, vouching), _vouched(own[link]), own[link]) for own in types
+            )
             ways.append(
                 Candidates(
                     link,
                     subject,
                     value,
-                    *(own[link] for own in types),
-                    2 * path + is_turned,
-                    2 * links.core[path] + turn,
-                    links.place[link],
-                    reader.labelled(relation)[path],
+                    np.where(reader.is_day[value] & (relation.value_type == DATE), value, -1),
+                    subject_type,
+                    object_type,
+                    path=2 * path + is_turned,
+                    core=2 * links.core[path] + is_turned * (not relation.symmetric),
+                    place=links.place[link],
+                    is_labelled=is_labelled,
+                    renown=(object_type < 1) * (2 - reader.types.is_well_seen[value]),
                 )
             )
         return Candidates.joined(*ways)
@@ -193,6 +214,9 @@ class Statements:
                 "probability": probability,
                 "subject_type": rows.subject_type,
                 "object_type": rows.object_type,
+                "by_renown": precision.by_renown[clear],
+                "subject_uses": self._reader.uses[rows.subject],
+                "object_uses": self._reader.uses[rows.object],
                 "is_anchor": is_anchor,
                 "is_known": precision.is_known[clear],
                 **{
@@ -220,3 +244,9 @@ class Statements:
             and (name, False) not in ontology.entailments[relation.name]
             and (relation.name, False) not in ontology.entailments[name]
         ]
+
+
+def _vouched(probability: Floats) -> Floats:
+    """Of being of its type, for a name that stands beside one of the relation's labels."""
+    odds = settings.LABEL_ODDS * probability
+    return odds / (odds + (1 - probability))

@@ -77,7 +77,17 @@ def _of_pairs(learner: Learner, this_round: Round, facts: pl.DataFrame) -> dict[
         (-1.0 * reference.is_between(Reference.SURNAME, Reference.DESCRIBED)).alias("stand-in"),
         (-1.0 * (reference == Reference.CONTESTED)).alias("contested"),
         (-1.0 * (pl.col("attachment") >= Attachment.SECOND)).alias("distant"),
-        (pl.col("subject_type") * pl.col("object_type")).log().alias("argument types"),
+        pl.col("subject_type").log().alias("subject type"),
+        pl.col("object_type").log().alias("object type"),
+        pl.col("by_renown").log().alias("unknown object"),
+        (pl.col("subject_uses").clip(1, 32) / 32).log().alias("rare subject"),
+        (pl.col("object_uses").clip(1, 32) / 32).log().alias("rare object"),
+        (-1.0 * ~pl.col("subject").str.contains(" ") * (pl.col("subject_type") < 1)).alias("short subject"),
+        (-1.0 * ~pl.col("object").str.contains(" ") * (pl.col("object_type") < 1)).alias("short object"),
+        (-1.0 * (pl.col("attachment") == Attachment.LISTED)).alias("listed"),
+        (-1.0 * (pl.col("attachment") == Attachment.LOOSE)).alias("loose"),
+        (1.0 * reference.is_in([Reference.DEFINED])).alias("defined"),
+        (1.0 * pl.col("is_known")).alias("borne out"),
         *((-1.0 * (pl.col(f"{side}_type") < 1)).alias(f"unbelieved {side}") for side in FACT[1:]),
     )
     return {column.name: column.to_numpy() for column in terms.fill_null(0)}
