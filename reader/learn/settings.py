@@ -6,7 +6,7 @@ CATEGORY_BAR, RELATION_BAR = 0.85, 0.8
 """The confidence that promotion takes. They keep a category, and a relation, about as precise by the gold
 lists as 0.85 and 0.94. A wrong name costs more than a wrong pair: it teaches relations too."""
 
-STATED_BAR = 0.7
+STATED_CATEGORY_BAR, STATED_RELATION_BAR = 0.75, 0.65
 """The confidence that it takes to keep a fact that one passage states. It teaches little, so less will do."""
 
 MOST_LAPSES = 2

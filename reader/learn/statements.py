@@ -5,9 +5,9 @@ from functools import cache, cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Floats, Ints, Values, marked, pair
+from ontology.arrays import Flags, Floats, Ints, Values, marked, mix, pair
 from ontology.facts import FACT, FACTS, Knowledge
-from ontology.links import MANNERS
+from ontology.links import MANNERS, Attachment
 from ontology.model import Ontology, Relation
 from ontology.values import DATE
 from reader.learn import settings
@@ -203,7 +203,15 @@ class Statements:
             strong = claims >= settings.RIVAL_PRECISION
             claim = Values.highest(theirs.path[strong], claims[strong]).at(rows.path)
             probability = np.where(is_anchor, probability, probability * (1 - claim))
-        keys = self._links.arguments["key"]
+        keys, attachment = (
+            self._links.arguments["key"],
+            self._links.manners[MANNERS.index("attachment")][rows.link],
+        )
+        # "A merged with B, based in C" says nothing of A, since B fits.
+        reached = mix(rows.place, rows.object, rows.core)
+        probability = probability * ~(
+            (attachment == Attachment.LOOSE) & np.isin(reached, reached[attachment < Attachment.LOOSE])
+        )
         table = pl.DataFrame(
             {
                 "predicate": pl.repeat(relation.name, len(clear), dtype=pl.String, eager=True),

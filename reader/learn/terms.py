@@ -70,7 +70,10 @@ def _of_pairs(learner: Learner, this_round: Round, facts: pl.DataFrame) -> dict[
         sides, on="predicate", maintain_order="left"
     )
     own, reference = pl.col("evidence"), pl.col("reference")
-    lags = (pl.col(f"by_{side}") * (own.max().over("predicate", side) - own) for side in FACT[1:])
+    lags = (
+        (2 * pl.col(f"by_{side}") - 1).clip(0) * (own.max().over("predicate", side) - own)
+        for side in FACT[1:]
+    )
     terms = table.select(
         (-pl.max_horizontal(lags).log1p()).alias("runner-up"),
         (pl.col("is_anchor") - 1.0).alias("unlabelled"),

@@ -12,12 +12,15 @@ def fullest_objects(statements: pl.DataFrame, relation: Relation, given: pl.Data
         return statements.with_columns(is_full=True)
     said = statements.group_by("subject", "object").agg(weight=pl.col("probability").max() + pl.len())
     own = given.filter(predicate=relation.name).select("subject", "object", weight=pl.lit(float("inf")))
-    pairs = said.select("subject", "object").join(pl.concat([said, own]), on="subject", suffix="_full")
+    pairs = statements.select("subject", "object", is_believed=pl.col("object_type") == 1).unique()
+    pairs = pairs.join(pl.concat([said, own]), on="subject", suffix="_full")
     short, full = pl.col("object"), pl.col("object_full")
     if relation.value_type:
         agrees = full.str.starts_with(short) | (short.str.starts_with(full) & pl.col("weight").is_infinite())
     else:
-        is_name = short.str.contains(r"^\p{Lu}") & ~short.str.contains(" ", literal=True)
+        is_name = (
+            ~pl.col("is_believed") & short.str.contains(r"^\p{Lu}") & ~short.str.contains(" ", literal=True)
+        )
         agrees = (short == full) | (
             is_name & (full.str.starts_with(short + " ") | full.str.ends_with(" " + short))
         )
@@ -29,7 +32,7 @@ def fullest_objects(statements: pl.DataFrame, relation: Relation, given: pl.Data
     )
     best = pairs.filter(agrees).sort(order).unique(["subject", "object"], keep="last")
     return (
-        statements.join(best.drop("weight"), on=["subject", "object"], maintain_order="left")
+        statements.join(best.drop("weight", "is_believed"), on=["subject", "object"], maintain_order="left")
         .with_columns(object=full, is_full=short.str.len_bytes() >= full.str.len_bytes())
         .drop("object_full")
     )

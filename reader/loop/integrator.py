@@ -90,7 +90,7 @@ class Integrator:
         defining = [
             source.name for source in self.sources if states_categories(source) and quotes_passages(source)
         ]
-        may_be_stated = _CONFIDENCE >= settings.STATED_BAR
+        may_be_stated = _CONFIDENCE >= _by_kind(settings.STATED_CATEGORY_BAR, settings.STATED_RELATION_BAR)
         may_be_stated &= _IS_RELATION | (sources.list.set_intersection(defining).list.len() > 0)
         likely = candidates.filter(
             (may_agree & (_CONFIDENCE >= _bar() - settings.KEEPING_MARGIN)) | may_be_stated
@@ -135,7 +135,11 @@ class Integrator:
 
 
 def _bar() -> pl.Expr:
-    return pl.when(_IS_RELATION).then(settings.RELATION_BAR).otherwise(settings.CATEGORY_BAR)
+    return _by_kind(settings.CATEGORY_BAR, settings.RELATION_BAR)
+
+
+def _by_kind(for_category: float, for_relation: float) -> pl.Expr:
+    return pl.when(_IS_RELATION).then(for_relation).otherwise(for_category)
 
 
 def _agreeing(evidence: dict[str, Floats]) -> pl.Series:

@@ -109,16 +109,23 @@ def read_constituents(tokens: Words, tags: Tags) -> Constituents:
     is_kept &= ~_only_leading(folded, tags, kind, is_kept)
     token, host = _in_segments(tokens, np.flatnonzero(is_kept))
     is_edge = token < 0
-    sentence = np.cumsum(tokens.opens) - 1
-    lead_start = np.maximum(before(latest(is_kept) + 1), latest(tokens.opens))[token]
-    lead_start = np.maximum(lead_start, before(np.maximum.accumulate(phrases.end))[token])
+    sentence, row = literals.sentence, np.full(len(kind) + 1, -1)
+    row[token], row[-1] = np.arange(len(token)), -1
+    # What is left out leads up to the next constituent of its sentence.
+    left_out, following = (
+        np.flatnonzero(~is_kept & ~phrases.is_inside),
+        np.append(np.flatnonzero(is_kept), -1),
+    )
+    following = following[following[:-1].searchsorted(left_out)]
+    led = np.where(sentence[following] == sentence[left_out], row[following], -1)
 
     def own(values: np.ndarray, otherwise: int | bool) -> np.ndarray:
         return np.where(is_edge, otherwise, values[token])
 
     def last_in_lead(flags: Flags) -> Ints:
-        found = before(latest(flags) + flags.take(latest(flags)))[token] - 1
-        return np.where((found >= lead_start) & ~is_edge, found, -1)
+        found, is_wanted = np.full(len(token), -1), flags[left_out] & (led >= 0)
+        found[led[is_wanted]] = left_out[is_wanted]
+        return found
 
     def led_by(flags: Flags) -> Flags:
         return last_in_lead(flags) >= 0
@@ -141,7 +148,11 @@ def read_constituents(tokens: Words, tags: Tags) -> Constituents:
         own(tagged(tags, "VB"), False) & ~has_auxiliary & before(np.isin(kinds, (Kind.AND, Kind.COMMA)))
     )
     is_factive = is_infinitive & before(own(folded.among(_FACTIVE), False))
-    conditional = folded.among(_CONDITIONS)
+    is_hedge = folded.among(_HEDGES) & ~after(folded.among({"only"}))
+    # "There is no evidence that"
+    conditional = folded.among(_CONDITIONS) | (
+        folded.among({"that"}) & is_hedge[latest(is_hedge | tokens.opens)]
+    )
     conditional[latest(tokens.opens)[folded.among({"?"}) & after(tokens.opens)]] = True
     is_attribute = tagged(tags, "JJ JJS NN VBN") & tokens.matching(r"^\p{Ll}") & after(~tokens.opens)
     is_common = kinds == Kind.COMMON
@@ -166,7 +177,7 @@ def read_constituents(tokens: Words, tags: Tags) -> Constituents:
         passive=is_verb & ((is_past & (be >= 0)) | (is_participle & ~led_by(folded.among(_HAVE_OR_DO)))),
         suffix=own(suffix, False),
         exemplifies=led_by(folded.among({"such"})),
-        hedged=led_by(folded.among(_HEDGES)) | (is_infinitive & ~is_factive),
+        hedged=led_by(is_hedge) | (is_infinitive & ~is_factive),
         conditional=own(conditional[latest(conditional | tokens.opens)], False),
     )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Ints, counted, marked, spread
+from ontology.arrays import Flags, Ints, changes, counted, marked, spread
 from reader.text.analysis import spell
 from reader.text.arrays import after, before
 from reader.text.forms import MOST_WORDS, forms_of
@@ -24,6 +24,7 @@ _STAND_IN = "0.0"  # no rule takes it for part of a name
 class Literals:
     tokens: Words
     tags: Tags
+    sentence: Ints
     form: Ints
     """For each token, its row of `forms` if it stands for a value or a title, or else -1."""
     forms: pl.DataFrame
@@ -56,7 +57,8 @@ def with_literals(tokens: Words, tags: Tags) -> Literals:
     word = np.where(form < 0, tokens.word, len(vocabulary) - 1)
     tags = np.where(form < 0, tags, np.uint8(TAGS.index("CD")))
     kept = np.flatnonzero(~dropped)
-    return Literals(Words(vocabulary, word[kept], tokens.opens[kept]), tags[kept], form[kept], forms)
+    sentence = np.cumsum(tokens.opens, dtype=np.int32)[kept] - 1
+    return Literals(Words(vocabulary, word[kept], changes(sentence)), tags[kept], sentence, form[kept], forms)
 
 
 def _split_hyphens(tokens: Words, tags: Tags) -> tuple[Words, Tags]:
@@ -85,7 +87,11 @@ def _split_hyphens(tokens: Words, tags: Tags) -> tuple[Words, Tags]:
     tags[new] = piece_tags.to_series().to_numpy()[words[new] - table.height]
     # The tagger takes a rare word after a participle for an adjective, even where the phrase ends with it.
     is_last = ~after(tagged(tags, "NN NNS NNP JJ"))
-    tags[before(new & tagged(tags, "VBN")) & tagged(tags, "JJ") & is_last] = TAGS.index("NN")
+    tags[
+        before((new | before(vocabulary.eq("-").to_numpy()[words])) & tagged(tags, "VBN"))
+        & tagged(tags, "JJ")
+        & is_last
+    ] = TAGS.index("NN")
     return Words(vocabulary, words, opens), tags
 
 

@@ -30,9 +30,14 @@ class NounGroups:
         self.addresses = self._join_lists()
         """Two names with only a comma between, or a third name too: first, second, and how far apart."""
         members = np.flatnonzero(self._lead != np.arange(size))
-        self._members, self._sizes = members, np.bincount(self._lead[members], minlength=size)
+        self._sizes = np.bincount(self._lead[members], minlength=size)
         self._first_member = np.cumsum(self._sizes) - self._sizes
         self._members = members[np.argsort(self._lead[members], kind="stable")]
+        self.last: Ints = np.arange(size)
+        """Of the list that a phrase leads."""
+        self.last[self._lead[members]] = members
+        self.is_described_apart = self.description >= 0
+        """Whether it has a description of its own, and not only that of its list."""
         shares = (self.description[members] < 0) & text.plural[self.description[self._lead[members]]]
         self.description[members[shares]] = self.description[self._lead[members[shares]]]
 

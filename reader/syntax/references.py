@@ -15,7 +15,7 @@ from reader.text.arrays import after, before
 
 _OPENING_SENTENCES = 3  # a repeated title or a byline may come before the definition
 _LEAD_SENTENCES = 8  # in which the pronouns show whether the page is about a person
-_HE, _SHE, _IT = ("he", "his", "him"), ("she", "her"), ("it", "its")
+HE, SHE, IT = ("he", "his", "him"), ("she", "her"), ("it", "its")
 
 
 class References:
@@ -89,7 +89,7 @@ class References:
         text, size = self._text, len(self._page)
         is_pronoun = text.is_a(Kind.PRONOUN) & (self._position < _LEAD_SENTENCES)
         he, she, it = (
-            np.bincount(self._document[is_pronoun & text.says(w)], None, size) for w in (_HE, _SHE, _IT)
+            np.bincount(self._document[is_pronoun & text.says(w)], None, size) for w in (HE, SHE, IT)
         )
         rows = self._defined
         may_be = marked(
@@ -140,7 +140,7 @@ class References:
             both.filter("is_person").with_columns(first),
         ]
         names = np.flatnonzero(self._is_name & (text.form >= 0))
-        self._rename(names, pl.concat(known))
+        self._rename(np.flatnonzero(text.form >= 0), pl.concat(known))
         # People's names do not follow "the" or "in", as "West Virginia" and "the Boston Celtics" do.
         is_thing = text.determined | text.quoted | before(text.says(["in", "at", "near"]))
         table = pl.DataFrame({"row": names, "document": self._document[names], "form": self.form[names]})
@@ -175,7 +175,7 @@ class References:
         page = self._page[document]
         is_page = (self.form == page) & (page >= 0)
         is_pronoun = text.is_a(Kind.PRONOUN)
-        he, she, it = (is_pronoun & text.says(words) for words in (_HE, _SHE, _IT))
+        he, she, it = (is_pronoun & text.says(words) for words in (HE, SHE, IT))
         subjects = marked(len(page), self._groups.referent[self._subjects])
         is_person = (self._gender[document] > 0) & is_page
 
@@ -195,6 +195,11 @@ class References:
             ((he | she) & fits_page & is_recent & is_rival, Reference.CONTESTED),
         ):
             self._resolve_to_page(np.flatnonzero(rows), manner)
+        # "He married Ann, and they had a son"
+        is_couple = text.says(["they"]) & is_recent & ~is_rival & (self._gender[document] > 0)
+        self._resolve_to_page(
+            np.flatnonzero(is_couple & after(text.says(["had", "have"]))), Reference.CONTESTED
+        )
         rows = np.flatnonzero((he | she) & is_named_here)
         self._resolve(rows, self.form[other[rows]], Reference.CONTESTED)
 
