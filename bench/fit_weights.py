@@ -85,13 +85,14 @@ def run(task: Task, model: Watched) -> tuple[pl.DataFrame, dict[str, tuple[int, 
 
 
 def thinned(candidates: pl.DataFrame) -> pl.DataFrame:
-    """With only some of those that no two sources speak for, which no confidence would promote."""
+    """With only some of the names that no two sources speak for, which no confidence would promote."""
     evidence = [name for name in candidates.columns if ", " in name]
     votes = sum(
         pl.sum_horizontal(name for name in evidence if name.startswith(f"{source}: ")) > AGREEING_EVIDENCE
         for source in {name.partition(": ")[0] for name in evidence}
     )
-    return candidates.filter((votes >= Agreement().sources) | (pl.row_index() % UNPROMOTABLE_STEP == 0))
+    is_promotable = (votes >= Agreement().sources) | (pl.col("object") != "")
+    return candidates.filter(is_promotable | (pl.row_index() % UNPROMOTABLE_STEP == 0))
 
 
 def fit(candidates: pl.DataFrame) -> dict[str, float]:

@@ -30,6 +30,6 @@ class TextFeatures(FeatureSource):
             return []
         texts = self.index.table("pair_texts").select("context", form="text")
         paths = texts.filter(FORM.is_in(given) | turned(FORM).is_in(given)).collect().with_row_index("path")
-        rows = self.index.table("pairs").join(paths.lazy(), on="context", maintain_order="left")
-        rows = rows.select("first", "second", "path", "place").collect()
+        pairs = self.index.table("pairs").join(paths.lazy(), on="context", maintain_order="left")
+        rows = pairs.select("first", "second", "path", "place").collect()
         return [Links(rows, self.names.keys.to_frame("key"), paths.select("form", core="form"), FORM)]

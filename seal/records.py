@@ -44,8 +44,8 @@ def record_links(index: Notes, names: Names, value_types: Collection[str]) -> Li
 def _fields(index: Notes, names: Names, value_types: Collection[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each field's `name` (a row of the forms), `place`, `order` in its record and slot; and the forms."""
     slots = index.table("slots").filter(pl.col("kind") != "run")
-    fields = index.table("fields").join(slots, on="slot", maintain_order="left")
-    fields = fields.select("name", "place", *_SLOT, order=pl.col("slot").cast(pl.Int64)).collect()
+    named = index.table("fields").join(slots, on="slot", maintain_order="left")
+    fields = named.select("name", "place", *_SLOT, order=pl.col("slot").cast(pl.Int64)).collect()
     forms = names.keys.to_frame("key").with_columns(is_value=False)
     if not value_types:
         return fields, forms

@@ -36,7 +36,7 @@ def seed_links(index: Index, pairs: pl.DataFrame) -> pl.DataFrame:
     if not named:
         return pairs.select(*_PAIR, place=pl.lit(0, pl.UInt64), path=pl.lit(0, pl.UInt32)).clear()
     keys = pl.concat(named).collect()
-    ends = pl.col("first", "second").is_in(keys["form"].implode())
+    ends = pl.all_horizontal(pl.col("first", "second").is_in(keys["form"].implode()))
     links = index.table("links").select("first", "second", "place", "path").filter(ends).collect()
     for side in ("first", "second"):
         links = links.join(keys, left_on=side, right_on="form").drop(side).rename({"key": side})

@@ -18,8 +18,8 @@ commands = typer.Typer()
 
 _EXAMPLES = 3
 _INTRODUCTION = """\
-The demo reads a small web that it generates from real facts, with noise, ambiguous names and
-misleading lists. That shows how the loop works; real pages are much harder."""
+The demo reads a small web that it generates from real facts, with noise, ambiguous names, misleading
+lists and pairs that are only named together. That shows how the loop works; real pages are much harder."""
 
 
 @commands.command()

@@ -91,3 +91,23 @@ relations:
       - [Bayern Munich, Germany]
       - [Lazio, Italy]
       - [Benfica, Portugal]
+  studied_with:
+    labels: [studied with, pupil of]
+    domain: composer
+    range: composer
+    seeds:
+      - [Beethoven, Haydn]
+      - [Schubert, Salieri]
+      - [Ravel, Fauré]
+      - [Berg, Schoenberg]
+      - [Puccini, Ponchielli]
+  born_on:
+    domain: composer
+    range: date
+    functional: true
+    seeds:
+      - [Mozart, 27 January 1756]
+      - [Schubert, "January 31, 1797"]
+      - [Brahms, 1833-05-07]
+      - [Wagner, 22 May 1813]
+      - [Debussy, 22 August 1862]

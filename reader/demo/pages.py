@@ -42,6 +42,9 @@ class Author:
         drafts += [
             self.misleading_page(heading) for heading in self.prose["misleading_lists"] for _ in range(4)
         ]
+        drafts += [
+            self.gossip(link) for link in self.world.links.values() for _ in range(10 * len(link.unrelated))
+        ]
         self.random.shuffle(drafts)
         for number, (title, body) in enumerate(drafts, 1):
             site = self.random.choice(_SITES)
@@ -96,6 +99,15 @@ class Author:
             self.random.shuffle(sentences)
             paragraphs.append(_paragraph(sentences))
         return self.phrase("post_titles"), "".join(paragraphs)
+
+    def gossip(self, link: Link) -> tuple[str, str]:
+        """A post that names pairs together which are not in the relation."""
+        templates = self.random.choices(link.unrelated_sentences, k=3)
+        pairs = self.random.sample(link.unrelated, len(templates))
+        sentences = [
+            self.sentence(text.format(x=x, y=y)) for text, (x, y) in zip(templates, pairs, strict=True)
+        ]
+        return self.phrase("post_titles"), _paragraph([*sentences, self.remark(link.subject, pairs[0][0])])
 
     def list_page(self, topic: Topic) -> tuple[str, str]:
         names = self.popular(topic.names, self.random.randint(5, 12))

@@ -1,5 +1,6 @@
 # The facts that the demo's pages state, as `object: subjects`. A relation with `through` holds the
-# facts that follow from two others. `rumours` are false, and pages repeat them now and then.
+# facts that follow from two others. `rumours` are false, and pages repeat them now and then. `unrelated` pairs
+# are named together more often than any fact is stated, but in other words.
 capital_of:
   subject: city
   object: country
@@ -64,3 +65,21 @@ club_in_country:
   through: [club_in_city, city_in_country]
   headers: [Club, Country]
   sentences: ["{x} is a club from {y}", "{x} compete in {y}", "{x} are followed all over {y}", "he left {y} after a season with {x}"]
+studied_with:
+  subject: composer
+  object: composer
+  headers: [Pupil, Teacher]
+  sentences: ["{x} studied with {y}", "{x} was a pupil of {y}", "{y} taught {x}", "{x} took lessons from {y}", "the young {x} studied with {y}"]
+  facts: {Haydn: "Beethoven, Pleyel", Salieri: "Schubert, Liszt", Fauré: "Ravel, Enescu", Rimsky-Korsakov: "Stravinsky, Prokofiev, Respighi, Glazunov", Schoenberg: "Berg, Webern", Mozart: Hummel, Beethoven: Czerny, Ponchielli: "Puccini, Mascagni", Arensky: "Rachmaninoff, Scriabin", Zelter: Mendelssohn, Balakirev: "Borodin, Mussorgsky"}
+  unrelated:
+    sentences: ["{x} is often compared with {y}", "{x} and {y} shared the programme", "we heard {x} after {y}", "some prefer {x} to {y}", "{x} was born before {y}"]
+    pairs: {Wagner: Verdi, Ravel: Debussy, Handel: Bach, Beethoven: Mozart, Liszt: Chopin, Sibelius: Grieg}
+born_on:
+  subject: composer
+  object: date
+  headers: [Composer, Date of birth]
+  sentences: ["{x} was born on {y}", "{x}, born on {y}, began early", "on {y} {x} was born", "{x} came into the world on {y}"]
+  facts: {27 January 1756: Mozart, 31 March 1732: Haydn, 31 January 1797: Schubert, 7 May 1833: Brahms, 22 May 1813: Wagner, 4 March 1678: Vivaldi, 22 August 1862: Debussy, 7 July 1860: Mahler, 22 October 1811: Liszt, 22 December 1858: Puccini, 7 March 1875: Ravel, 8 June 1810: Schumann, 3 February 1809: Mendelssohn, 8 December 1865: Sibelius, 15 June 1843: Grieg, 29 February 1792: Rossini, 11 December 1803: Berlioz, 2 June 1857: Elgar, 4 September 1824: Bruckner, 2 March 1824: Smetana, 25 October 1838: Bizet, 22 November 1913: Britten}
+  unrelated:
+    sentences: ["{x} died on {y}", "the world lost {x} on {y}"]
+    pairs: {5 December 1791: Mozart, 31 May 1809: Haydn, 3 April 1897: Brahms, 13 February 1883: Wagner, 18 May 1911: Mahler, 31 July 1886: Liszt, 4 September 1907: Grieg}

@@ -10,6 +10,7 @@ from ontology.errors import InputError
 from ontology.fact import Fact
 from ontology.facts import FACT
 from ontology.load import load_ontology
+from ontology.values import date_key
 from reader.demo.web import DemoFiles, write_demo
 from reader.demo.world import load_world
 from reader.index.build import build_index
@@ -33,7 +34,7 @@ def run_demo(out: Path, iterations: int, progress: Callable[[IterationSummary], 
 def marked_beliefs(out: Path) -> pl.DataFrame:
     """The BELIEFS that the demo learned, with `true`: whether the pages were made from such a fact."""
     truths = {
-        Fact(predicate, *(name and name_key(name) for name in names))
+        Fact(predicate, *(name and (date_key(name) or name_key(name)) for name in names))
         for predicate, *names in load_world().truths()
     }
     with closing(Store.open(out)) as store:

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from ontology.fact import Fact
+from ontology.values import DATE
 from reader.text.names import plural_of
 
 _NEED_ARTICLE = ("United Kingdom", "Netherlands")
@@ -28,6 +29,9 @@ class Topic:
         return form.format(name=name, plural=plural_of(name))
 
 
+_DATES = Topic(DATE, DATE, "{name}", [], [])
+
+
 @dataclass(frozen=True)
 class Link:
     subject: Topic
@@ -36,6 +40,8 @@ class Link:
     sentences: list[str]
     facts: list[Pair]
     rumours: list[Pair]
+    unrelated: list[Pair]
+    unrelated_sentences: list[str]
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ def load_world() -> World:
         yaml.load(demo_file(f"{name}.yaml"), yaml.CSafeLoader) for name in ("topics", "relations", "prose")
     )
     facts: dict[str, list[Pair]] = {}
-    names: dict[str, list[str]] = {label: [] for label in topics}
+    names: dict[str, list[str]] = {label: [] for label in (*topics, DATE)}
     for name, entry in relations.items():
         facts[name] = facts.get(entry.get("includes"), []) + _pairs(entry.get("facts", {}))
         if "through" in entry:
@@ -86,11 +92,13 @@ def load_world() -> World:
     links = {
         name: Link(
             built[entry["subject"]],
-            built[entry["object"]],
+            built.get(entry["object"], _DATES),
             entry["headers"],
             entry["sentences"],
             facts[name],
             _pairs(entry.get("rumours", {})),
+            _pairs(entry.get("unrelated", {}).get("pairs", {})),
+            entry.get("unrelated", {}).get("sentences", []),
         )
         for name, entry in relations.items()
     }

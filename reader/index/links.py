@@ -17,12 +17,19 @@ from reader.text.tokens import Words
 
 
 def shard_links(table: Callable[[str], pl.DataFrame]) -> dict[str, pl.DataFrame]:
-    sentences = table("passages").drop_nulls("tokens")
-    sizes = sentences["tokens"].to_numpy()
-    word, tag = np.divmod(table("tokens")["code"].to_numpy().astype(np.int64), len(TAGS))
-    tokens = Words(table("vocabulary")["word"], word, marked(len(word), np.cumsum(sizes) - sizes))
-    titles = forms_of(split_titles(table("documents")["title"])["subject"])
-    return note_links(tokens, tag.astype(np.uint8), sentences["document"].to_numpy().astype(np.int64), titles)
+    # A last sentence of one full stop ensures that there is a token.
+    sentences, vocabulary = table("passages").drop_nulls("tokens"), table("vocabulary")["word"]
+    sizes, documents = (
+        np.append(sentences["tokens"], 1),
+        np.append(sentences["document"], table("documents").height),
+    )
+    stop = len(vocabulary) * len(TAGS) + TAGS.index(".")
+    word, tag = np.divmod(np.append(table("tokens")["code"], stop), len(TAGS))
+    tokens = Words(
+        pl.concat([vocabulary, pl.Series(["."])]), word, marked(len(word), np.cumsum(sizes) - sizes)
+    )
+    titles = forms_of(split_titles(pl.concat([table("documents")["title"], pl.Series([""])]))["subject"])
+    return note_links(tokens, tag.astype(np.uint8), documents, titles)
 
 
 class ShardLinks:

@@ -107,6 +107,8 @@ def _with_best_evidence(beliefs: Beliefs) -> list[Row]:
 def _with_evidence(beliefs: Beliefs, rows: list[Row]) -> Iterator[Row]:
     for row in rows:
         found = evidence(beliefs.view, row.pop("keys"), beliefs.iteration)
+        for premise in (premise for each in found for premise in each["premises"] if "standing" not in row):
+            del premise["standing"]
         yield row | {"evidence": [each | {"premises": public(each["premises"])} for each in found]}
 
 

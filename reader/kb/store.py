@@ -65,7 +65,7 @@ class Store(Database):
                 AND ((SELECT 1 FROM stated WHERE iteration = {NOW} AND fact = f.id)
                     OR (SELECT 1 FROM beliefs WHERE iteration = {NOW} AND fact = f.id))"""
         rows = read_frame(self, sql, dict.fromkeys([*FACT, *map(str.upper, FACT)], pl.String))
-        return rows.select(*FACT, origin=pl.struct(**{name: name.upper() for name in FACT}))
+        return rows.select(*FACT, origin=pl.struct(pl.col(name.upper()).alias(name) for name in FACT))
 
     def current_patterns(self) -> pl.DataFrame:
         """SOURCE_PATTERNS after the user's corrections, sorted by predicate, pattern and source."""

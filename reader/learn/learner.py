@@ -145,7 +145,7 @@ class Round:
         return Statements(learner.statement_reader, knowledge, verdicts).table
 
     def sides(self, relation: Relation) -> Functionality:
-        return Functionality.of(relation, self.statements.filter(predicate=relation.name))
+        return Functionality.of(relation, self.statements.filter(predicate=relation.name, object_type=1))
 
     def pair_examples(self, relation: Relation) -> PairExamples:
         if (name := relation.name) not in self._pair_examples:

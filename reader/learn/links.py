@@ -49,7 +49,8 @@ class LinkTable:
             ontology, names, forms, marked(forms.height, np.concatenate(used))
         )
         """key, is_value, proper, and `name` if the index has it."""
-        rows, paths = [], []
+        rows: list[pl.DataFrame] = []
+        paths: list[pl.DataFrame] = []
         for part, links in enumerate(self._links):
             first, second = (
                 argument[links.rows[side].to_numpy() + firsts[part]] for side in ("first", "second")

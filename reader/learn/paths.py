@@ -61,28 +61,33 @@ class PathPrecision:
         repeats, *names = (number(pair(keys[:size], self._core))[0] for keys in self._keys)
         once = 1 / np.bincount(repeats)[repeats]
         self._weight = self._typed**2 * once
-        # A name that stands for many things, as Springfield does, tests a core only once.
-        self._shares = [1 / np.bincount(own, once)[own] for own in names]
+        # A name that stands for many things, as Springfield does, is a poor test of a core.
+        self._shares = [np.bincount(own, once)[own] ** -2 for own in names]
 
         self.of_path = np.zeros(size)
-        self.by_renown = np.ones(size)
+        self.by_renown: Floats = np.ones(size)
         """How often objects as well known as the row's are borne out, against believed ones."""
         self.is_known = np.zeros(size, bool)
         """Whether the user or another statement gives the pair."""
         self._anchors = self._from_seeds = np.zeros(len(self._cores), bool)
-        self._learn(np.zeros(size, bool))
-        self._learn((self._anchors | self._from_seeds)[self._core])
+        self._sides = [0]
+        """Those that test paths, the more telling first: 0 for the subject and 1 for the object."""
+        self._learn(np.zeros(size, bool), choose_sides=True)
+        self._learn(self._is_reference, choose_sides=True)
         for _ in range(settings.PATH_ROUNDS):
-            self._learn(
-                (self._anchors | self._from_seeds)[self._core] | (self.by_renown >= settings.TEACHING_TYPES)
-            )
+            self._learn(self._is_reference | (self.by_renown >= settings.TEACHING_TYPES), choose_sides=False)
+
+    @property
+    def _is_reference(self) -> Flags:
+        """Whether it is taken to state the relation, for its label or for its seeds."""
+        return (self._anchors | self._from_seeds)[self._core]
 
     @property
     def is_anchor(self) -> Flags:
         """Whether it has a label, pointing the right way."""
         return self._anchors[self._core]
 
-    def _learn(self, may_teach: Flags) -> None:
+    def _learn(self, may_teach: Flags, choose_sides: bool) -> None:
         rows = self._rows
         is_sure = (self.of_path >= settings.TEACHING_STATEMENT) & (self._typed >= settings.TEACHING_TYPES)
         known = np.flatnonzero(is_sure & may_teach & ~self._is_false)
@@ -90,41 +95,43 @@ class PathPrecision:
         self._anchors = self._labelled_the_right_way(self._weight * by_cores[0])
         if not len(known):
             self._from_seeds = self._best_for_seeds(*by_cores)
-        is_trusted = self._anchors | self._from_seeds
-        is_reference = is_trusted[self._core]
-        # A path may not bear itself out. But the trusted ones give the measure, and have few others to do so.
-        self.is_known, *has_partner = (
+        self.is_known, *is_tested = self._tests(known, by_cores)
+        is_clear = self._is_reference | (self.of_path >= settings.CLEAR_STATEMENT)
+        self.by_renown = self._by_renown(is_clear, is_tested[0])
+        # Where unknown objects are mostly not of their type, as among countries, they tell nothing of a path.
+        weight = self._weight * self.by_renown
+        if choose_sides:  # Later so many pairs are known that any side seems to hit.
+            rates = [
+                _rate(weight * self.is_known, weight * self.by_renown * own, self._is_reference)
+                for own in is_tested
+            ]
+            best = int(np.argmax(rates))
+            self._sides = [best, 1 - best][: 1 + int(min(rates) >= settings.TELLING_SIDE * max(rates))]
+        first, *second = self._sides
+        of_sides = [self._precision(weight * self._shares[first], is_tested[first])]
+        of_sides += [self._precision(weight, is_tested[side]) for side in second]
+        precision = np.where(np.isnan(self._verdicts), np.min(of_sides, axis=0)[self._path], self._verdicts)
+        self.of_path = settings.HIGHEST_PRECISION * precision
+
+    def _tests(self, known: Ints, by_cores: list[Flags]) -> list[Flags]:
+        """Whether the known rows give each row's pair, a partner for its subject, and one for its object."""
+        rows, is_reference = self._rows, self._is_reference
+        # A path may not bear itself out. But the references give the measure, and have few others to do so.
+        is_hit, *has_partner = (
             own | (is_reference & _elsewhere(keys, known, rows.place))
             for own, keys in zip(by_cores, self._keys, strict=True)
         )
         # A burial is in the year of a death, but not on its day.
         dated = known[rows.day[known] >= 0]
         has_day = (rows.day >= 0) & _elsewhere(self._keys[0][: len(rows.day)], dated, rows.place)
-        self.is_known &= ~has_day | _elsewhere(self._days, dated, rows.place)
+        is_hit &= ~has_day | _elsewhere(self._days, dated, rows.place)
         # In "born and raised in", one verb does not show what the other means.
         is_apart = is_reference | ~_elsewhere(self._said, known, rows.core // 2)
-        self.is_known, has_partner = self.is_known & is_apart, [own & is_apart for own in has_partner]
-        self.by_renown = self._by_renown(
-            is_reference | (self.of_path >= settings.CLEAR_STATEMENT), has_partner[0]
-        )
-        # Where unknown objects are mostly not of their type, as among countries, they tell nothing of a path.
-        weight = self._weight * self.by_renown
-        rates = [
-            _rate(weight * self.is_known, weight * self.by_renown * own, is_reference) for own in has_partner
-        ]
-        of_sides = [
-            self._precision(
-                weight * (self._shares[side] if rate == max(rates) else 1), has_partner[side], is_trusted
-            )
-            for side, rate in enumerate(rates)
-            if rate >= settings.TELLING_SIDE * max(rates)
-        ]
-        precision = np.where(np.isnan(self._verdicts), np.min(of_sides, axis=0)[self._path], self._verdicts)
-        self.of_path = settings.HIGHEST_PRECISION * precision
+        return [own & is_apart for own in (is_hit, *has_partner)]
 
-    def _precision(self, weight: Floats, is_tested: Flags, is_trusted: Flags) -> Floats:
+    def _precision(self, weight: Floats, is_tested: Flags) -> Floats:
         """Each path's hits against those that true statements would have, drawn towards its core's."""
-        is_reference = is_trusted[self._core]
+        is_trusted, is_reference = self._anchors | self._from_seeds, self._is_reference
         hits, tests = weight * self.is_known, weight * self.by_renown * is_tested
         rate = _rate(hits, tests, is_reference)
         expected = (tests - settings.NEGATIVE_WEIGHT * self._is_false) * (
@@ -151,7 +158,7 @@ class PathPrecision:
         return np.where(is_believed, 1, of_core[group])
 
     def _by_core(self, values: Floats) -> Floats:
-        return np.bincount(self._core, values, len(self._cores))
+        return np.bincount(self._core, values, len(self._cores)).astype(float)
 
     def _labelled_the_right_way(self, hits: Floats) -> Flags:
         """ "Father of" and "son of" point opposite ways. Known pairs tell which, or else the types."""

@@ -12,8 +12,9 @@ STATED_CATEGORY_BAR, STATED_RELATION_BAR = 0.75, 0.65
 MOST_LAPSES = 2
 """A fact that has lost its standing so often does not get it back, or it could come and go for ever."""
 
-KEEPING_MARGIN = 0.03
-"""A belief stays this far below the bar, so that one on the line does not come and go."""
+CATEGORY_MARGIN, RELATION_MARGIN = 0.03, 0.08
+"""A belief stays this far below the bar, so that one on the line does not come and go. A pair's
+confidence moves in larger steps than a name's."""
 
 NEAR_CONFIDENCE = 0.5
 """A name that is likelier than not may be a relation's argument, which could lift it over the bar. Such a
@@ -167,6 +168,9 @@ USUAL_MEMBER_SHARE = 0.1
 TYPING_ROUNDS = 12
 """Of EM. The shares that matter have settled by then."""
 
+TYPE_LOG_ODDS = (-2.5, 2)
+"""A name's category is hopeless below the first, and as good as believed at the second."""
+
 LABEL_ODDS = 4
 """So many times likelier is a name to be of its type, for standing beside one of the relation's labels."""
 
@@ -175,7 +179,7 @@ LEAST_TYPE = 0.2
 
 # Statements
 
-TOLERANCE = 0.3
+TOLERANCE = 0.4
 """A path with a label is doubted only below this share of the hits that are due. Its pairs may
 be rarer than others, and so less often repeated."""
 

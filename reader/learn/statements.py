@@ -1,11 +1,12 @@
 """The statements of one iteration: the links that, each read alone, clearly say a fact."""
 
+from dataclasses import replace
 from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Floats, Ints, Values, marked, mix, pair
+from ontology.arrays import Flags, Floats, Ints, Values, locate, marked, mix, pair
 from ontology.facts import FACT, FACTS, Knowledge
 from ontology.links import MANNERS, Attachment
 from ontology.model import Ontology, Relation
@@ -30,8 +31,6 @@ STATEMENTS = pl.Schema(
         "subject_type": pl.Float32(),  # the probability that the argument is of its type
         "object_type": pl.Float32(),
         "by_renown": pl.Float32(),  # how often such objects are borne out, against believed ones
-        "subject_uses": pl.Int64(),  # how many links it is in
-        "object_uses": pl.Int64(),
         **dict.fromkeys(MANNERS, pl.UInt8()),
         "is_anchor": pl.Boolean(),  # whether it has one of the relation's labels
         "is_known": pl.Boolean(),  # whether another statement bears it out
@@ -46,8 +45,9 @@ class StatementReader:
 
     def __init__(self, ontology: Ontology, links: LinkTable, labels: pl.DataFrame | None) -> None:
         self.ontology, self.links = ontology, links
-        likeness = Likeness(links, labels)
-        self.types, self.uses = ArgumentTypes(links, likeness), likeness.uses
+        self.types = ArgumentTypes(links, Likeness(links, labels))
+        self.is_particular = links.arguments["proper"].to_numpy() | ~self.types.is_well_seen
+        """A much used common noun, such as "change", fits any slot."""
         self.labelled = cache(Anchors(ontology, links).of)
         in_words = (
             links.paths["label"].is_null().to_numpy()
@@ -92,13 +92,12 @@ class Statements:
         paths, which = np.unique(table["path"].to_numpy(), return_inverse=True)
         doubt = (1 + settings.MANNER_DOUBT * pl.sum_horizontal(MANNERS)) / pl.col("probability")
         order = (
-            *FACT,
             ~pl.col("is_full"),
             doubt / pl.col("subject_type") / pl.col("object_type"),
             "place",
             "feature",
         )
-        table = table.with_columns(self._links.named(paths)[which]).sort(order)
+        table = table.with_columns(self._links.named(paths)[which]).sort(*FACT, *order)
         self.table = (
             table.select(*STATEMENTS).cast(STATEMENTS).filter(pl.struct(*FACT, "place").is_first_distinct())
         )
@@ -136,19 +135,22 @@ class Statements:
         vouching = reader.vouching(relation)
         ways = []
         for is_turned in (0, 1):
+            sides = ends[:: -1 if is_turned else 1]
             types = domain[is_turned], range_[1 - is_turned]
+            vouched = [
+                _vouched(own[vouching], reader.is_particular[end[vouching]])
+                for own, end in zip(types, sides, strict=True)
+            ]
             is_typed = np.minimum(*types) >= settings.LEAST_TYPE
-            is_typed[vouching] = (
-                np.minimum(*(_vouched(own[vouching]) for own in types)) >= settings.LEAST_TYPE
-            )
+            is_typed[vouching] = np.minimum(*vouched) >= settings.LEAST_TYPE
             link = np.flatnonzero(is_typed)
             link = link[canonical[links.first[link]] != canonical[links.second[link]]]
-            subject, value = (canonical[end[link]] for end in ends[:: -1 if is_turned else 1])
+            subject, value = (canonical[end[link]] for end in sides)
             path = links.path[link]
             is_labelled = reader.labelled(relation)[path]
-            subject_type, object_type = (
-                np.where(np.isin(link, vouching), _vouched(own[link]), own[link]) for own in types
-            )
+            subject_type, object_type = (own[link] for own in types)
+            rows, found = locate(vouching, link)
+            subject_type[found], object_type[found] = (own[rows] for own in vouched)
             ways.append(
                 Candidates(
                     link,
@@ -186,7 +188,7 @@ class Statements:
             paths, which = np.unique(rows.path, return_inverse=True)
             features = self._links.named(paths)["feature"]
             verdicts = features.replace_strict(own, default=None, return_dtype=pl.Float64).to_numpy()[which]
-        tested = Candidates(**vars(rows) | {"object": self._tested(relation, rows.object)})
+        tested = replace(rows, object=self._tested(relation, rows.object))
         return rows, PathPrecision(tested, given, verdicts)
 
     @cached_property
@@ -223,8 +225,6 @@ class Statements:
                 "subject_type": rows.subject_type,
                 "object_type": rows.object_type,
                 "by_renown": precision.by_renown[clear],
-                "subject_uses": self._reader.uses[rows.subject],
-                "object_uses": self._reader.uses[rows.object],
                 "is_anchor": is_anchor,
                 "is_known": precision.is_known[clear],
                 **{
@@ -254,7 +254,7 @@ class Statements:
         ]
 
 
-def _vouched(probability: Floats) -> Floats:
+def _vouched(probability: Floats, is_particular: Flags) -> Floats:
     """Of being of its type, for a name that stands beside one of the relation's labels."""
-    odds = settings.LABEL_ODDS * probability
+    odds = np.where(is_particular, settings.LABEL_ODDS, 1) * probability
     return odds / (odds + (1 - probability))

@@ -1,17 +1,14 @@
 """The terms of a candidate's confidence that no one source gives. Each is signed so that more is better."""
 
-from dataclasses import astuple
-
 import numpy as np
 import polars as pl
 
 from ontology.arrays import Floats, Ints
-from ontology.facts import FACT, Knowledge
-from ontology.links import Attachment, Reference
+from ontology.facts import Knowledge
 from ontology.model import Category
-from reader.learn import settings
+from reader.learn import pair_terms, settings
 from reader.learn.drift import purity
-from reader.learn.learner import Learner, Round
+from reader.learn.learner import Learner
 from reader.learn.model import Model, TermColumns
 
 DRIFT = ("purity", "labels lacking")
@@ -25,15 +22,8 @@ MEANINGS = {
     "labels lacking": "a member so well known would be called by the category's labels more often",
     "unguarded": "the category's labels are too rare to measure purity",
     "unguarded evidence": "the sources count for more, since purity cannot be measured",
-    "runner-up": "one of the names has a partner with more evidence",
     "absent sources": "each source that the run leaves out is taken to say what the others do",
-    "unlabelled": "its best statement has none of the relation's labels",
-    "stand-in": "a pronoun or a surname stands for an argument",
-    "contested": "its pronoun could mean someone else",
-    "distant": "other phrases lie between the verb and an argument",
-    "argument types": "an argument may not be of its type",
-    "unbelieved subject": "the subject is not believed to be of its type",
-    "unbelieved object": "the object is not believed to be of its type",
+    **pair_terms.MEANINGS,
 }
 
 
@@ -53,47 +43,8 @@ def general_terms(
             terms.fill(row, _of_names(learner, predicate, items, unlabelled[row]))
     pairs = np.flatnonzero(is_relation)
     total = sum(evidence.values(), nothing)
-    terms.fill(pairs, _of_pairs(learner, this_round, facts[pairs].with_columns(evidence=total[pairs])))
+    terms.fill(pairs, pair_terms.of_pairs(learner.ontology, this_round, facts[pairs], total[pairs]))
     return terms
-
-
-def _of_pairs(learner: Learner, this_round: Round, facts: pl.DataFrame) -> dict[str, Floats]:
-    """What a fact's best statement is like, and how far its evidence is behind that of a rival partner."""
-    relations = learner.ontology.relations
-    sides = pl.DataFrame(
-        [(name, *astuple(this_round.sides(relation))) for name, relation in relations.items()],
-        {"predicate": pl.String, "by_subject": pl.Float64, "by_object": pl.Float64},
-        orient="row",
-    )
-    best = this_round.statements.filter(pl.struct(FACT).is_first_distinct())
-    table = facts.join(best, on=FACT, how="left", maintain_order="left").join(
-        sides, on="predicate", maintain_order="left"
-    )
-    own, reference = pl.col("evidence"), pl.col("reference")
-    lags = (
-        (2 * pl.col(f"by_{side}") - 1).clip(0) * (own.max().over("predicate", side) - own)
-        for side in FACT[1:]
-    )
-    terms = table.select(
-        (-pl.max_horizontal(lags).log1p()).alias("runner-up"),
-        (pl.col("is_anchor") - 1.0).alias("unlabelled"),
-        (-1.0 * reference.is_between(Reference.SURNAME, Reference.DESCRIBED)).alias("stand-in"),
-        (-1.0 * (reference == Reference.CONTESTED)).alias("contested"),
-        (-1.0 * (pl.col("attachment") >= Attachment.SECOND)).alias("distant"),
-        pl.col("subject_type").log().alias("subject type"),
-        pl.col("object_type").log().alias("object type"),
-        pl.col("by_renown").log().alias("unknown object"),
-        (pl.col("subject_uses").clip(1, 32) / 32).log().alias("rare subject"),
-        (pl.col("object_uses").clip(1, 32) / 32).log().alias("rare object"),
-        (-1.0 * ~pl.col("subject").str.contains(" ") * (pl.col("subject_type") < 1)).alias("short subject"),
-        (-1.0 * ~pl.col("object").str.contains(" ") * (pl.col("object_type") < 1)).alias("short object"),
-        (-1.0 * (pl.col("attachment") == Attachment.LISTED)).alias("listed"),
-        (-1.0 * (pl.col("attachment") == Attachment.LOOSE)).alias("loose"),
-        (1.0 * reference.is_in([Reference.DEFINED])).alias("defined"),
-        (1.0 * pl.col("is_known")).alias("borne out"),
-        *((-1.0 * (pl.col(f"{side}_type") < 1)).alias(f"unbelieved {side}") for side in FACT[1:]),
-    )
-    return {column.name: column.to_numpy() for column in terms.fill_null(0)}
 
 
 def absent_sources(model: Model, evidence: dict[str, Floats]) -> dict[str, Floats]:

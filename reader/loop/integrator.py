@@ -15,6 +15,7 @@ from reader.kb.record import Term, Workings
 from reader.learn import settings
 from reader.learn.learner import Learner
 from reader.learn.model import Model
+from reader.learn.pair_terms import SUBJECT_TYPE, by_subject_type
 from reader.learn.terms import DRIFT, MEANINGS, absent_sources, general_terms
 from reader.loop.policy import Judgement, explanations
 from rules.source import Rules
@@ -22,6 +23,14 @@ from rules.source import Rules
 _DECIMALS, _TERM_DECIMALS = 6, 4
 _IS_RELATION = pl.col("object") != ""
 _CONFIDENCE = pl.col("confidence")
+_BAR, _MARGIN, _STATED_BAR = (
+    pl.when(_IS_RELATION).then(of_relation).otherwise(of_category)
+    for of_category, of_relation in (
+        (settings.CATEGORY_BAR, settings.RELATION_BAR),
+        (settings.CATEGORY_MARGIN, settings.RELATION_MARGIN),
+        (settings.STATED_CATEGORY_BAR, settings.STATED_RELATION_BAR),
+    )
+)
 
 
 class Integrator:
@@ -50,9 +59,12 @@ class Integrator:
                 for term, values in part.items()
             }
         )
-        believed = knowledge.beliefs.select(*FACT, margin=settings.KEEPING_MARGIN)
+        # No category's confidence depends on a relation's, so a first sum gives them all.
+        lacking = by_subject_type(self._learner.ontology, facts, self._model.log_odds(facts, terms))
+        terms = terms.with_columns(pl.col(SUBJECT_TYPE) * lacking)
+        believed = knowledge.beliefs.select(*FACT, margin=_MARGIN)
         candidates = facts.join(believed, on=FACT, how="left", maintain_order="left").with_columns(
-            bar=(_bar() - pl.col("margin").fill_null(0)).round(_DECIMALS), sources=_agreeing(evidence)
+            bar=(_BAR - pl.col("margin").fill_null(0)).round(_DECIMALS), sources=_agreeing(evidence)
         )
         settled, cited, patterns = self._settle(findings, candidates, terms)
         return Judgement(
@@ -90,11 +102,9 @@ class Integrator:
         defining = [
             source.name for source in self.sources if states_categories(source) and quotes_passages(source)
         ]
-        may_be_stated = _CONFIDENCE >= _by_kind(settings.STATED_CATEGORY_BAR, settings.STATED_RELATION_BAR)
+        may_be_stated = _CONFIDENCE >= _STATED_BAR
         may_be_stated &= _IS_RELATION | (sources.list.set_intersection(defining).list.len() > 0)
-        likely = candidates.filter(
-            (may_agree & (_CONFIDENCE >= _bar() - settings.KEEPING_MARGIN)) | may_be_stated
-        )
+        likely = candidates.filter((may_agree & (_CONFIDENCE >= _BAR - _MARGIN)) | may_be_stated)
         cited, patterns = explanations(self.sources, findings, likely)
         stating = cited.filter("states", _IS_RELATION | pl.col("source").is_in(defining))
         said = stating.select(*FACT, is_said=True).unique()
@@ -132,14 +142,6 @@ class Integrator:
         judged = pl.DataFrame(rows, {**FACTS, "obstacle": pl.String}, orient="row")
         obstacle = pl.col("obstacle").fill_null(self.agreement.obstacle(())).replace("", None)
         return facts.select(FACT).join(judged, on=FACT, how="left").with_columns(obstacle)
-
-
-def _bar() -> pl.Expr:
-    return _by_kind(settings.CATEGORY_BAR, settings.RELATION_BAR)
-
-
-def _by_kind(for_category: float, for_relation: float) -> pl.Expr:
-    return pl.when(_IS_RELATION).then(for_relation).otherwise(for_category)
 
 
 def _agreeing(evidence: dict[str, Floats]) -> pl.Series:

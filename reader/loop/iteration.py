@@ -102,16 +102,18 @@ class Loop:
         near = store.current_refusals().filter(
             pl.col("reason").is_in(_NEAR_REASONS), pl.col("confidence") >= settings.NEAR_CONFIDENCE
         )
-        # A type that a relation lent would otherwise go on to vouch for that relation.
+        # A type that a relation lent is only a near miss, or it would go on to vouch for that relation.
         lent = store.origins().filter(pl.col("object") == "", pl.col("origin").struct.field("object") != "")
+        lent = _learned(beliefs).join(lent, on=FACT, how="semi", maintain_order="left")
+        near = pl.concat(
+            [self._known_predicates(near).select(*FACT, "confidence"), lent.select(*FACT, "confidence")]
+        )
         return Knowledge(
-            beliefs.join(
-                _learned(beliefs).join(lent, on=FACT, how="semi"), on=FACT, how="anti", maintain_order="left"
-            ),
+            beliefs.join(lent, on=FACT, how="anti", maintain_order="left"),
             negatives=pl.DataFrame(sorted(givens.false), FACTS, orient="row"),
             verdicts=store.pattern_verdicts(),
             premises=store.premises(),
-            near_misses=self._known_predicates(near).select(*FACT, score="confidence"),
+            near_misses=near.rename({"confidence": "score"}),
             aliases=aliases,
         )
 
@@ -156,7 +158,7 @@ def _with_other_origins(now: pl.DataFrame, before: pl.DataFrame) -> pl.DataFrame
 
 def _in_need_of_evidence(held: pl.DataFrame, quoted: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFrame:
     """New facts, those whose standing or sources changed or whose premises may have, and the best refused."""
-    marks = *FACT, "is_belief", pl.col("sources").list.join(",")
+    marks = [pl.col(*FACT, "is_belief"), pl.col("sources").list.join(",")]
     unchanged = quoted.filter(~pl.col("sources").list.contains("rules")).select(marks)
     changed = _learned(held).select(marks).join(unchanged, on=unchanged.columns, how="anti")
     nearest = refusals.filter(pl.int_range(pl.len()).over("predicate") < settings.REFUSALS_QUOTED)

@@ -32,12 +32,8 @@ class Ledger:
         """Everything that stands against admitting the fact, but for its arguments' types."""
         entailments = self._ontology.entailments
         entailed = entailments.of(fact)
-        # A category cannot clash with its own ancestors.
-        together = (
-            Constraints(entailments, self._ontology.rivals, entailed)
-            if fact.object and entailed[1:]
-            else None
-        )
+        may_clash = fact.object and (len(entailed) > 1 or fact.subject == fact.object)  # with itself
+        together = Constraints(entailments, self._ontology.rivals, entailed) if may_clash else None
         for own in entailed:
             if own in self._false:
                 yield Conflict("rejected", own, "is a negative in the ontology, or was rejected")

@@ -7,6 +7,7 @@ of the verb or noun, and its preposition. "_2 directed _1" has the core of "_1 d
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -65,7 +66,7 @@ class Arcs(Columns):
     joint: Ints
 
     @classmethod
-    def of(cls, shape: Shape | Ints, first: Ints, second: Ints, **columns: np.ndarray | int) -> "Arcs":
+    def of(cls, shape: Shape | Ints, first: Ints, second: Ints, /, **columns: Any) -> "Arcs":
         """Without the rows that lack an end."""
         rows = np.flatnonzero((first >= 0) & (second >= 0))
         given = (

@@ -185,6 +185,8 @@ def read_constituents(tokens: Words, tags: Tags) -> Constituents:
 class _Phrases:
     """The longest noun phrases that do not overlap. Each column has a phrase's value at its first token."""
 
+    forms: pl.DataFrame
+
     def __init__(self, literals: Literals) -> None:
         tokens, size = literals.tokens, len(literals.tags)
         classes = classify(tokens, literals.tags)
@@ -228,7 +230,7 @@ class _Phrases:
         forms = forms.select("key", "common_key", is_value=False)
         self.forms = pl.concat([literals.forms, forms], how="diagonal")
         form = np.where(form < 0, -1, form + literals.forms.height)
-        columns = [np.full(len(literals.tags), -1, np.int32) for _ in spans]
+        columns: list[Ints] = [np.full(len(literals.tags), -1, np.int32) for _ in spans]
         parts = np.split(form, np.cumsum([len(token) for token, _, _ in spans])[:-1])
         for column, (token, _, _), part in zip(columns, spans, parts, strict=True):
             column[token] = part

@@ -98,7 +98,7 @@ def _split_hyphens(tokens: Words, tags: Tags) -> tuple[Words, Tags]:
 def _titles(tokens: Words, tags: Tags) -> tuple[Ints, Ints, Ints, pl.Series]:
     """Names in quotation marks: the opening mark, the end of the words, the closing mark, and the name."""
     marks = np.flatnonzero(tokens.among({'"', "“", "”"}))
-    sentence = np.cumsum(tokens.opens)[marks]
+    sentence = np.cumsum(tokens.opens, dtype=np.int64)[marks]
     is_pair = (counted(np.ones(len(marks), bool), sentence) % 2 == 0) & (sentence == after(sentence))
     opening, closing = marks[is_pair], after(marks)[is_pair]
     end = closing - tokens.among({",", ".", ";"})[closing - 1]

@@ -104,7 +104,10 @@ class NounGroups:
         self._describe(self.at(described))
 
         common, name, comma = self.at(is_common), self.at(is_name), self.at(text.is_a(Kind.COMMA))
-        is_appositive = common & before(comma) & before(name, 2) & ~after(self.at(text.finite))
+        # "aspirin, an analgesic", but not "in winter, a storm"
+        is_term = common & ~self.at(self.determined) & ~before(self._opens_introduction())
+        is_defined = before(name, 2) | (before(is_term, 2) & self.at(text.determined & ~text.definite))
+        is_appositive = common & before(comma) & is_defined & ~after(self.at(text.finite))
         is_appositive &= self.at(self.determined) | after(self.at(text.says(["of"])))
         self.referent[self.rows[is_appositive]] = before(self.rows, 2)[is_appositive]
         self.is_appositive[self.rows[is_appositive]] = True

@@ -12,10 +12,12 @@ from ontology.links import Reference
 from reader.syntax.clauses import Clauses
 from reader.syntax.constituents import Kind
 from reader.text.arrays import after, before
+from reader.text.words import PARTICLES, PREPOSITIONS
 
 _OPENING_SENTENCES = 3  # a repeated title or a byline may come before the definition
 _LEAD_SENTENCES = 8  # in which the pronouns show whether the page is about a person
 HE, SHE, IT = ("he", "his", "him"), ("she", "her"), ("it", "its")
+_SMALL_WORDS = "|".join(sorted({*PREPOSITIONS, *PARTICLES, "a", "an", "the", "and"} - {"&"}))
 
 
 class References:
@@ -67,10 +69,11 @@ class References:
         early = early[early < first_verb[text.sentence[early]]]
         is_title = (self._keys(early) == titles.gather(self._document[early])).fill_null(False).to_numpy()
         title, own = (pl.col(name).str.to_lowercase().str.extract_all(r"\w+") for name in ("title", "own"))
-        is_all_names = ~pl.col("title").str.contains(r" \p{Ll}{2}") | (own.list.len() > 1)
-        alike = pl.DataFrame({"title": titles.gather(self._document[rows]), "own": self._keys(rows)}).select(
-            (title.list.first() == own.list.first()) | (is_all_names & (title.list.last() == own.list.last()))
-        )
+        # A headline is no name, though it may begin with one.
+        is_name = ~pl.col("title").str.replace_all(rf" (?:{_SMALL_WORDS})\b", "").str.contains(r" \p{Ll}")
+        shares_a_word = (title.list.first() == own.list.first()) | (title.list.last() == own.list.last())
+        table = pl.DataFrame({"title": titles.gather(self._document[rows]), "own": self._keys(rows)})
+        alike = table.select((title == own) | (is_name & shares_a_word))
         is_named = np.isin(text.sentence[rows], text.sentence[early[is_title]]) & self._is_name[rows]
         rows = rows[alike.to_series().fill_null(False).to_numpy() | is_named]
         rows = rows[changes(self._document[rows])]
@@ -95,7 +98,7 @@ class References:
         may_be = marked(
             size, self._document[rows[self._is_name[rows] & ~text.determined[rows] & ~text.quoted[rows]]]
         )
-        return (may_be & (np.maximum(he, she) > it)) * np.where(he >= she, 1, 2)
+        return np.select([~may_be | (np.maximum(he, she) <= it), he >= she], [0, 1], 2)
 
     def _abbreviations(self) -> None:
         """ "doxorubicin (DOX)" """

@@ -2,6 +2,7 @@ import json
 
 from ontology.fact import Fact
 from ontology.load import load_ontology
+from ontology.values import date_key
 from reader.demo.pages import NOTICE
 from reader.demo.web import write_demo
 from reader.demo.world import load_world
@@ -24,6 +25,7 @@ def test_seeds_are_true_and_rumours_are_not(tmp_path):
     ontology, world = load_ontology(write_demo(tmp_path).ontology), load_world()
     seeds = {Fact(name, seed) for name in ontology.categories for seed in ontology.members(name)}
     seeds |= {Fact(name, *pair) for name, relation in ontology.relations.items() for pair in relation.seeds}
+    seeds, truths = ({(p, s, date_key(o) or o) for p, s, o in facts} for facts in (seeds, world.truths()))
     rumours = {Fact(name, *pair) for name, link in world.links.items() for pair in link.rumours}
-    assert seeds < world.truths()
+    assert seeds < truths
     assert rumours and not rumours & world.truths()

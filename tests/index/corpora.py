@@ -3,6 +3,8 @@
 import json
 import random
 
+import polars as pl
+
 from reader.index.store import TABLES
 
 PLACES = ["Lisbon", "Porto", "Madrid", "Seville", "Lyon", "Turin", "Ghent", "Basel", "Graz", "Cork", "Turkey"]
@@ -47,6 +49,11 @@ def write_corpus(folder, files=4, documents=30):
 
 def contents(index):
     tables = {name: index.table(name) for name in TABLES}
-    for name in "passages", "tokens":  # These two come shard by shard.
+    keys, paths = tables.pop("link_forms").collect()["key"], tables.pop("link_paths").collect()["text"]
+    ends = (pl.lit(keys).gather(pl.col(side)).alias(side) for side in ("first", "second"))
+    tables["links"] = (
+        tables["links"].collect().with_columns(*ends, path=pl.lit(paths).gather(pl.col.path)).lazy()
+    )
+    for name in "passages", "tokens", "links", "cells":  # These come shard by shard.
         tables[name] = tables[name].sort("place", maintain_order=True)
     return {"fingerprint": index.fingerprint} | {name: rows.collect().rows() for name, rows in tables.items()}

@@ -119,10 +119,14 @@ def test_a_sentence_that_is_pattern_label_and_list_at_once_promotes_nothing(tmp_
     assert not learned(kb) and reasons(kb, "city", "Brest") == {"shared evidence"}
 
 
-def test_a_relation_needs_its_arguments_types(run):
-    typed, untyped = Fact("born_in", "Bob", "Eve"), Fact("born_in", "Cyd", "Eve")
-    kb = run(agreeing({BOB: 0.99, typed: 0.99, untyped: 0.99}))
-    assert learned(kb).keys() == {BOB, typed} and "argument type" in reasons(kb, *untyped)
+def test_a_relation_types_its_arguments_unless_they_are_something_else(run):
+    town = Fact("town", "Bob")
+    mistyped, untyped = Fact("born_in", "Bob", "Eve"), Fact("born_in", "Cyd", "Eve")
+    kb = run(agreeing({town: 0.99, mistyped: 0.99, untyped: 0.99}))
+    assert learned(kb).keys() == {town, untyped, Fact("person", "Cyd")}
+    assert "argument type" in reasons(kb, *mistyped) and reasons(kb, "person", "Cyd") == {"entailed"}
+    kb.reject(*untyped)
+    assert learned(kb).keys() == {town}
 
 
 def test_of_two_rivals_the_likelier_wins(run):

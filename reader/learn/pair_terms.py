@@ -1,0 +1,93 @@
+"""The terms of a pair's confidence that no one source gives: what its best statement is like, and its rivals."""
+
+from dataclasses import astuple
+
+import polars as pl
+
+from ontology.arrays import Floats
+from ontology.facts import FACT
+from ontology.links import Attachment, Reference
+from ontology.model import Ontology
+from reader.learn import settings
+from reader.learn.learner import Round
+
+SUBJECT_TYPE = "subject's own evidence"
+MEANINGS = {
+    "runner-up": "one of the names has a partner with more evidence",
+    "unlabelled": "its best statement has none of the relation's labels",
+    "definition": "the sentence that introduces its page says it",
+    "borne out": "another statement gives the same pair",
+    "contested": "its pronoun could mean someone else",
+    "distant": "other phrases lie between the verb and an argument",
+    "loose": "its participle is not next to the subject",
+    "argument types": "an argument may not be of its type",
+    "unknown object": "in this pattern, objects that are not believed are seldom borne out",
+    "short name": "an argument is one word, where those of its type mostly have several",
+    SUBJECT_TYPE: "no label types the subject, and the sources say little for its category",
+}
+
+
+def of_pairs(
+    ontology: Ontology, this_round: Round, facts: pl.DataFrame, evidence: Floats
+) -> dict[str, Floats]:
+    """`evidence` is that of all sources. SUBJECT_TYPE is only a mark here, for `by_subject_type` to fill in."""
+    members = this_round.training.knowledge.beliefs.filter(object="")
+    long = dict(members.group_by("predicate").agg(pl.col("subject").str.contains(" ").mean()).rows())
+    relations = pl.DataFrame(
+        [
+            (
+                name,
+                *astuple(this_round.sides(relation)),
+                long.get(relation.domain, 0),
+                long.get(relation.range, 0),
+            )
+            for name, relation in ontology.relations.items()
+        ],
+        {
+            "predicate": pl.String,
+            **dict.fromkeys(("by_subject", "by_object", "long_subject", "long_object"), pl.Float64),
+        },
+        orient="row",
+    )
+    best = this_round.statements.filter(pl.struct(FACT).is_first_distinct())
+    table = facts.with_columns(evidence=evidence).join(best, on=FACT, how="left", maintain_order="left")
+    table = table.join(relations, on="predicate", maintain_order="left")
+    own, reference, attachment = pl.col("evidence"), pl.col("reference"), pl.col("attachment")
+    # Partners compete only on a side where most names have one.
+    lags = (
+        (2 * pl.col(f"by_{side}") - 1).clip(0) * (own.max().over("predicate", side) - own)
+        for side in FACT[1:]
+    )
+    short = (
+        (2 * pl.col(f"long_{side}") - 1).clip(0)
+        * ~pl.col(side).str.contains(" ")
+        * (pl.col(f"{side}_type") < 1)
+        for side in FACT[1:]
+    )
+    terms = {
+        "runner-up": -pl.max_horizontal(lags).log1p(),
+        "unlabelled": pl.col("is_anchor") - 1.0,
+        "definition": 1.0 * (reference == Reference.DEFINED),
+        "borne out": 1.0 * pl.col("is_known"),
+        "contested": -1.0 * (reference == Reference.CONTESTED),
+        "distant": -1.0 * attachment.is_in([Attachment.LISTED, Attachment.SECOND, Attachment.DISTANT]),
+        "loose": -1.0 * (attachment == Attachment.LOOSE),
+        "argument types": (pl.col("subject_type") * pl.col("object_type")).log(),
+        "unknown object": pl.col("by_renown").log(),
+        "short name": -pl.sum_horizontal(short),
+        SUBJECT_TYPE: 1.0 * (~pl.col("is_anchor") & (pl.col("subject_type") < 1)),
+    }
+    return {column.name: column.to_numpy() for column in table.select(**terms).fill_null(0)}
+
+
+def by_subject_type(ontology: Ontology, facts: pl.DataFrame, log_odds: Floats) -> pl.Series:
+    """For each of the FACTS, how far its subject's category falls short of a belief, in log-odds."""
+    lowest, highest = settings.TYPE_LOG_ODDS
+    domain = pl.col("predicate").replace(
+        {name: relation.domain for name, relation in ontology.relations.items()}
+    )
+    types = facts.with_columns(log_odds=log_odds).filter(object="").drop("object")
+    found = facts.select(domain, "subject").join(
+        types, on=["predicate", "subject"], how="left", maintain_order="left"
+    )
+    return found["log_odds"].fill_null(lowest).clip(lowest, highest) - highest
