@@ -5,17 +5,27 @@ a comma, it must look very much like a member. Names are put in grades of likene
 members is fitted by EM, as the mixture of members' and others' grades that its own names show.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ontology.arrays import Flags, Floats
+from ontology.arrays import Flags, Floats, Ints
 from reader.learn import settings
 from reader.learn.likeness import Likeness
 from reader.learn.links import LinkTable
+from reader.learn.matrix import TINY
 
 _LEVELS = len(settings.GRADE_QUANTILES) + 1
 _RIVAL, _MEMBER, _UNFIT = range(2 * _LEVELS, 2 * _LEVELS + len("rmu"))
 """The grades below these are the levels of rare names, and then those of well-seen ones."""
 _GRADES = _UNFIT + 1
+
+
+class Typing(NamedTuple):
+    of_ends: list[Floats]
+    """The probability of being a member, for each link's first argument and for its second."""
+    of_slots: Floats
+    """The share of members among the unknown names of each slot."""
 
 
 class ArgumentTypes:
@@ -24,11 +34,13 @@ class ArgumentTypes:
         self._ends, _ = links.some_ends(links.ends.slot, settings.MOST_FILLERS)
         self._fillers = self._ends.argument[:: 1 + len(self._ends.argument) // settings.GRADED_NAMES]
         self.is_well_seen = likeness.uses >= settings.MOST_USES
+        self._is_particular = links.arguments["proper"].to_numpy() | ~self.is_well_seen
+        """A much used common noun, such as "change", fits any slot."""
         self._slots = int(links.ends.slot.max(initial=0)) + 1
         self._cells = links.ends.slot * np.int32(_GRADES)
 
-    def probabilities(self, is_member: Flags, is_rival: Flags, is_eligible: Flags) -> list[Floats]:
-        """For each link's first argument, and for its second. A rival is believed to be something else."""
+    def probabilities(self, is_member: Flags, is_rival: Flags, is_eligible: Flags) -> Typing:
+        """A rival is believed to be something else."""
         grade = np.where(is_eligible, np.uint8(_RIVAL), np.uint8(_UNFIT))
         scores, is_open = self._likeness.scores(is_member, is_eligible), is_eligible & ~is_rival & ~is_member
         for band in (0, 1):
@@ -40,11 +52,21 @@ class ArgumentTypes:
         counts = np.bincount(
             self._ends.slot * _GRADES + grade[self._ends.argument], minlength=self._slots * _GRADES
         )
-        table = _by_slot_and_grade(counts.reshape(-1, _GRADES).astype(np.float32))
-        return np.split(table.ravel().take(self._cells + grade.take(self._links.ends.argument)), 2)
+        table, shares = _by_slot_and_grade(counts.reshape(-1, _GRADES).astype(np.float32))
+        return Typing(
+            np.split(table.ravel().take(self._cells + grade.take(self._links.ends.argument)), 2), shares
+        )
+
+    def vouched(self, typing: Typing, side: int, links: Ints) -> Floats:
+        """For one side of some links that have a relation's label, whose slots hold little else."""
+        ends = self._links.ends[links + side * len(self._links.path)]
+        probability, share = typing.of_ends[side][links], typing.of_slots[ends.slot]
+        gain = np.maximum(settings.LABELLED_SLOT_ODDS * (1 - share) / share, 1)
+        odds = np.where(self._is_particular[ends.argument], gain, 1) * probability
+        return odds / (odds + (1 - probability))
 
 
-def _by_slot_and_grade(counts: Floats) -> Floats:
+def _by_slot_and_grade(counts: Floats) -> tuple[Floats, Floats]:
     members, unknown = counts[:, _MEMBER], counts[:, :_MEMBER]
     purity = (
         members**2
@@ -59,17 +81,18 @@ def _by_slot_and_grade(counts: Floats) -> Floats:
         share = (np.einsum("ij,ij->i", unknown, _posterior(share, ratio)) + assumed) / (names + 1)
     # The unknown names that look like members may as well be of the rivals that the slot is known to hold.
     share = np.minimum(share, (members + 1) / (members + counts[:, _RIVAL] + 1))
-    return np.column_stack([_posterior(share, ratio), np.ones_like(share), np.zeros_like(share)])
+    return np.column_stack([_posterior(share, ratio), np.ones_like(share), np.zeros_like(share)]), share
 
 
 def _likelihood_ratios(counts: Floats, purity: Floats) -> Floats:
     """How much commoner each level is among unknown members than among names at large.
 
-    The members are what the purest slots hold beyond the usual, where the lowest level is taken to have none.
+    The members are what the purest slots hold, less their strays. Where those slots hold only the usual, as
+    in a corpus that is all of one category, the levels say nothing.
     """
     usual = _shares(counts.sum(axis=0) + 1)
-    ratio = _shares(purity @ counts + np.arange(_LEVELS)) / usual
-    excess = np.maximum.accumulate(np.maximum(ratio - ratio[0], 0)) + np.finfo(np.float32).eps
+    ratio = _shares(purity / max(purity.max(), TINY) @ counts + usual * settings.FEWEST_SHARING) / usual
+    excess = np.maximum.accumulate(np.maximum(ratio - min(ratio[0], settings.MOST_STRAYS), 0)) + TINY
     return excess / (excess @ usual)
 
 

@@ -171,8 +171,11 @@ TYPING_ROUNDS = 12
 TYPE_LOG_ODDS = (-2.5, 2)
 """A name's category is hopeless below the first, and as good as believed at the second."""
 
-LABEL_ODDS = 4
-"""So many times likelier is a name to be of its type, for standing beside one of the relation's labels."""
+LABELLED_SLOT_ODDS = 6
+"""Of the names beside one of a relation's labels, at least so many are of its type for each that is not."""
+
+MOST_STRAYS = 0.5
+"""At most this share of the unknown names in a category's purest slots are something else."""
 
 LEAST_TYPE = 0.2
 """An argument less likely than this to be of its type makes no statement."""

@@ -13,7 +13,7 @@ from ontology.model import Ontology, Relation
 from ontology.values import DATE
 from reader.learn import settings
 from reader.learn.anchors import Anchors
-from reader.learn.argument_types import ArgumentTypes
+from reader.learn.argument_types import ArgumentTypes, Typing
 from reader.learn.likeness import Likeness
 from reader.learn.links import LinkTable
 from reader.learn.paths import Candidates, Examples, PathPrecision
@@ -46,8 +46,6 @@ class StatementReader:
     def __init__(self, ontology: Ontology, links: LinkTable, labels: pl.DataFrame | None) -> None:
         self.ontology, self.links = ontology, links
         self.types = ArgumentTypes(links, Likeness(links, labels))
-        self.is_particular = links.arguments["proper"].to_numpy() | ~self.types.is_well_seen
-        """A much used common noun, such as "change", fits any slot."""
         self.labelled = cache(Anchors(ontology, links).of)
         in_words = (
             links.paths["label"].is_null().to_numpy()
@@ -109,7 +107,7 @@ class Statements:
         table = pl.concat([members.select(*FACT, true=True), denied.select(*FACT, true=False)])
         return table.with_columns(row=self._links.numbers(table["subject"])).filter(pl.col("row") >= 0)
 
-    def _of_type(self, name: str) -> list[Floats]:
+    def _of_type(self, name: str) -> Typing:
         category, arguments = self._ontology.categories[name], self._links.arguments
         is_other = pl.col("predicate").is_in(list(self._ontology.rivals(name))) & pl.col("true")
         is_other |= pl.col("predicate").is_in(list(self._ontology.above([name]))) & ~pl.col("true")
@@ -130,17 +128,20 @@ class Statements:
 
     def _candidates(self, relation: Relation) -> Candidates:
         links, reader, canonical = self._links, self._reader, self._canonical
-        domain, ends = self._type(relation.domain), (links.first, links.second)
-        range_ = reader.value_ends(relation.value_type) if relation.value_type else self._type(relation.range)
-        vouching = reader.vouching(relation)
+        vouching, ends = reader.vouching(relation), (links.first, links.second)
+
+        def typed(name: str, side: int) -> tuple[Floats, Floats]:
+            """For all links, and for those whose label vouches for their arguments."""
+            if name == relation.value_type:
+                return (own := reader.value_ends(name)[side]), own[vouching]
+            return self._type(name).of_ends[side], reader.types.vouched(self._type(name), side, vouching)
+
         ways = []
         for is_turned in (0, 1):
             sides = ends[:: -1 if is_turned else 1]
-            types = domain[is_turned], range_[1 - is_turned]
-            vouched = [
-                _vouched(own[vouching], reader.is_particular[end[vouching]])
-                for own, end in zip(types, sides, strict=True)
-            ]
+            types, vouched = zip(
+                typed(relation.domain, is_turned), typed(relation.range, 1 - is_turned), strict=True
+            )
             is_typed = np.minimum(*types) >= settings.LEAST_TYPE
             is_typed[vouching] = np.minimum(*vouched) >= settings.LEAST_TYPE
             link = np.flatnonzero(is_typed)
@@ -252,9 +253,3 @@ class Statements:
             and (name, False) not in ontology.entailments[relation.name]
             and (relation.name, False) not in ontology.entailments[name]
         ]
-
-
-def _vouched(probability: Floats, is_particular: Flags) -> Floats:
-    """Of being of its type, for a name that stands beside one of the relation's labels."""
-    odds = np.where(is_particular, settings.LABEL_ODDS, 1) * probability
-    return odds / (odds + (1 - probability))

@@ -71,7 +71,9 @@ class Grammar:
         while (shared := shares[last]).any():
             own, last = own[shared], last[shared] - 2
             dependant, verb = np.append(dependant, own), np.append(verb, last)
-        is_stated = ~clauses.hedged[verb] & ~clauses.hedged[clauses.predicate[dependant]]
+        is_stated = ~(
+            clauses.hedged[verb] | clauses.hedged[dependant] | clauses.hedged[clauses.predicate[dependant]]
+        )
         return verb[is_stated], dependant[is_stated]
 
     def _of_verbs(self) -> Iterator[Arcs]:
