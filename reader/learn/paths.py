@@ -87,6 +87,21 @@ class PathPrecision:
         """Whether it has a label, pointing the right way."""
         return self._anchors[self._core]
 
+    def unknown_subjects(self) -> Floats:
+        """For a subject that is not believed to be of its type, the share of its core's such subjects that are.
+
+        The references show how many unknown members go with each believed one. A core that has more than
+        that, as a list of provinces has when cities are wanted, holds other things too.
+        """
+        is_believed = self._rows.subject_type == 1
+        own, _ = number(pair(self._rows.subject, self._core))
+        weight, is_reference = self._rows.object_type**2 / np.bincount(own)[own], self._is_reference
+        believed, unknown = weight * is_believed, weight * ~is_believed
+        per_believed = (unknown[is_reference].sum() + 1) / (believed[is_reference].sum() + 1)
+        prior = np.ones(len(self._cores))
+        share = _smoothed(self._core, believed * per_believed, unknown, prior, settings.PATH_SMOOTHING * per_believed)
+        return np.where(is_believed | is_reference, 1, share[self._core])
+
     def _learn(self, may_teach: Flags, choose_sides: bool) -> None:
         rows = self._rows
         is_sure = (self.of_path >= settings.TEACHING_STATEMENT) & (self._typed >= settings.TEACHING_TYPES)

@@ -2,7 +2,7 @@
 
 # Promotion
 
-CATEGORY_BAR, RELATION_BAR = 0.85, 0.8
+CATEGORY_BAR, RELATION_BAR = 0.85, 0.85
 """The confidence that promotion takes. They keep a category, and a relation, about as precise by the gold
 lists as 0.85 and 0.94. A wrong name costs more than a wrong pair: it teaches relations too."""
 

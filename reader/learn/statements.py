@@ -30,6 +30,7 @@ STATEMENTS = pl.Schema(
         "probability": pl.Float64(),  # that its path states the relation
         "subject_type": pl.Float32(),  # the probability that the argument is of its type
         "object_type": pl.Float32(),
+        "unknown_subjects": pl.Float32(),  # the share of such subjects that are of their type
         "by_renown": pl.Float32(),  # how often such objects are borne out, against believed ones
         **dict.fromkeys(MANNERS, pl.UInt8()),
         "is_anchor": pl.Boolean(),  # whether it has one of the relation's labels
@@ -225,6 +226,7 @@ class Statements:
                 "probability": probability,
                 "subject_type": rows.subject_type,
                 "object_type": rows.object_type,
+                "unknown_subjects": precision.unknown_subjects()[clear],
                 "by_renown": precision.by_renown[clear],
                 "is_anchor": is_anchor,
                 "is_known": precision.is_known[clear],

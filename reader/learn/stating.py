@@ -25,7 +25,7 @@ def stated_findings(statements: pl.DataFrame) -> Findings:
     def terms(facts: pl.DataFrame) -> Terms:
         own = facts.select(FACT).join(by_fact, on=FACT, how="left", maintain_order="left")
         score, count = own["score"].fill_null(0).to_numpy(), own["count"].fill_null(1).to_numpy()
-        return Terms({"statements, best": -np.log1p(-score), "statements, further": np.log(count)}, {})
+        return Terms({"statement": -np.log1p(-score), "restatements": np.log(count)}, {})
 
     def explain(facts: pl.DataFrame) -> pl.DataFrame:
         rows = distinct.join(facts, on=FACT, how="semi", maintain_order="left")
