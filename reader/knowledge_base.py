@@ -88,7 +88,7 @@ class KnowledgeBase:
     def why(
         self, predicate: str, subject: str, object: str = "", *, iteration: int | None = None
     ) -> dict[str, Any]:
-        """A fact's `standing` and whether it is `believed`, with the `reasons`, `terms`, `scores`, `evidence` and `chain`."""
+        """A fact's `standing`, `believed`, `reasons`, `terms`, `scores`, `evidence` and `chain`."""
         return explain(self._current, self._view.find_fact(predicate, subject, object), iteration)
 
     def diff(

@@ -1,4 +1,4 @@
-"""The links that markup makes: between two fields of a record, and from a page's subject to a labelled field."""
+"""The links in markup: between two fields of a record, and from a page's subject to a labelled field."""
 
 from collections.abc import Collection
 

@@ -41,7 +41,7 @@ def public(rows: Iterable[Row]) -> list[Row]:
 
 
 class Beliefs:
-    """A selection of beliefs, or of stated facts too: the present ones, or those that an iteration ended with."""
+    """A selection of beliefs, or of stated facts too: those of now, or of the end of an iteration."""
 
     def __init__(
         self,
@@ -96,8 +96,10 @@ class Beliefs:
     ) -> list[Row]:
         """Ties go by standing, then by confidence, highest first, then by name."""
         found = self.view.execute(
-            f"""SELECT predicate, subject, object, {_CONFIDENCE}, promoted, sources, standing FROM {self._tables}
-            ORDER BY {BELIEF_ORDERS[order]} {"DESC" * descending}, standing, confidence DESC, subject, predicate, object
+            f"""SELECT predicate, subject, object, {_CONFIDENCE}, promoted, sources, standing
+            FROM {self._tables}
+            ORDER BY {BELIEF_ORDERS[order]} {"DESC" * descending},
+            standing, confidence DESC, subject, predicate, object
             LIMIT :limit OFFSET :offset""",
             {**self._parameters, "limit": limit or -1, "offset": offset},
         )

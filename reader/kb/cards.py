@@ -53,7 +53,8 @@ def pattern_card(view: View, predicate: str, text: str) -> Row:
         "SELECT * FROM patterns WHERE predicate = ? AND pattern = ? ORDER BY id", [predicate, text]
     )
     cited = view.rows(
-        f"""SELECT e.fact, coalesce(b.confidence, s.confidence) AS confidence, quotation, url, title, max(weight)
+        f"""SELECT e.fact, coalesce(b.confidence, s.confidence) AS confidence,
+        quotation, url, title, max(weight)
         FROM evidence e CROSS JOIN facts f ON f.id = e.fact
         LEFT JOIN beliefs b ON b.iteration = {NOW} AND b.fact = e.fact
         LEFT JOIN stated s ON s.iteration = {NOW} AND s.fact = e.fact

@@ -47,7 +47,8 @@ def export(
         raise InputError(f"'{format}' is not a format. Give --format with one of: {', '.join(FORMATS)}.")
     if provenance and format not in (*RDF_FORMATS, "jsonl"):
         raise InputError(
-            f"{format} has no room for provenance. Add --evidence for one quotation, or use jsonl, {', '.join(RDF_FORMATS)}."
+            f"{format} has no room for provenance. Add --evidence for one quotation, "
+            f"or use jsonl, {', '.join(RDF_FORMATS)}."
         )
     if quoted and format == "spacy":
         raise InputError("spacy has no room for evidence. Leave out --evidence, or use another format.")

@@ -73,7 +73,8 @@ def best_quotations(view: View, iteration: int | None) -> dict[Fact, tuple[str, 
 
 def amendment(view: View, fact: Fact) -> Row | None:
     """What the user's verdicts have done to the fact since the last iteration."""
-    sql = "SELECT reason, cause FROM amendments WHERE fact = ?1 UNION ALL SELECT reason, cause FROM withheld WHERE fact = ?1"
+    sql = """SELECT reason, cause FROM amendments WHERE fact = ?1
+        UNION ALL SELECT reason, cause FROM withheld WHERE fact = ?1"""
     for row in view.rows(sql, [view.fact_id(fact)]):
         cause = view.fact(row["cause"]) if row["cause"] else None
         named = view.write(cause) if cause else ""

@@ -1,4 +1,4 @@
-"""What the user's verdicts do to the last iteration's stated facts. It follows their effect on the beliefs."""
+"""What the user's verdicts do to the last iteration's stated facts. It follows the amendments."""
 
 import json
 from collections.abc import Iterable

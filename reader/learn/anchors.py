@@ -1,4 +1,4 @@
-"""The paths that hold one of a relation's labels, and so are taken to state it until the facts say otherwise."""
+"""The paths with one of a relation's labels: taken to state it, until the facts say otherwise."""
 
 from functools import cached_property
 

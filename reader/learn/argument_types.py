@@ -16,7 +16,7 @@ from reader.learn.links import LinkTable
 from reader.learn.matrix import TINY
 
 _LEVELS = len(settings.GRADE_QUANTILES) + 1
-_RIVAL, _MEMBER, _UNFIT = range(2 * _LEVELS, 2 * _LEVELS + len("rmu"))
+_RIVAL, _MEMBER, _UNFIT = 2 * _LEVELS, 2 * _LEVELS + 1, 2 * _LEVELS + 2
 """The grades below these are the levels of rare names, and then those of well-seen ones."""
 _GRADES = _UNFIT + 1
 

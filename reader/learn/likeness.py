@@ -1,7 +1,7 @@
 """How like a category's beliefs each argument of a link is, though it is too rare ever to be a belief.
 
-A logistic regression tells the beliefs from other arguments, by their spelling, by what the text calls them and
-by the slots that they fill. It sees only a few links of each, as a rare name would have.
+A logistic regression tells the beliefs from other arguments, by their spelling, by what the text calls them
+and by the slots that they fill. It sees only a few links of each, as a rare name would have.
 """
 
 import numpy as np

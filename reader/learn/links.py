@@ -143,7 +143,8 @@ class LinkTable:
 
 def _may_be_related(ontology: Ontology, arguments: pl.DataFrame, first: Ints, second: Ints) -> Flags:
     """Whether some relation joins such kinds of argument: common nouns, proper names or values."""
-    common, proper, value, none = range(len("cpvn"))
+    common, proper, value = 0, 1, 2
+    none = value + 1
     kind = np.append(np.where(arguments["is_value"], value, arguments["proper"]), none)
 
     def kinds(name: str) -> list[int]:

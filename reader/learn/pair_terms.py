@@ -1,4 +1,4 @@
-"""The terms of a pair's confidence that no one source gives: what its best statement is like, and its rivals."""
+"""The terms of a pair's confidence that no one source gives: of its best statement, and of its rivals."""
 
 from dataclasses import astuple
 
@@ -31,7 +31,7 @@ MEANINGS = {
 def of_pairs(
     ontology: Ontology, this_round: Round, facts: pl.DataFrame, evidence: Floats
 ) -> dict[str, Floats]:
-    """`evidence` is that of all sources. SUBJECT_TYPE is only a mark here, for `by_subject_type` to fill in."""
+    """`evidence` is that of all sources. SUBJECT_TYPE is only a mark, for `by_subject_type` to fill in."""
     members = this_round.training.knowledge.beliefs.filter(object="")
     long = dict(members.group_by("predicate").agg(pl.col("subject").str.contains(" ").mean()).rows())
     relations = pl.DataFrame(

@@ -1,7 +1,8 @@
 """How likely a link is to state one relation, judged by its path alone.
 
-The paths with one of the relation's labels give the first pairs. Another path is then tested where its subject,
-or its object, has a partner among the known pairs: does it name that partner as often as a labelled path does?
+The paths with one of the relation's labels give the first pairs. Another path is then tested where its
+subject, or its object, has a partner among the known pairs: does it name that partner as often as a labelled
+path does?
 """
 
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ class Candidates(Columns):
     subject: Ints
     object: Ints
     day: Ints
-    """Dates are tested by their year, as the `object`. This is the date itself if it gives a day, or else -1."""
+    """Dates are tested by their year, the `object`. This is the date itself if it gives a day, or else -1."""
     subject_type: Floats
     object_type: Floats
     """How likely each argument is to be of its type."""
@@ -31,7 +32,7 @@ class Candidates(Columns):
     place: Ints
     is_labelled: Flags
     renown: Ints
-    """Of the object: 0 if it is believed to be of its type, or else 1 if it is well seen and 2 if it is rare."""
+    """Of the object: 0 if it is believed to be of its type, else 1 if it is well seen and 2 if rare."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ class PathPrecision:
         return self._anchors[self._core]
 
     def unknown_subjects(self) -> Floats:
-        """For a subject that is not believed to be of its type, the share of its core's such subjects that are.
+        """For a subject not believed to be of its type, the share of its core's such subjects that are.
 
         The references show how many unknown members go with each believed one. A core that has more than
         that, as a list of provinces has when cities are wanted, holds other things too.
@@ -99,7 +100,9 @@ class PathPrecision:
         believed, unknown = weight * is_believed, weight * ~is_believed
         per_believed = (unknown[is_reference].sum() + 1) / (believed[is_reference].sum() + 1)
         prior = np.ones(len(self._cores))
-        share = _smoothed(self._core, believed * per_believed, unknown, prior, settings.PATH_SMOOTHING * per_believed)
+        share = _smoothed(
+            self._core, believed * per_believed, unknown, prior, settings.PATH_SMOOTHING * per_believed
+        )
         return np.where(is_believed | is_reference, 1, share[self._core])
 
     def _learn(self, may_teach: Flags, choose_sides: bool) -> None:
@@ -182,7 +185,7 @@ class PathPrecision:
         support, size = (self._by_core(own)[labelled] for own in (hits, self._weight))
         all_support, all_size = (np.bincount(both_ways, own)[both_ways] for own in (support, size))
         is_right = np.where(
-            all_support >= 1 / 2, 2 * support >= all_support, size >= settings.CLEAR_DIRECTION * all_size
+            all_support >= settings.LEAST_DIRECTION_SUPPORT, 2 * support >= all_support, size >= settings.CLEAR_DIRECTION * all_size
         )
         return marked(len(self._cores), labelled[is_right])
 
@@ -197,7 +200,7 @@ class PathPrecision:
 
 
 def _elsewhere(keys: Ints, known: Ints, group: Ints) -> Flags:
-    """For each row, whether a known row of another group has its key. The keys past the rows are the user's."""
+    """For each row, whether a known row of another group has its key. Keys past the rows are the user's."""
     size = len(group)
     one, is_held, has_two = (
         np.zeros(keys.max(initial=0) + 1, group.dtype),

@@ -187,20 +187,20 @@ TOLERANCE = 0.4
 be rarer than others, and so less often repeated."""
 
 REFERENCE_ERRORS = 0.25
-"""Of the labelled statements that miss a known partner, the share that are errors and not further partners."""
+"""Of the labelled statements that miss a known partner, the share that are errors, not further partners."""
 
 CHANCE = 0.5
 """The standard errors by which the hits of a path with no label are doubted."""
 
 TELLING_SIDE = 0.75
-"""A side tests paths if it hits at least this often, against the other side. A country has too many cities."""
+"""A side tests paths if it hits at least this often, against the other. A country has too many cities."""
 
 CORE_SMOOTHING, PATH_SMOOTHING = 2, 4
-"""How many tests weigh as much as what is assumed: that a core is right if it has a label and otherwise wrong,
-and that a path is as precise as its core."""
+"""How many tests weigh as much as what is assumed: that a core is right if it has a label and otherwise
+wrong, and that a path is as precise as its core."""
 
 PATH_ROUNDS = 2
-"""After the seeds and the labels' pairs, so often do the pairs of other paths test more. More changes little."""
+"""After the seeds and the labels' pairs, so often do other paths' pairs test more. More changes little."""
 
 TEACHING_STATEMENT, TEACHING_TYPES = 0.8, 0.6
 """What it takes for a statement to give a pair that tests other paths. Errors here would multiply."""
@@ -210,6 +210,9 @@ CLEAR_STATEMENT = 0.65
 
 MANNER_DOUBT = 0.03
 """For each step from the plainest manner. It only orders a fact's statements, to quote the plainest first."""
+
+LEAST_DIRECTION_SUPPORT = 0.5
+"""The weight of known pairs that it takes to say which way a label points. With less, the types say."""
 
 CLEAR_DIRECTION = 0.6
 """Where no pair has tested a label, it points the way in which this share of its links fit the types."""

@@ -1,4 +1,4 @@
-"""Statements that give one object more or less fully: "1879" and "14 March 1879", "Mary" and "Mary Shelley"."""
+"""One object, given more or less fully: "1879" and "14 March 1879", "Mary" and "Mary Shelley"."""
 
 import polars as pl
 
@@ -7,7 +7,7 @@ from ontology.values import DATE
 
 
 def fullest_objects(statements: pl.DataFrame, relation: Relation, given: pl.DataFrame) -> pl.DataFrame:
-    """Each `object` becomes the fullest that agrees with it, or the user's. `is_full` if it needed no more."""
+    """Each `object` becomes the fullest that agrees with it, or the user's. `is_full` if it was that."""
     if relation.value_type not in (None, DATE):
         return statements.with_columns(is_full=True)
     said = statements.group_by("subject", "object").agg(weight=pl.col("probability").max() + pl.len())

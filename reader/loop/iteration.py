@@ -43,7 +43,7 @@ class Loop:
     def iterate(
         self, number: int, policy: Policy, *, quote_all: bool = False, forgive: bool = False
     ) -> IterationRecord:
-        """When the inputs have changed, `quote_all` cites all evidence anew and `forgive` forgets the lapses."""
+        """For changed inputs, `quote_all` cites all evidence anew and `forgive` forgets the lapses."""
         store = self._store
         givens = self._seeds.amended(self._ontology, store.fact_verdicts())
         stored, stated_before = store.current_beliefs(), store.current_stated()
@@ -152,7 +152,7 @@ def _held(beliefs: pl.DataFrame, stated: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_other_origins(now: pl.DataFrame, before: pl.DataFrame) -> pl.DataFrame:
-    """The FACTS that follow from another fact than they did, or that have begun or ceased to follow from one."""
+    """The FACTS that follow from another fact than they did, or have begun or ceased to follow from one."""
     return pl.concat([now, before]).unique(keep="none").select(FACT)
 
 

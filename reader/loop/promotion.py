@@ -1,4 +1,4 @@
-"""Which candidates become beliefs, and then which are kept as stated: each in its turn, as the ontology allows."""
+"""Which candidates become beliefs, and then which are stated: each in its turn, as the ontology allows."""
 
 from collections import Counter
 from itertools import islice

@@ -1,8 +1,8 @@
 """An *arc* joins two constituents by a few words, which spell its path and its core.
 
-The path is those words as people read them: "_1 was born in _2". The core is what several paths share: the stem
-of the verb or noun, and its preposition. "_2 directed _1" has the core of "_1 directed by _2", and
-"_2 's son _1" that of "_1 , son of _2".
+The path is those words as people read them: "_1 was born in _2". The core is what several paths share: the
+stem of the verb or noun, and its preposition. "_2 directed _1" has the core of "_1 directed by _2", and "_2
+'s son _1" that of "_1 , son of _2".
 """
 
 from dataclasses import dataclass, replace

@@ -154,7 +154,7 @@ class Grammar:
         )
 
     def _further(self, arcs: Arcs) -> Iterator[Arcs]:
-        """ "born in the village of X", "caused an increase of X", "has 300 employees" and "a city in X, Y"."""
+        """ "born in the village of X", "caused an increase of X", "has 300 employees", "a city in X, Y"."""
         arcs = arcs[(arcs.via == -1) & (arcs.trigger >= 0) & (arcs.shape != Shape.OWNED_SUBJECT)]
         is_active = arcs.shape == Shape.ACTIVE
         near, other = (

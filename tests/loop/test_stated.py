@@ -39,7 +39,8 @@ ONTOLOGY = from_yaml(f"""
 categories:
   person: {{seeds: {PEOPLE[:8]}}}
 relations:
-  spouse: {{labels: [married], domain: person, range: person, symmetric: true, seeds: {[*map(list, COUPLES[:6])]}}}
+  spouse: {{labels: [married], domain: person, range: person, symmetric: true,
+           seeds: {[*map(list, COUPLES[:6])]}}}
   has_child: {{labels: [son], domain: person, range: person, seeds: {[*map(list, PARENTS[:6])]}}}
   born_on:
     domain: person
