@@ -53,4 +53,5 @@ class ShardLinks:
         fields, forms, keys, slots = map(self._folder.read_table, ("fields", "forms", "keys", "slots"))
         spellings = forms["spelling"].fill_null(keys["key"].gather(forms["key"]))
         fields = fields.filter(slots["kind"].gather(fields["slot"]) != "run")
-        return note_cells(fields.with_columns(text=spellings.gather(fields["name"])), slots)
+        fields = fields.with_columns(text=spellings.gather(fields["name"]))
+        return note_cells(fields, fields.filter(pl.col.text.str.contains("[0-9]")), slots)

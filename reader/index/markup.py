@@ -10,6 +10,8 @@ from reader.text.forms import LONGEST_NAME
 from reader.text.values import values_in
 from seal.html.page import Pages
 
+_ASIDE = r"\([^)]*\)|\[[^\]]*\]"
+
 
 @dataclass(frozen=True)
 class Markup:
@@ -22,9 +24,8 @@ class Markup:
 
 def note_markup(pages: Pages, runs: pl.DataFrame, sentences: pl.DataFrame, forms: Forms) -> Markup:
     """`pages` are numbered as the shard's documents. Records become the passages after `sentences`."""
-    pieces = pages.fields.with_columns(
-        name=forms.add(pages.fields["text"]), passage=pl.col.record + sentences.height
-    )
+    passage = pl.col.record + sentences.height
+    pieces = pages.fields.with_columns(name=forms.add(pages.fields["text"]), passage=passage)
     fields = pieces.drop_nulls("name")
     links = fields.drop_nulls("target")
     aliases = links.select(
@@ -44,15 +45,18 @@ def note_markup(pages: Pages, runs: pl.DataFrame, sentences: pl.DataFrame, forms
         slots=pl.concat([slots, run_slots], how="diagonal").with_columns(pl.col(pl.String).fill_null("")),
         fields=pl.concat([fields.select("slot", "name", "passage"), run_fields]),
         aliases=aliases,
-        cells=note_cells(pieces, slots),
+        cells=note_cells(pieces, pages.figures.with_columns(passage=passage), slots),
     )
 
 
-def note_cells(fields: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
-    """The values in fields (slot, text, name, passage), and the text of labelled fields that are no names."""
-    texts = fields.filter(pl.col.text.str.contains("[0-9]"))["text"].unique(maintain_order=True)
-    found = values_in(texts)
-    values = fields.join(
+def note_cells(fields: pl.DataFrame, figures: pl.DataFrame, slots: pl.DataFrame) -> pl.DataFrame:
+    """The value of each figure (slot, text, passage), and the text of labelled fields that have no `name`.
+
+    A figure's value is its first outside brackets. The rest qualify it: "5,373 (July 2020 est.)".
+    """
+    texts = figures["text"].unique(maintain_order=True)
+    found = values_in(texts.str.replace_all(_ASIDE, " ")).filter(pl.col.row.is_first_distinct())
+    values = figures.join(
         found.select("key", text=texts.gather(found["row"])), on="text", maintain_order="left_right"
     )
     is_labelled = (slots["header"].fill_null("") != "").gather(fields["slot"])

@@ -34,8 +34,6 @@ class ArgumentTypes:
         self._ends, _ = links.some_ends(links.ends.slot, settings.MOST_FILLERS)
         self._fillers = self._ends.argument[:: 1 + len(self._ends.argument) // settings.GRADED_NAMES]
         self.is_well_seen = likeness.uses >= settings.MOST_USES
-        self._is_particular = links.arguments["proper"].to_numpy() | ~self.is_well_seen
-        """A much used common noun, such as "change", fits any slot."""
         self._slots = int(links.ends.slot.max(initial=0)) + 1
         self._cells = links.ends.slot * np.int32(_GRADES)
 
@@ -58,11 +56,15 @@ class ArgumentTypes:
         )
 
     def vouched(self, typing: Typing, side: int, links: Ints) -> Floats:
-        """For one side of some links that have a relation's label, whose slots hold little else."""
+        """For one side of some links that have a relation's label, whose slots hold little else.
+
+        The label speaks only for rare names. "Buddhism originated in India" does not outweigh all the other
+        links of Buddhism, which are not a river's.
+        """
         ends = self._links.ends[links + side * len(self._links.path)]
         probability, share = typing.of_ends[side][links], typing.of_slots[ends.slot]
         gain = np.maximum(settings.LABELLED_SLOT_ODDS * (1 - share) / share, 1)
-        odds = np.where(self._is_particular[ends.argument], gain, 1) * probability
+        odds = np.where(self.is_well_seen[ends.argument], 1, gain) * probability
         return odds / (odds + (1 - probability))
 
 

@@ -185,7 +185,9 @@ class PathPrecision:
         support, size = (self._by_core(own)[labelled] for own in (hits, self._weight))
         all_support, all_size = (np.bincount(both_ways, own)[both_ways] for own in (support, size))
         is_right = np.where(
-            all_support >= settings.LEAST_DIRECTION_SUPPORT, 2 * support >= all_support, size >= settings.CLEAR_DIRECTION * all_size
+            all_support >= settings.LEAST_DIRECTION_SUPPORT,
+            2 * support >= all_support,
+            size >= settings.CLEAR_DIRECTION * all_size,
         )
         return marked(len(self._cores), labelled[is_right])
 

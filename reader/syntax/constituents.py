@@ -163,7 +163,9 @@ def read_constituents(tokens: Words, tags: Tags) -> Constituents:
         sentence[np.where(is_edge, after(token), token)],
         word=np.where(is_edge, -1, folded.word[last]),
         first_word=own(folded.word, -1),
-        attribute=np.where(is_common & before(is_attribute)[last], folded.word[last - 1], -1),
+        attribute=np.where(
+            is_common & before(is_attribute)[last], folded.word.take(last - 1, mode="clip"), -1
+        ),
         auxiliary=np.where((be >= 0) & is_verb, folded.word[be], -1),
         form=own(phrases.form, -1),
         modifiers=(own(phrases.name_within, -1), own(phrases.noun_within, -1)),

@@ -6,14 +6,15 @@ import numpy as np
 
 from ontology.arrays import Ints, changes, counted, mix, number
 from seal.html.layout import COLUMN, KINDS, LINES, LINKS, LIST, ROW, RUN, Layout
-from seal.html.pieces import COMMA, Pieces
+from seal.html.pieces import COMMA, EDGE, LONGEST_LINK, Pieces
 
 SHORTEST_RUN = 5  # pieces; a line of fewer is a record of different things
 SHORTEST_LONE_RUN = 3  # where no other line is like it
 LONGEST_IN_SENTENCE = 24  # bytes; the longer pieces of a sentence are clauses, not names
 LAST_POSITION = 3
 # Positions other than "nth piece of the line", which count from 0. PART + n is the nth part of a link.
-ANY, ASIDE, WHOLE, PART = 10, 11, 12, 13
+# FIGURES is the whole of a line that may give a date or an amount.
+FIGURES, ANY, ASIDE, WHOLE, PART = 9, 10, 11, 12, 13
 
 
 @dataclass(frozen=True)
@@ -26,17 +27,16 @@ class Fields(Pieces):
 
 
 def find_fields(layout: Layout) -> Fields:
-    fields = _place(layout, *_read_labels(layout))
-    fields = Fields.joined(fields, _wholes(fields), _parts(layout, fields))
+    fields = _place(layout, *_read_labels(layout, layout.cuts.of_lines(layout.has_fields)))
+    fields = Fields.joined(fields, _wholes(fields), _parts(layout, fields), _figures(layout))
     slot, _ = number(fields.key)
     # One name alone says nothing, unless a label or a header says what it is.
     named = (fields.kind == ROW) | ((fields.kind == COLUMN) & (layout.label[fields.line] >= 0))
     return fields[named | (np.bincount(slot)[slot] > 1)]
 
 
-def _read_labels(layout: Layout) -> tuple[Pieces, Ints, Ints]:
+def _read_labels(layout: Layout, pieces: Pieces) -> tuple[Pieces, Ints, Ints]:
     """The pieces that are not labels, each with its kind of slot and its line's group."""
-    pieces = layout.cuts.of_lines(layout.has_fields)
     labelled = np.flatnonzero(layout.own_label)
     labels = np.zeros(layout.lines.size, np.uint64)
     labels[labelled] = layout.label_text(labelled).hash().to_numpy()
@@ -100,6 +100,21 @@ def _parts(layout: Layout, fields: Fields) -> Fields:
     field_of_link[fields.link[::-1]] = np.arange(len(fields.link))[::-1]
     links = fields[field_of_link[parts.link]]
     return _moved(replace(links, **vars(parts)), PART + nth)
+
+
+def _figures(layout: Layout) -> Fields:
+    """The cells and labelled values that have a digit, uncut: "March 14, 1879" is one thing."""
+    start, end = layout.lines.start + layout.own_label_length, layout.lines.end
+    is_value = (layout.kind == ROW) | (layout.kind == COLUMN) | (layout.own_label > 0)
+    line = np.flatnonzero(layout.has_fields & is_value & (start < end) & (end - start <= LONGEST_LINK))
+    line = line[layout.markup.read(start[line], end[line]).str.contains("[0-9]").to_numpy()]
+    edge, link = np.full(len(line), EDGE), np.zeros(len(line), np.int64)
+    pieces, kind, group = _read_labels(
+        layout, Pieces(line, start[line], end[line], edge, edge, link, link > 0)
+    )
+    position = np.full(len(kind), FIGURES)
+    fields = Fields(**vars(pieces), kind=kind, position=position, key=mix(group, kind, position))
+    return fields[(kind == ROW) | (kind == COLUMN)]
 
 
 def _moved(fields: Fields, position: Ints) -> Fields:

@@ -31,6 +31,9 @@ class Pages:
     fields: pl.DataFrame
     """record, slot, text, target: a possible name within a record, and its link's title if that differs."""
 
+    figures: pl.DataFrame
+    """record, slot, text: the whole of a short cell or labelled value that has a digit."""
+
     slots: pl.DataFrame
     """page, block (a hash of the list's or table's text), kind, left, right, header, heading."""
 

@@ -5,7 +5,7 @@ import polars as pl
 
 from ontology.arrays import Ints, mix, number
 from ontology.hashing import hash_texts
-from seal.html.fields import ANY, ASIDE, LAST_POSITION, PART, WHOLE, Fields
+from seal.html.fields import ANY, ASIDE, FIGURES, LAST_POSITION, PART, WHOLE, Fields
 from seal.html.layout import COLUMN, KINDS, LINES, LIST, LONGEST_RECORD, ROW, Layout
 from seal.html.pieces import EDGE, MARKS, NOTE, OPEN
 
@@ -21,7 +21,7 @@ _ESCAPES = {"&amp;": "&", "&quot;": '"', "&lt;": "<", "&gt;": ">", "&nbsp;": " "
 
 
 def tabulate(layout: Layout, fields: Fields, titles: pl.Series) -> tuple[pl.DataFrame, ...]:
-    """The records, fields and slots of `seal.html.page.Pages`."""
+    """The records, fields, figures and slots of `seal.html.page.Pages`."""
     slot, first = number(fields.key)
     slots = _slots(layout, fields, slot, first, titles)
     field, record, records = _records(layout, fields, slots["header"], slot)
@@ -33,12 +33,14 @@ def tabulate(layout: Layout, fields: Fields, titles: pl.Series) -> tuple[pl.Data
     targets = target.clear(len(target)).scatter(differs, target.gather(differs).str.replace_many(_ESCAPES))
     table = pl.DataFrame({"slot": slot.astype(np.uint32), "text": text, "target": targets})
     table = table.with_columns(target=pl.when(pl.col("target") != pl.col("text")).then("target"))[field]
-    return records, table.insert_column(0, pl.Series("record", record, pl.UInt32)), slots
+    table.insert_column(0, pl.Series("record", record, pl.UInt32))
+    is_figure = fields.position[field] == FIGURES
+    return records, table.filter(~is_figure), table.filter(is_figure).drop("target"), slots
 
 
 def _texts(layout: Layout, fields: Fields) -> pl.Series:
     text = layout.markup.read(fields.start, fields.end)
-    rows = np.flatnonzero(fields.link == 0)
+    rows = np.flatnonzero((fields.link == 0) & (fields.position != FIGURES))
     rows = rows[text.gather(rows).str.contains(_TRIMMINGS).to_numpy()]
     return text.scatter(rows, text.gather(rows).str.replace_all(_TRIMMINGS, "$1$2").str.strip_chars())
 

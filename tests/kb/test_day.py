@@ -64,7 +64,7 @@ def test_at_the_command_line(cli, desk):
     cli("reject", "run", "--file", "verdicts.csv")
 
     # Add a seed, and run on.
-    Path("mine.yaml").write_text(seeds.replace("[Mozart,", "[Mozart, Hildegard,"), "utf-8")
+    Path("mine.yaml").write_text(seeds.replace("[Mozart,", "[Mozart, Hildegard,", 1), "utf-8")
     run(5)
     final = beliefs()
     assert ("city", city, "") not in final and relation not in final

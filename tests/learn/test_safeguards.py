@@ -136,17 +136,17 @@ def test_a_partner_far_behind_the_best_is_doubted(corpus):
     countries, languages = corpus.names(40), corpus.names(40)
     spoken = list(zip(countries, languages, strict=True))
     studied = list(zip(countries[-5:], languages[10:15], strict=True))
-    statements = [f"A man from {{}} {verb} {{}} and" for verb in ("speaks", "writes", "reads", "sings")]
-    corpus.say(spoken, statements, 6)
-    corpus.say(studied, statements[:1])
-    for _ in range(30):
-        corpus.table(corpus.chance.sample(spoken, 15))
-    for pair in studied:
-        corpus.table([pair, *corpus.chance.sample(spoken, 15)])
+    statements = [f"{{}} {verb} {{}} and" for verb in ("speaks", "writes", "reads", "sings", "teaches")]
+    corpus.say(spoken, statements)
+    corpus.say(studied, statements[:2])
     learn = corpus.learner(f"""
         categories: {{country: {{seeds: {countries}}}, language: {{seeds: {languages}}}}}
         relations: {{speaks: {{domain: country, range: language, seeds: {[*map(list, spoken[:10])]}}}}}
     """)
-    found = learn()
-    assert share(found, spoken[10:]) > 0.9 and share(found, studied) == 0
-    assert share(learn("runner-up"), studied) > 0.5
+    assert share(learn(), spoken[10:]) > 0.9 and learn("runner-up")
+    doubted, plain = (KnowledgeBase(corpus.folder / f"run-{number}") for number in (0, 1))
+
+    def doubt(pair):
+        return plain.why("speaks", *pair)["confidence"] - doubted.why("speaks", *pair)["confidence"]
+
+    assert min(map(doubt, studied)) > 0.02 and max(map(doubt, spoken[-5:])) < 0.01

@@ -95,7 +95,9 @@ def _needs(ontology, fact):
     predicate = ontology.predicates[fact.predicate]
     yield from (fact._replace(predicate=parent) for parent in predicate.parents)
     if fact.predicate in ontology.relations:
-        yield from (Fact(predicate.domain, fact.subject), Fact(predicate.range, fact.object))
+        yield Fact(predicate.domain, fact.subject)
+        if not predicate.value_type:
+            yield Fact(predicate.range, fact.object)
         for mirror in filter(None, (predicate.inverse, predicate.symmetric and fact.predicate)):
             yield Fact(mirror, fact.object, fact.subject)
 

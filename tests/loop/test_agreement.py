@@ -6,7 +6,9 @@ import macroreader
 from ontology.facts import Fact
 from ontology.yaml_format import from_yaml
 from reader.learn import settings
+from reader.learn.model import Model
 from reader.learn.settings import SECOND_SENSE_SOURCES
+from reader.loop.run import run_loop
 from tests.loop.helpers import Scripted, agreeing, believed, indexed, learned, reasons
 
 PEOPLE = from_yaml("""
@@ -113,18 +115,18 @@ def test_a_sentence_that_is_pattern_label_and_list_at_once_promotes_nothing(tmp_
         "Nobody mentioned Brest again.",
     )
     # Without thresholds, only the rule for promotion can refuse it.
-    monkeypatch.setattr(settings, "CATEGORY_BAR", 0)
     monkeypatch.setattr(settings, "AGREEING_EVIDENCE", 0)
-    kb = macroreader.run(CITIES, index, tmp_path / "run", iterations=3)
-    assert not learned(kb) and reasons(kb, "city", "Brest") == {"shared evidence"}
+    run_loop(CITIES, index, tmp_path / "run", 3, model=Model(Model.fitted().weights | {"category": 20}))
+    kb = macroreader.KnowledgeBase(tmp_path / "run")
+    assert not learned(kb) and reasons(kb, "city", "Brest") == {"shared evidence", "stated"}
 
 
 def test_a_relation_types_its_arguments_unless_they_are_something_else(run):
     town = Fact("town", "Bob")
     mistyped, untyped = Fact("born_in", "Bob", "Eve"), Fact("born_in", "Cyd", "Eve")
     kb = run(agreeing({town: 0.99, mistyped: 0.99, untyped: 0.99}))
-    assert learned(kb).keys() == {town, untyped, Fact("person", "Cyd")}
-    assert "argument type" in reasons(kb, *mistyped) and reasons(kb, "person", "Cyd") == {"entailed"}
+    assert learned(kb).keys() == {town, untyped, CYD}
+    assert "argument type" in reasons(kb, *mistyped) and reasons(kb, *CYD[:2]) == {"entailed"}
     kb.reject(*untyped)
     assert learned(kb).keys() == {town}
 

@@ -37,7 +37,7 @@ MARRIED = [pair[::way] for pair in (*COUPLES, STRANGERS) for way in (1, -1)]
 FULL, YEAR = PEOPLE[10], PEOPLE[11]
 ONTOLOGY = from_yaml(f"""
 categories:
-  person: {{seeds: {PEOPLE[:8]}}}
+  person: {{seeds: {PEOPLE}}}
 relations:
   spouse: {{labels: [married], domain: person, range: person, symmetric: true,
            seeds: {[*map(list, COUPLES[:6])]}}}

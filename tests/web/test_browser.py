@@ -90,7 +90,7 @@ def test_a_whole_day(visit, tmp_path):
     # Correct: from the belief's page, then in the review queue.
     press(page, "r")
     expect(page.locator(".verdict")).to_contain_text("You rejected it")
-    press(page, "7")
+    press(page, "8")
     asked = [page.locator("#question").inner_text()]
     for key in "sar":
         press(page, key)
@@ -98,7 +98,7 @@ def test_a_whole_day(visit, tmp_path):
     assert len(set(asked)) == 4
     press(page, "u")
     expect(page.locator("#question")).to_have_text(asked[2])
-    press(page, "8")
+    press(page, "9")
     expect(page.locator("tbody td:first-child")).to_have_text(["accepted", "rejected"])
 
     # Run on while the overview watches.
