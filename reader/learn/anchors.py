@@ -28,7 +28,11 @@ class Anchors:
                 roles += ["in"] if relation.value_type == DATE and preposition in ("", "on") else []
             heads = [f"{word} {role}".strip() for role in roles] + [f"_2 {word}"] * (not preposition)
             whole = [" ".join([*front, head]) for head in heads]
-            rows = np.flatnonzero(self._heads.is_in(heads + whole).fill_null(False))
+            is_found = self._heads.is_in(heads + whole)
+            if preposition and not relation.value_type:
+                # A row may say "Born" for "born in", but "born Mary Smith" in a sentence gives no place.
+                is_found &= paths["label"].is_not_null() | self._heads.str.ends_with(f" {preposition}")
+            rows = np.flatnonzero(is_found.fill_null(False))
             words = _stemmed(
                 paths[rows]
                 .select(pl.concat_str("form", "label", separator=" ", ignore_nulls=True))

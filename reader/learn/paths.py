@@ -12,7 +12,7 @@ import numpy as np
 from ontology.arrays import Columns, Flags, Floats, Ints, halves, marked, mix, number, pair
 from reader.learn import settings
 
-_RENOWNS = len(("believed", "well seen", "rare"))
+_RENOWNS = ("believed", "well seen", "rare")
 
 
 @dataclass(frozen=True)
@@ -167,11 +167,11 @@ class PathPrecision:
         renown, weight = self._rows.renown, self._weight * self._shares[0]
         hits, tests, is_believed = weight * self.is_known, weight * is_tested, renown == 0
         rate = _rate(hits, tests, is_clear & is_believed)
-        overall = _smoothed(renown, hits * is_clear, tests * is_clear * rate, np.ones(_RENOWNS), 1)
+        overall = _smoothed(renown, hits * is_clear, tests * is_clear * rate, np.ones(len(_RENOWNS)), 1)
         own_rate = _smoothed(
             self._core, hits * is_believed, tests * is_believed, np.full(len(self._cores), rate), 1
         )
-        group, prior = self._core * _RENOWNS + renown, np.tile(overall, len(self._cores))
+        group, prior = self._core * len(_RENOWNS) + renown, np.tile(overall, len(self._cores))
         of_core = _smoothed(group, hits, tests * own_rate[self._core], prior, settings.PATH_SMOOTHING)
         return np.where(is_believed, 1, of_core[group])
 

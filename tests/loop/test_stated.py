@@ -230,3 +230,14 @@ def test_an_edited_ontology_goes_on_as_a_fresh_run_would(demo, tmp_path):
     edited, fresh = demo.run(drifted.folder, 4), demo.run(tmp_path / "fresh", 4)
     assert exported(edited) == exported(fresh) and stated(edited) == stated(fresh)
     assert believed(edited, 2).keys() - believed(edited).keys() >= {Fact("bird", "apples")}
+
+
+def test_a_sentence_needs_the_labels_preposition(tmp_path):
+    pages = [f"{name} was born in {town}." for name, town in zip(PEOPLE[:30], TOWNS, strict=False)]
+    pages += [f"{PEOPLE[40]} was born {TOWNS[40]}."]
+    ontology = from_yaml(f"""
+        categories: {{person: {{seeds: {PEOPLE}}}, town: {{seeds: {TOWNS}}}}}
+        relations: {{born_in: {{domain: person, range: town, seeds: [[{PEOPLE[0]}, {TOWNS[0]}]]}}}}
+    """)
+    kb = macroreader.run(ontology, indexed(tmp_path, *pages), tmp_path / "run", iterations=2)
+    assert pairs(kb, "born_in") == set(zip(PEOPLE[:30], TOWNS, strict=False))
