@@ -30,7 +30,8 @@ def stated_findings(statements: pl.DataFrame) -> Findings:
     def explain(facts: pl.DataFrame) -> pl.DataFrame:
         rows = distinct.join(facts, on=FACT, how="semi", maintain_order="left")
         rows = rows.filter(pl.int_range(pl.len()).over(FACT) < settings.MOST_CITATIONS)
-        weight = pl.col("probability").cum_min().over(FACT)
+        # A passage with only the year, or part of a name, ranks below any source's passage with all of it.
+        weight = (pl.col("probability") / (2 - pl.col("is_full"))).cum_min().over(FACT)
         return rows.with_columns(weight=weight, premises=[]).select(*_CITED).cast(_CITED)
 
     return Findings(by_fact.select(*PROPOSALS), explain, _patterns(statements), terms=terms)

@@ -241,3 +241,15 @@ def test_a_sentence_needs_the_labels_preposition(tmp_path):
     """)
     kb = macroreader.run(ontology, indexed(tmp_path, *pages), tmp_path / "run", iterations=2)
     assert pairs(kb, "born_in") == set(zip(PEOPLE[:30], TOWNS, strict=False))
+
+
+def test_the_best_quotation_gives_the_whole_date(tmp_path):
+    pages = [f"{name} was born on {day + 1} May 1900." for day, name in enumerate(PEOPLE[:11])]
+    pages += [
+        f"<title>{name}</title><table><tr><th>Born</th><td>1900</td></tr></table>" for name in PEOPLE[:11]
+    ]
+    kb = macroreader.run(ONTOLOGY, indexed(tmp_path, *pages), tmp_path / "run", iterations=2)
+    evidence = kb.why("born_on", FULL, "1900-05-11")["evidence"]
+    assert {row["quotation"] for row in evidence} == {pages[10], "Born: 1900"}
+    exported = command("export", kb.folder, "--include", "stated", "--evidence")
+    assert pages[10] in exported and "Born: 1900" not in exported
