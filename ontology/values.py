@@ -73,7 +73,7 @@ _DATES = [
 ]
 _AMOUNT = re.compile(
     r"(?P<currency>[^\d\s.−-]+(?: \$)?)? ?(?P<sign>[-−])?"
-    r"(?P<digits>(?:\d{1,3}(?:,\d{3})+|\d{1,30})(?:\.\d{1,30})?)[ -]?(?P<rest>.*)"
+    r"(?P<digits>(?:\d{1,3}(?:[, ]\d{3})+|\d{1,30})(?:\.\d{1,30})?)[ -]?(?P<rest>.*)"
 )
 
 
@@ -110,7 +110,8 @@ def amount_key(text: str) -> str | None:
         unit and unit not in (CURRENCIES if currency else UNITS)
     ):
         return None
-    number = Decimal(f"{'-' * bool(match['sign'])}{match['digits'].replace(',', '')}e{scales.get(scale, 0)}")
+    ungrouped = re.sub("[, ]", "", match["digits"])
+    number = Decimal(f"{'-' * bool(match['sign'])}{ungrouped}e{scales.get(scale, 0)}")
     digits = f"{number:f}".rstrip("0").rstrip(".") if "." in f"{number:f}" else f"{number:f}"
     return f"{digits} {UNITS[unit or currency]}" if unit or currency else digits
 

@@ -96,6 +96,9 @@ def _amounts(tokens: Words, lower: Words, taken: Flags) -> tuple[Ints, Ints]:
     def grown(end: Ints, flags: Flags) -> Flags:
         return flags.take(end, mode="clip") & inside[end]
 
+    is_grouped, group = tokens.matching(r"^[0-9]{1,3}$")[row], tokens.matching(r"^[0-9]{3}$")
+    while (is_grouped := is_grouped & grown(end, group)).any():  # "32 000"
+        end = end + is_grouped
     end = end + grown(end, lower.among(set(values.SCALES)))
     halves = [unit.split() for unit in values.UNITS if " " in unit]
     two_words = lower.among({first for first, _ in halves}) & after(lower.among({last for _, last in halves}))

@@ -7,6 +7,7 @@ VALUES = {
     "March 14, 1879": "1879-03-14",
     "<a>14 March</a> <a>1879</a>": "1879-03-14",
     "(1879-03-14) 14 March 1879 (aged 76)": "1879-03-14",
+    "over 1 032 000 (2012)": "1032000",
     "45 min": "45 min",
     "about $2bn, up from $1bn": "2000000000 $",
     "(2011 census)": None,
@@ -21,7 +22,7 @@ LAYOUTS = {
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_cell_gives_its_first_value_outside_brackets(tmp_path, layout):
-    labels = "abcdefg"
+    labels = "abcdefgh"
     index = indexed(tmp_path, *map(LAYOUTS[layout].format, labels, VALUES))
     found = index.table("cells").filter("is_value").select("header", "key").collect().rows()
     expected = [(f"Figure {label}", key) for label, key in zip(labels, VALUES.values(), strict=True) if key]
