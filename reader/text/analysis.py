@@ -13,7 +13,7 @@ from reader.text.forms import LONGEST_NAME, MOST_WORDS, forms_table, tidied
 from reader.text.plurals import HIDDEN_PLURALS
 from reader.text.tagger import Tagger
 from reader.text.tags import TAG_TYPE, TAGS, tagged
-from reader.text.tokens import Words, tokenise
+from reader.text.tokens import CONTRACTION, Words, tokenise
 
 ROLE_TYPE = pl.Enum(ROLES)
 
@@ -95,7 +95,8 @@ def fingerprints(word: Ints, start: Ints, end: Ints) -> Ints:
 
 def spell(tokens: Words, start: Ints, end: Ints) -> pl.Series:
     word = pl.lit(tokens.vocabulary)
-    spaced = pl.select(pl.when(word.is_in([*POSSESSIVES, ","])).then(word).otherwise(" " + word)).to_series()
+    is_attached = word.is_in([*POSSESSIVES, ","]) | word.str.contains(f"^{CONTRACTION}$")
+    spaced = pl.select(pl.when(is_attached).then(word).otherwise(" " + word)).to_series()
     parts = spaced.to_arrow().take(tokens.word[spread(start, end - start)])
     lists = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(end - start)), parts)
     return tidied(pl.Series(pc.binary_join(lists, pa.scalar("", parts.type))).str.strip_prefix(" "))

@@ -19,7 +19,8 @@ from reader.text.words import ABBREVIATIONS, SENTENCE_OPENERS
 LONGEST_SENTENCE = 250  # In tokens. Text without full stops is cut here, so that it can still be quoted.
 
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0dff\u00ad]"
-_CLITIC = r"(?i:['’](?:s|re|ve|ll|d|m)|n['’]t)(?![\w])"
+CONTRACTION = r"(?i:['’](?:s|re|ve|ll|d|m)|n['’]t)"
+_CLITIC = rf"{CONTRACTION}(?![\w])"
 _TOKEN = re.compile(
     rf"""(?:https?://|www\.)\S*[\w/]
     | \w[\w.+-]{{0,63}}@[\w-]+(?:\.[\w-]+)+

@@ -143,3 +143,8 @@ def test_a_page_is_read_alike_whatever_lies_beside_it():
     assert sorted(together) == sorted(
         link for start in range(0, 150, 10) for link in read(*pages[start:][:10])
     )
+
+
+@pytest.mark.parametrize("title", ["You Don't Know Jack", "I'm Alright Jack", "Now I'll Tell"])
+def test_a_title_keeps_its_contractions(title):
+    assert f"Ann Lee directed {title}" in [path for _, path in read(("", f'Ann Lee directed "{title}".'))]
