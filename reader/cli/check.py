@@ -125,7 +125,7 @@ def _print_report(ontology: "Ontology", report: "Report") -> None:
             say(f"  {predicate}: {', '.join(counts)}")
     for heading, suggested in (
         ("Possible further seeds, to take only where right", report.suggestions),
-        ("Possible further labels, from the sentences that link the seeds", report.labels),
+        ("Possible further labels, to take only where they mean the relation", report.labels),
     ):
         if suggested:
             say(f"\n{heading}:")
