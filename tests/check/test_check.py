@@ -100,7 +100,13 @@ def test_an_ontology_without_seeds_can_be_checked(index):
 def test_check_prints_a_table_or_json(demo, index):
     assert "categories 12, relations 8" in command("check", demo.ontology, "--index", index.path).stdout
     result = json.loads(command("check", demo.ontology, "--root", "person", "--json").stdout)
-    assert [row["predicate"] for row in result["predicates"]] == ["person", "composer", "painter"]
+    assert [row["predicate"] for row in result["predicates"]] == [
+        "person",
+        "composer",
+        "painter",
+        "studied_with",
+        "born_on",
+    ]
 
 
 def test_init_never_replaces_an_ontology(tmp_path):

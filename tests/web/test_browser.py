@@ -104,9 +104,9 @@ def test_a_whole_day(visit, tmp_path):
     # Run on while the overview watches.
     press(page, "1")
     macroreader.run(ontology, index, kb.folder, iterations=3)
-    expect(page.locator(".tiles dd").nth(2)).to_have_text("3", timeout=15_000)
+    expect(page.locator(".tiles dd").nth(3)).to_have_text("3", timeout=15_000)
     assert city not in kb.beliefs("city")["subject"]
-    for key, title in (("2", "What iteration 3 changed"), ("4", "Patterns"), ("5", "Rules")):
+    for key, title in (("2", "What iteration 3 changed"), ("4", "Stated"), ("5", "Patterns"), ("6", "Rules")):
         press(page, key)
         expect(page.locator("h1")).to_contain_text(title)
 
