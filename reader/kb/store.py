@@ -7,10 +7,11 @@ from contextlib import contextmanager
 import polars as pl
 from filelock import FileLock, Timeout
 
+from ontology.agreement import BELIEF, STATED
 from ontology.errors import InputError
 from ontology.fact import Fact
 from ontology.facts import BELIEFS, FACT, FACT_LIST
-from reader.kb.database import NOW, Database
+from reader.kb.database import NOW, TABLES, Database
 from reader.kb.record import ALIASES, LAPSES, REFUSALS, SOURCE_PATTERNS, IterationRecord
 from reader.kb.recording import read_facts, read_frame, write_iteration
 from reader.output.files import RUN_LOCK
@@ -42,14 +43,14 @@ class Store(Database):
 
     def current_beliefs(self) -> pl.DataFrame:
         """BELIEFS after the user's corrections, sorted by fact."""
-        return self._current("beliefs")
+        return self._current(BELIEF)
 
     def current_stated(self) -> pl.DataFrame:
-        return self._current("stated")
+        return self._current(STATED)
 
-    def _current(self, table: str) -> pl.DataFrame:
+    def _current(self, standing: str) -> pl.DataFrame:
         sql = f"""SELECT predicate, subject, object, confidence, promoted, sources
-            FROM {table} JOIN facts ON id = fact WHERE iteration = {NOW}"""
+            FROM {TABLES[standing]} JOIN facts ON id = fact WHERE iteration = {NOW}"""
         held = read_frame(self, sql, {**BELIEFS, "sources": pl.String})
         return held.with_columns(pl.col("sources").str.extract_all("[^,]+")).sort(FACT)
 

@@ -48,7 +48,8 @@ class Loop:
         givens = self._seeds.amended(self._ontology, store.fact_verdicts())
         stored, stated_before = store.current_beliefs(), store.current_stated()
         before = self._with_current_givens(self._known_predicates(stored), givens, number)
-        knowledge = self._knowledge(before, givens)
+        origins_before = store.origins()
+        knowledge = self._knowledge(before, givens, origins_before)
         judgement = policy.judge(self._findings(policy, knowledge), knowledge)
         candidates = judgement.candidates.filter(pl.col("predicate").is_in(list(self._ontology.learned)))
         lapses = LAPSES.to_frame() if forgive else store.lapses()
@@ -66,7 +67,7 @@ class Loop:
         news = _in_need_of_evidence(_held(beliefs, stated), quoted.clear() if quote_all else quoted, refusals)
         origins = origins_table(promotion.entailed())
         cited = pl.concat([judgement.evidence, entailment_evidence(origins, judgement.evidence)])
-        news = pl.concat([news, _with_other_origins(origins, store.origins())])
+        news = pl.concat([news, _with_other_origins(origins, origins_before)])
         cited = cited.join(news, on=FACT, how="semi", maintain_order="left")
         evidence, aliases = self._recorder.quoted(cited, aliases)
         listed = pl.concat(table.select(FACT) for table in (beliefs, stated, refusals)).unique().sort(FACT)
@@ -96,14 +97,14 @@ class Loop:
         )
         return facts.filter(pl.when(pl.col("object") == "").then(is_category).otherwise(is_relation))
 
-    def _knowledge(self, beliefs: pl.DataFrame, givens: Givens) -> Knowledge:
+    def _knowledge(self, beliefs: pl.DataFrame, givens: Givens, origins: pl.DataFrame) -> Knowledge:
         store = self._store
         aliases = dict(store.current_aliases().select("alias", "key").iter_rows())
         near = store.current_refusals().filter(
             pl.col("reason").is_in(_NEAR_REASONS), pl.col("confidence") >= settings.NEAR_CONFIDENCE
         )
         # A type that a relation lent is only a near miss, or it would go on to vouch for that relation.
-        lent = store.origins().filter(pl.col("object") == "", pl.col("origin").struct.field("object") != "")
+        lent = origins.filter(pl.col("object") == "", pl.col("origin").struct.field("object") != "")
         lent = _learned(beliefs).join(lent, on=FACT, how="semi", maintain_order="left")
         near = pl.concat(
             [self._known_predicates(near).select(*FACT, "confidence"), lent.select(*FACT, "confidence")]
