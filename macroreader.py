@@ -7,6 +7,7 @@ from ontology.errors import InputError
 from ontology.facts import Findings, Knowledge, Source
 from ontology.load import load_ontology
 from ontology.model import Ontology
+from reader.annotation.corpus import annotate_corpus as annotate
 from reader.check.report import check_ontology
 from reader.expansion import expand
 from reader.index.build import build_index
@@ -25,6 +26,7 @@ __all__ = [
     "KnowledgeBase",
     "Ontology",
     "Source",
+    "annotate",
     "build_index",
     "check_ontology",
     "expand",

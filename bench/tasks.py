@@ -38,7 +38,8 @@ class Task:
 
     @property
     def folder(self) -> Path:
-        return self.shared / ("bench" if self._is_first else f"tasks/{self.name}")
+        name = "medicine" if self.name == "abstracts" else self.name  # with only its labelled documents
+        return self.shared / ("bench" if self._is_first else f"tasks/{name}")
 
     @cached_property
     def ontology(self) -> macroreader.Ontology:
@@ -54,6 +55,7 @@ class Task:
         name, corpora = {
             **dict.fromkeys(_FIRST, ("index", [self.shared / "corpus"])),
             "medicine": ("medicine-index", [tasks / "medicine/corpus"]),
+            "abstracts": ("abstracts-index", [tasks / "medicine/corpus/labelled.jsonl.gz"]),
         }.get(
             self.name,
             (
@@ -74,7 +76,7 @@ class Task:
     def score(self, export: Path, split: str = "dev") -> dict[str, tuple[int, int]]:
         """For each predicate, how many answers are right and how many wrong: beliefs, or else mentions."""
         if self._is_first:
-            scorer = self._scorer("bench/score.py")
+            scorer = self.scorer("bench/score.py")
             with export.open(encoding="utf-8", newline="") as lines:
                 beliefs = list(csv.DictReader(lines, delimiter="\t"))
             table, _ = scorer["score"](beliefs, scorer["Gold"](self.folder / "gold"))
@@ -82,19 +84,19 @@ class Task:
                 name: (t.right, len(t.misses)) for name, t in table.items() if name not in scorer["PARTIAL"]
             }
         labelled = self.folder / f"{split if self.name != 'encyclopedia' else 'dev'}.jsonl.gz"
-        results, _ = self._scorer("tasks/score_documents.py")["score"](str(labelled), str(export))
+        results, _ = self.scorer("tasks/score_documents.py")["score"](str(labelled), str(export))
         rows = results["mentions"] | results.get("relations", {})
         scores = {name: (len(right), len(wrong)) for name, (right, wrong, _) in rows.items()}
         if (facts := self.folder / "facts.tsv.gz").exists():
-            listed, _, _ = self._scorer("tasks/score_facts.py")["score"](facts, export)
+            listed, _, _ = self.scorer("tasks/score_facts.py")["score"](facts, export)
             scores |= {name: (row["yield"], row["wrong"]) for name, row in listed.items()}
         return {name: counts for name, counts in scores.items() if name in self.ontology.predicates}
 
-    def _scorer(self, path: str) -> dict:
+    def scorer(self, path: str) -> dict:
         return runpy.run_path(str(self.shared / path))
 
     def _by_lists(self) -> Truth:
-        scorer = self._scorer("bench/score.py")
+        scorer = self.scorer("bench/score.py")
         gold = scorer["Gold"](self.folder / "gold")
         judged = {*gold.members, *gold.values} - scorer["PARTIAL"]
 
@@ -106,7 +108,7 @@ class Task:
 
     def _by_facts(self) -> Truth:
         """As score_facts.py judges: only where the lists give the subject some value."""
-        scorer, values = self._scorer("tasks/score_facts.py"), defaultdict(list)
+        scorer, values = self.scorer("tasks/score_facts.py"), defaultdict(list)
         if (facts := self.folder / "facts.tsv.gz").exists():
             with gzip.open(facts, "rt", encoding="utf-8") as lines:
                 for relation, subject, value in (line.rstrip("\n").split("\t") for line in lines):

@@ -1,5 +1,6 @@
 """A run, from Python."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
@@ -214,6 +215,13 @@ class KnowledgeBase:
             sparql,
         )
         return pl.DataFrame(found, strict=False) if isinstance(found, dict) else found
+
+    def annotate(self, texts: str | Iterable[str]) -> list[dict[str, Any]]:
+        """For each plain text, its `text`, `entities` and `relations`, as the command writes them."""
+        from reader.annotation.batches import annotate_texts
+        from reader.annotation.current import current_reader
+
+        return [*annotate_texts(current_reader(self.folder), [texts] if isinstance(texts, str) else texts)]
 
     def report(self, out: str | Path) -> None:
         """Write a summary as one HTML file."""

@@ -6,7 +6,20 @@ import sys
 import typer
 
 from ontology.errors import InputError
-from reader.cli import check, correct, demo, expand, export, index, inspect, rules, run, serve, syphon
+from reader.cli import (
+    annotate,
+    check,
+    correct,
+    demo,
+    expand,
+    export,
+    index,
+    inspect,
+    rules,
+    run,
+    serve,
+    syphon,
+)
 from reader.cli.output import tell
 
 app = typer.Typer(
@@ -16,7 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (demo, index, check, run, inspect, correct, serve, export, rules, syphon, expand):
+for module in (demo, index, check, run, inspect, correct, serve, export, annotate, rules, syphon, expand):
     app.add_typer(module.commands)
 
 

@@ -12,20 +12,24 @@ if TYPE_CHECKING:
     from reader.index.store import Index
 
 commands = typer.Typer()
+Corpora = Annotated[list[str], typer.Argument(help="Files, folders, quoted globs or URLs such as s3://.")]
+Workers = Annotated[int | None, typer.Option(help="Local processes.", show_default="one a core")]
+Scheduler = Annotated[str | None, typer.Option(help="Address of a Dask scheduler to work on.")]
+TextField = Annotated[
+    str | None, typer.Option(help="The field or column that holds the text, in JSON, CSV or Parquet.")
+]
 
 
 @commands.command()
 def index(
-    corpus: Annotated[list[str], typer.Argument(help="Files, folders, quoted globs or URLs such as s3://.")],
+    corpus: Corpora,
     out: Annotated[
         str, typer.Option(help="The index's folder: new, empty, or an index to bring up to date.")
     ],
-    workers: Annotated[int | None, typer.Option(help="Local processes.", show_default="one a core")] = None,
+    workers: Workers = None,
     tagger: Annotated[str, typer.Option(help="builtin, or spacy:MODEL.")] = "builtin",
-    scheduler: Annotated[str | None, typer.Option(help="Address of a Dask scheduler to work on.")] = None,
-    text_field: Annotated[
-        str | None, typer.Option(help="The field or column that holds the text, in JSON, CSV or Parquet.")
-    ] = None,
+    scheduler: Scheduler = None,
+    text_field: TextField = None,
     as_json: AsJson = False,
 ) -> None:
     """Read a corpus into an index. Run it again to carry on, or to take in new, changed and removed files."""

@@ -1,8 +1,11 @@
 """What every format's reader yields, and the limits that they share."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from ontology.errors import InputError
 
 MAX_DOCUMENT_BYTES = 16 * 2**20
 # A file may unpack to this many times its size, or to the floor if that is more.
@@ -39,3 +42,15 @@ def normalised(text: str) -> bytes:
     encoded = text.replace("\xa0", " ").encode(errors="replace")
     has_combining_accent = b"\xcc" in encoded
     return unicodedata.normalize("NFC", encoded.decode()).encode() if has_combining_accent else encoded
+
+
+def nothing_readable(skips: list[Skip]) -> InputError:
+    examples = {skip.reason: skip for skip in reversed(skips)}
+    lines = [
+        f"\n  {reason}: {count:,}, such as {examples[reason].location}"
+        + (f" ({examples[reason].detail})" if examples[reason].detail else "")
+        for reason, count in Counter(skip.reason for skip in skips).most_common()
+    ]
+    return InputError(
+        "Nothing in the corpus could be read." + ("".join(lines) or " Its files hold no records.")
+    )

@@ -54,7 +54,7 @@ def spelled(fs: AbstractFileSystem, path: str) -> str:
 
 
 def list_files(corpora: Iterable[Location]) -> list[CorpusFile]:
-    """Each file once, sorted. Hidden files and folders inside a given folder are passed over."""
+    """Each file once, sorted within each corpus. What is hidden inside a given folder is passed over."""
     found = {}
     seen: set[str] = set()
     for corpus in corpora:
@@ -62,12 +62,12 @@ def list_files(corpora: Iterable[Location]) -> list[CorpusFile]:
         matches = {path: fs.info(path)} if fs.exists(path) else fs.glob(path, detail=True)
         if not matches or not os.fspath(corpus):
             raise InputError(f"Nothing is at '{corpus}'. Give a file, a folder, a quoted glob or a URL.")
-        for match in matches.values():
+        for _, match in sorted(matches.items()):
             for entry in _files_at(fs, match, seen):
                 stamp = tokenize(entry["size"], *map(entry.get, _VERSION_MARKS))
                 file = CorpusFile(fs, entry["name"], entry["size"] or 0, stamp, entry["type"] == "file")
                 found[file.location] = file
-    return [found[location] for location in sorted(found)]
+    return [*found.values()]
 
 
 def is_hidden(relative_path: str) -> bool:

@@ -6,7 +6,7 @@ import shutil
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -66,7 +66,10 @@ _DOCUMENT_READERS = {
 }
 
 
-def read_file(file: CorpusFile, text_field: str | None = None) -> Reading:
+def read_file(
+    file: CorpusFile, text_field: str | None = None, tell: Callable[[int], None] | None = None
+) -> Reading:
+    """`tell` is told how many of the file's bytes have been read."""
     if not file.is_regular:
         yield Skip(
             file.location, "not a file", "a pipe, a device or a broken link; save a stream to a file first"
@@ -75,9 +78,11 @@ def read_file(file: CorpusFile, text_field: str | None = None) -> Reading:
     allowance = Allowance(max(file.size * MAX_EXPANSION, EXPANSION_FLOOR_BYTES))
     try:
         with file.fs.open(file.path) as opened:
-            yield from _Reader(text_field, allowance).read(
-                io.BufferedReader(opened, HEAD_BYTES), file.location
-            )
+            stream = io.BufferedReader(opened, HEAD_BYTES)
+            for item in _Reader(text_field, allowance).read(stream, file.location):
+                yield item
+                if tell and not opened.closed:
+                    tell(opened.tell())
     except UnpacksTooLarge:
         yield Skip(file.location, "too large", f"it unpacks to over {MAX_EXPANSION} times its size")
     except OSError as error:

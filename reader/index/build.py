@@ -8,11 +8,10 @@ from functools import partial
 from math import ceil
 from posixpath import basename, dirname
 
-import loky
 from xxhash import xxh3_64_hexdigest
 
 from ontology.errors import InputError
-from reader.corpus.document import Skip
+from reader.corpus.document import nothing_readable
 from reader.corpus.files import CorpusFile, Location, list_files
 from reader.index import batches
 from reader.index.batches import NOTES_VERSION, Receipt, Recipe, make_shard
@@ -24,11 +23,9 @@ from reader.index.plan import Merge
 from reader.index.receipts import keep_only, read_corpus
 from reader.index.selection import Selection, select_documents
 from reader.index.store import Index
-from reader.index.workers import Progress, Workers, start_workers
+from reader.index.workers import Progress, Workers, processes_for, start_workers
 from reader.text.tagger import load_tagger
 
-# Below this many bytes of files, starting processes takes longer than the work.
-_SMALL_CORPUS_BYTES = 2**20
 _SHARDS_PER_PARTITION = 4
 
 
@@ -47,30 +44,31 @@ def build_index(
     `workers` local processes do the work (by default one a core), or the Dask cluster at `scheduler`.
     `progress` is called with a stage's name, its finished tasks and its number of tasks.
     """
-    if workers is not None and workers < 1:
-        raise InputError(f"--workers must be 1 or more, not {workers}.")
     load_tagger(tagger)
     layout = Layout(Folder.at(out))
-    files = _corpus_files([corpora] if isinstance(corpora, str | os.PathLike) else corpora, layout.root)
-    if workers is None:
-        workers = loky.cpu_count() if sum(file.size for file in files) > _SMALL_CORPUS_BYTES else 0
+    files = corpus_files(corpora, layout.root)
+    processes = processes_for(files, workers)
     recipe = Recipe(NOTES_VERSION, tagger, text_field, batches.SHARD_BYTES)
-    with claimed(layout), start_workers(workers, scheduler, progress) as pool:
+    with claimed(layout), start_workers(processes, scheduler, progress) as pool:
         _update(layout, recipe, files, pool)
         return Index.open(out)
 
 
-def _corpus_files(corpora: Sequence[Location], out: Folder) -> list[CorpusFile]:
-    files = list_files(corpora)
+def corpus_files(
+    corpora: Sequence[Location], *indexes: Folder, in_given_order: bool = False
+) -> list[CorpusFile]:
+    """Without those inside the `indexes`, or any other."""
+    corpora = [corpora] if isinstance(corpora, str | os.PathLike) else corpora
+    files = (
+        list_files(corpora) if in_given_order else sorted(list_files(corpora), key=lambda file: file.location)
+    )
     homes = [Folder(file.fs, dirname(file.path)) for file in files if basename(file.path) == MANIFEST]
-    indexes = [out, *(home for home in homes if Layout(home).read_manifest())]
+    indexes += tuple(home for home in homes if Layout(home).read_manifest())
     inside_an_index = tuple(f"{folder}/" for folder in indexes)
     files = [file for file in files if not file.location.startswith(inside_an_index)]
     if not files:
         given = ", ".join(map(str, corpora))
-        raise InputError(
-            f"There are no files to index in {given} (hidden files and indexes are passed over)."
-        )
+        raise InputError(f"There are no files to read in {given} (hidden files and indexes are passed over).")
     return files
 
 
@@ -79,11 +77,11 @@ def _update(layout: Layout, recipe: Recipe, files: list[CorpusFile], workers: Wo
     skips = [skip for receipt in receipts.values() for skip in receipt.skips]
     shards = _make_shards(layout, recipe, list(receipts.values()), workers)
     if not shards:
-        raise _nothing_readable(skips)
+        raise nothing_readable(skips)
     selection = select_documents(layout, shards, receipts.values())
     skips = sorted(skips + selection.skips)
     if selection.kept.is_empty():
-        raise _nothing_readable(skips)
+        raise nothing_readable(skips)
     fingerprint = _digest(str(recipe.version), recipe.tagger, selection.kept.write_csv())
     tables = _digest(fingerprint, *shards, selection.numbers.write_csv())
     before = layout.read_manifest() or {}
@@ -134,15 +132,3 @@ def _merge(
 
 def _digest(*parts: str) -> str:
     return xxh3_64_hexdigest("\n".join(parts).encode())
-
-
-def _nothing_readable(skips: list[Skip]) -> InputError:
-    examples = {skip.reason: skip for skip in reversed(skips)}
-    lines = [
-        f"\n  {reason}: {count:,}, such as {examples[reason].location}"
-        + (f" ({examples[reason].detail})" if examples[reason].detail else "")
-        for reason, count in Counter(skip.reason for skip in skips).most_common()
-    ]
-    return InputError(
-        "Nothing in the corpus could be read." + ("".join(lines) or " Its files hold no records.")
-    )

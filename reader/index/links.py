@@ -6,14 +6,13 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import marked
 from reader.index.folder import Folder
 from reader.index.markup import note_cells
 from reader.index.titles import split_titles
 from reader.syntax.links import note_links
 from reader.text.forms import forms_of
+from reader.text.sentences import Sentences
 from reader.text.tags import TAGS
-from reader.text.tokens import Words
 
 
 def shard_links(table: Callable[[str], pl.DataFrame]) -> dict[str, pl.DataFrame]:
@@ -24,12 +23,10 @@ def shard_links(table: Callable[[str], pl.DataFrame]) -> dict[str, pl.DataFrame]
         np.append(sentences["document"], table("documents").height),
     )
     stop = len(vocabulary) * len(TAGS) + TAGS.index(".")
-    word, tag = np.divmod(np.append(table("tokens")["code"], stop), len(TAGS))
-    tokens = Words(
-        pl.concat([vocabulary, pl.Series(["."])]), word, marked(len(word), np.cumsum(sizes) - sizes)
-    )
+    codes = np.append(table("tokens")["code"], stop)
+    tokens, tags = Sentences(pl.concat([vocabulary, pl.Series(["."])]), codes, sizes, documents).tokens()
     titles = forms_of(split_titles(pl.concat([table("documents")["title"], pl.Series([""])]))["subject"])
-    return note_links(tokens, tag.astype(np.uint8), documents, titles)
+    return note_links(tokens, tags, documents, titles)
 
 
 class ShardLinks:

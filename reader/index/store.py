@@ -1,6 +1,6 @@
 """Reads a finished index."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
@@ -14,10 +14,12 @@ from reader.corpus.files import Location
 from reader.index.folder import Folder
 from reader.index.layout import Layout
 from reader.text.names import name_key
+from reader.text.sentences import Sentences
 from reader.text.tags import TAG_TYPE, TAGS
 
 if TYPE_CHECKING:
     from reader.index.links import ShardLinks
+    from reader.usage.vectors import WordVectors
 
 _MERGED_TABLES = (
     *("names", "contexts", "context_texts", "pairs", "pair_texts", "occurrences"),
@@ -76,6 +78,22 @@ class Index:
         }[name]
         return pl.concat(of_shard(shard) for shard in range(len(self._shards)))
 
+    def sentences(self) -> Iterator[Sentences]:
+        """Those of one shard after another."""
+        for shard, folder in enumerate(self._shards):
+            rows = self._sentence_rows(shard).collect()
+            words, codes = folder.read_table("vocabulary")["word"], folder.read_table("tokens")["code"]
+            sizes, places = rows["tokens"].cast(pl.Int64).to_numpy(), rows["place"].fill_null(0).to_numpy()
+            yield Sentences(words, codes.to_numpy(), sizes, places).where(
+                rows["place"].is_not_null().to_numpy()
+            )
+
+    @cached_property
+    def word_vectors(self) -> "WordVectors":
+        from reader.usage.vectors import WordVectors  # slow to load, and most commands need none
+
+        return WordVectors.made_from(self.sentences)
+
     @staticmethod
     def documents_of(places: np.ndarray | pl.Series) -> np.ndarray:
         return (np.asarray(places, np.uint64) >> DOCUMENT_SHIFT).astype(np.uint32)
@@ -117,10 +135,13 @@ class Index:
         )
         return passages.drop_nulls("place").select("place", document=DOCUMENT_OF_PLACE, text="text")
 
+    def _sentence_rows(self, shard: int) -> pl.LazyFrame:
+        passages = self._shards[shard].scan_table("passages").select("tokens")
+        return pl.concat([self._places(shard), passages], how="horizontal").drop_nulls("tokens")
+
     def _tokens(self, shard: int) -> pl.LazyFrame:
         folder = self._shards[shard]
-        sentences = pl.concat([self._places(shard), folder.scan_table("passages")], how="horizontal")
-        places = sentences.drop_nulls("tokens").select(pl.col.place.repeat_by("tokens").explode())
+        places = self._sentence_rows(shard).select(pl.col.place.repeat_by("tokens").explode())
         words = folder.scan_table("vocabulary").with_row_index("number")
         tag = pl.lit(pl.Series(TAGS, dtype=TAG_TYPE)).gather(pl.col.code % len(TAGS))
         return (

@@ -4,20 +4,27 @@ import os
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, as_completed
-from contextlib import ExitStack, contextmanager
-from typing import TypeVar
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from itertools import islice
+from typing import Any, TypeVar
 
 import loky
 
 from ontology.errors import InputError, missing_extra
+from reader.corpus.files import CorpusFile
 
 Progress = Callable[[str, int, int], None]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Shared = TypeVar("Shared")
 
 ATTEMPTS = 3
+# Below this many bytes of files, starting processes takes longer than the work.
+_SMALL_CORPUS_BYTES = 2**20
 _WORKER_ENVIRONMENT = {
     **dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"),
     # Reuse freed memory: getting it anew from the kernel for each array costs a fifth of the time.
@@ -32,9 +39,19 @@ _WORKER_ENVIRONMENT = {
 
 
 class Workers:
-    """Without `executor`, tasks run in this process. It is called again when a worker has died."""
+    """Without `executor`, tasks run in this process. It is called again when a worker has died.
 
-    def __init__(self, progress: Progress | None, executor: Callable[[], Executor] | None = None) -> None:
+    `count` tasks can run at once, and `share` sends the workers something that many tasks need.
+    """
+
+    def __init__(
+        self,
+        progress: Progress | None,
+        executor: Callable[[], Executor] | None = None,
+        count: int = 1,
+        share: Callable[[Any], Any] = lambda shared: shared,
+    ) -> None:
+        self._count, self._share = count, share
         self._progress = progress or (lambda stage, done, total: None)
         self._start = executor
         self._executor: Executor | None = None
@@ -56,6 +73,30 @@ class Workers:
             "Run the same command with fewer --workers; it carries on where this stopped."
         )
 
+    def stream(
+        self, task: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
+    ) -> Iterator[Result]:
+        """In order, with only a few items and results in memory at a time."""
+        if self._start is None:
+            yield from (task(shared, item) for item in items)
+            return
+        shared, unread, waiting = self._share(shared), iter(items), deque[Item]()
+        for _ in range(ATTEMPTS):
+            self._executor = executor = self._start()
+            with suppress(BrokenExecutor):
+                futures = deque(executor.submit(task, shared, item) for item in waiting)
+                while True:
+                    for item in islice(unread, 2 * self._count - len(waiting)):
+                        waiting.append(item)
+                        futures.append(executor.submit(task, shared, item))
+                    if not waiting:
+                        return
+                    yield futures.popleft().result()
+                    waiting.popleft()
+        raise OSError(
+            f"A worker died {ATTEMPTS} times, most likely for want of memory. Give fewer --workers."
+        )
+
     def _run(
         self, task: Callable[[Item], Result], items: dict[int, Item], stage: str, total: int
     ) -> Iterator[tuple[int, Result]]:
@@ -74,14 +115,25 @@ class Workers:
             self._executor.shutdown(kill_workers=True)
 
 
+def processes_for(files: list[CorpusFile], wanted: int | None) -> int:
+    if wanted is None:
+        return loky.cpu_count() if sum(file.size for file in files) > _SMALL_CORPUS_BYTES else 0
+    if wanted < 1:
+        raise InputError(f"--workers must be 1 or more, not {wanted}.")
+    return wanted
+
+
 @contextmanager
 def start_workers(processes: int, scheduler: str | None, progress: Progress | None) -> Iterator[Workers]:
     """With no processes and no scheduler, tasks run in this process."""
     if scheduler:
-        with _cluster(scheduler) as executor:
-            yield Workers(progress, lambda: executor)
+        with _cluster(scheduler) as client:
+            executor, threads = client.get_executor(pure=False), sum(client.nthreads().values())
+            yield Workers(
+                progress, lambda: executor, threads, partial(client.scatter, broadcast=True, hash=False)
+            )
         return
-    workers = Workers(progress, (lambda: _local_pool(processes)) if processes else None)
+    workers = Workers(progress, (lambda: _local_pool(processes)) if processes else None, processes)
     try:
         yield workers
     finally:
@@ -108,7 +160,7 @@ def _follow(parent: int) -> None:
 
 
 @contextmanager
-def _cluster(scheduler: str) -> Iterator[Executor]:
+def _cluster(scheduler: str) -> Iterator[Any]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
@@ -123,7 +175,7 @@ def _cluster(scheduler: str) -> Iterator[Executor]:
                 "Start `dask scheduler` and `dask worker ADDRESS`, and give the scheduler's address."
             ) from error
         try:
-            yield client.get_executor(pure=False)
+            yield client
         except KilledWorker as error:
             raise OSError(
                 f"One task killed several workers. Give each 2 GB, and run again. ({error})"

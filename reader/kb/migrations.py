@@ -60,6 +60,7 @@ _TO_FORMAT_2 = """
         subject TEXT, predicate TEXT, object TEXT, count INTEGER, PRIMARY KEY (subject, predicate, object)
     ) WITHOUT ROWID;
     CREATE TABLE withheld (fact INTEGER PRIMARY KEY, reason TEXT NOT NULL, cause INTEGER);
+    CREATE TABLE micro_reader (arrays BLOB NOT NULL);
     INSERT INTO meta
         SELECT 'agreement', json_object('sources', iif(is_paper, sources, min(sources, 2)),
             'independent', NOT is_paper AND sources > 1)

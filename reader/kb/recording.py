@@ -20,6 +20,7 @@ def write_iteration(database: Database, record: IterationRecord) -> None:
         if previous is not None and record.number <= previous:
             raise ValueError(f"Iteration {record.number} cannot follow iteration {previous}.")
         database.execute("INSERT INTO iterations VALUES (?)", [record.number])
+        database.execute("DELETE FROM micro_reader")
         digest_ontology(database)
         facts = _number_facts(database, record)
         _write_names(database, record.names)

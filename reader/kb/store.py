@@ -14,10 +14,11 @@ from ontology.facts import BELIEFS, FACT, FACT_LIST
 from reader.kb.database import NOW, TABLES, Database
 from reader.kb.record import ALIASES, LAPSES, REFUSALS, SOURCE_PATTERNS, IterationRecord
 from reader.kb.recording import read_facts, read_frame, write_iteration
+from reader.kb.view import ALIASES_IN_USE, View
 from reader.output.files import RUN_LOCK
 
 
-class Store(Database):
+class Store(View):
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Keep other runs out. Readers and corrections need no lock, and a killed run leaves none held."""
@@ -36,6 +37,22 @@ class Store(Database):
     def record(self, record: IterationRecord) -> None:
         """Store an iteration whole or not at all. Verdicts given while it ran still take effect."""
         write_iteration(self, record)
+
+    def micro_reader(self) -> bytes | None:
+        return self.value("SELECT arrays FROM micro_reader")
+
+    def keep_micro_reader(self, arrays: bytes, iteration: int | None) -> None:
+        """Unless the run has gone on from the iteration that it was trained after."""
+        with self.transaction():
+            if self.last_iteration == iteration:
+                self.execute("DELETE FROM micro_reader")
+                self.execute("INSERT INTO micro_reader VALUES (?)", [arrays])
+
+    def spellings(self) -> pl.DataFrame:
+        """Each `key` with its `spelling` and with each `alias` in use, which it is of itself too."""
+        sql = f"""SELECT key, key, spelling FROM names WHERE key NOT IN (SELECT alias FROM {ALIASES_IN_USE})
+            UNION ALL SELECT key, alias, spelling FROM {ALIASES_IN_USE} JOIN names USING (key)"""
+        return read_frame(self, sql, dict.fromkeys(("key", "alias", "spelling"), pl.String))
 
     def copy_verdicts(self, other: Database) -> None:
         for row in other.execute("SELECT * FROM standing_verdicts"):

@@ -82,3 +82,6 @@ CREATE VIEW standing_verdicts AS
 CREATE TABLE amendments (fact INTEGER PRIMARY KEY, believed INTEGER NOT NULL, reason TEXT NOT NULL, cause INTEGER);
 -- Likewise the stated facts that the present lacks.
 CREATE TABLE withheld (fact INTEGER PRIMARY KEY, reason TEXT NOT NULL, cause INTEGER);
+
+-- The micro-reader that was trained after the last iteration, if there is one: NumPy arrays in a zip file.
+CREATE TABLE micro_reader (arrays BLOB NOT NULL);

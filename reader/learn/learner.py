@@ -16,7 +16,7 @@ from reader.learn.matrix import FeatureMatrix
 from reader.learn.names import JudgedNames
 from reader.learn.precision import FeaturePrecision
 from reader.learn.relations import Functionality, PairExamples
-from reader.learn.statements import STATEMENTS, StatementReader, Statements
+from reader.learn.statements import PATHS, STATEMENTS, StatementReader, Statements
 from reader.learn.training import TrainingSet
 from reader.learn.weak_labels import WeakLabels, label_weights
 
@@ -35,8 +35,7 @@ class Learner:
         if self._round is None or self._round.training.knowledge.beliefs is not knowledge.beliefs:
             if self._labels and self.weak_labels is None:
                 like_seeds = partial(self._like_seeds, TrainingSet(self.ontology, self.names, knowledge))
-                hits = pl.concat(self._labels.values())
-                self.weak_labels = WeakLabels(self.ontology, self.names, hits, like_seeds)
+                self.weak_labels = WeakLabels(self.ontology, self.names, self.hits, like_seeds)
             training = TrainingSet(self.ontology, self.names, knowledge, self.weak_labels)
             self._round = Round(self, training)
         return self._round
@@ -49,9 +48,7 @@ class Learner:
         links = {source.name: own for source in self.sources if (own := source.links())}
         if not links or not len((table := LinkTable(self.ontology, self.names, links)).path):
             return None
-        return StatementReader(
-            self.ontology, table, pl.concat(self._labels.values()) if self._labels else None
-        )
+        return StatementReader(self.ontology, table, self.hits)
 
     @property
     def labellers(self) -> tuple[str, ...]:
@@ -62,11 +59,17 @@ class Learner:
         return {source.name: hits for source in self.sources if (hits := source.labels()) is not None}
 
     @cached_property
+    def hits(self) -> pl.DataFrame:
+        """All that the text calls names: `item`, `label` and `weight`."""
+        none = pl.DataFrame(schema={"item": pl.Int64, "label": pl.String, "weight": pl.Float64})
+        return pl.concat([none, *self._labels.values()], how="vertical_relaxed")
+
+    @cached_property
     def described(self) -> Floats:
         """For each name, how much the text says of what it is, from 0 to 1. Without labels, a guess."""
         if not self._labels:
             return self._frequent
-        total = label_weights(self.names, pl.concat(self._labels.values()))
+        total = label_weights(self.names, self.hits)
         return (total / (total + settings.HALF_DESCRIBED)).astype(np.float32)
 
     @cached_property
@@ -130,9 +133,18 @@ class Round:
     @cached_property
     def statements(self) -> pl.DataFrame:
         """STATEMENTS"""
+        judged = self._judged()
+        return judged.table if judged else STATEMENTS.to_frame()
+
+    def paths(self, least: float) -> pl.DataFrame:
+        """The PATHS that are at least so precise."""
+        judged = self._judged()
+        return judged.paths(least) if judged else PATHS.to_frame()
+
+    def _judged(self) -> Statements | None:
         learner, knowledge = self._learner, self.training.knowledge
         if learner.statement_reader is None:
-            return STATEMENTS.to_frame()
+            return None
         verdicts = {
             name: {
                 feature: right
@@ -142,7 +154,7 @@ class Round:
             | knowledge.verdicts_of(name)
             for name, relation in learner.ontology.relations.items()
         }
-        return Statements(learner.statement_reader, knowledge, verdicts).table
+        return Statements(learner.statement_reader, knowledge, verdicts)
 
     def sides(self, relation: Relation) -> Functionality:
         return Functionality.of(relation, self.statements.filter(predicate=relation.name, object_type=1))

@@ -17,7 +17,7 @@ from reader.text.labels import last_word
 
 
 class Likeness:
-    def __init__(self, links: LinkTable, labels: pl.DataFrame | None) -> None:
+    def __init__(self, links: LinkTable, labels: pl.DataFrame) -> None:
         """`labels` has the `item` and `label` of what the text calls the index's names."""
         size, draw = links.arguments.height, hash_texts(links.arguments["key"])
         self.uses = np.bincount(links.ends.argument, minlength=size)
@@ -73,9 +73,7 @@ def _spellings(arguments: pl.DataFrame) -> tuple[Ints, np.ndarray]:
     return rows["row"].to_numpy(), rows["form"].hash().to_numpy()
 
 
-def _labels(arguments: pl.DataFrame, labels: pl.DataFrame | None) -> tuple[Ints, np.ndarray]:
-    if labels is None:
-        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+def _labels(arguments: pl.DataFrame, labels: pl.DataFrame) -> tuple[Ints, np.ndarray]:
     hits = labels.select(name=pl.col("item").cast(pl.Int64), head=last_word("label"))
     rows = arguments.select("name").with_row_index("row").join(hits, on="name", maintain_order="left_right")
     return rows["row"].to_numpy(), rows["head"].hash().to_numpy()

@@ -6,8 +6,9 @@ from functools import cache, cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Floats, Ints, Values, locate, marked, mix, pair
+from ontology.arrays import Flags, Floats, Ints, Values, locate, marked, mix, number, pair
 from ontology.facts import FACT, FACTS, Knowledge
+from ontology.identity import FORM, turned
 from ontology.links import MANNERS, Attachment
 from ontology.model import Ontology, Relation
 from ontology.values import DATE
@@ -40,11 +41,23 @@ STATEMENTS = pl.Schema(
 )
 """The best statements of each fact come first."""
 
+PATHS = pl.Schema(
+    {
+        "predicate": pl.String(),
+        "feature": pl.String(),  # the identity of a path, or null for any other path of the core
+        "core": pl.String(),
+        "is_turned": pl.Boolean(),  # whether a link's second argument is the subject
+        "probability": pl.Float64(),
+        "is_anchor": pl.Boolean(),
+    }
+)
+"""How sentences state the relations, for reading sentences that the index does not hold."""
+
 
 class StatementReader:
     """Holds what does not change from one iteration to the next."""
 
-    def __init__(self, ontology: Ontology, links: LinkTable, labels: pl.DataFrame | None) -> None:
+    def __init__(self, ontology: Ontology, links: LinkTable, labels: pl.DataFrame) -> None:
         self.ontology, self.links = ontology, links
         self.types = ArgumentTypes(links, Likeness(links, labels))
         self.labelled = cache(Anchors(ontology, links).of)
@@ -86,8 +99,12 @@ class Statements:
         self._canonical = np.arange(self._links.arguments.height, dtype=np.int32)
         self._canonical[alias[(alias >= 0) & (key >= 0)]] = key[(alias >= 0) & (key >= 0)]
         relations = [own for own in self._ontology.learned.values() if isinstance(own, Relation)]
-        judged = {relation.name: self._judge(relation) for relation in relations}
-        table = pl.concat(self._clear(relation, judged) for relation in relations)
+        self._judged = {relation: self._judge(relation) for relation in relations}
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """STATEMENTS"""
+        table = pl.concat(map(self._clear, self._judged))
         paths, which = np.unique(table["path"].to_numpy(), return_inverse=True)
         doubt = (1 + settings.MANNER_DOUBT * pl.sum_horizontal(MANNERS)) / pl.col("probability")
         order = (
@@ -97,9 +114,32 @@ class Statements:
             "feature",
         )
         table = table.with_columns(self._links.named(paths)[which]).sort(*FACT, *order)
-        self.table = (
+        return (
             table.select(*STATEMENTS).cast(STATEMENTS).filter(pl.struct(*FACT, "place").is_first_distinct())
         )
+
+    def paths(self, least: float) -> pl.DataFrame:
+        parts, described = [], self._links.paths
+        for relation, (rows, precision) in self._judged.items():
+            _, own = number(rows.path)
+            own = own[described["form"].gather(rows.path[own] // 2).is_not_null().to_numpy()]
+            path = rows.path[own]
+            columns = {
+                "is_turned": path % 2 == 1,
+                "probability": self._unclaimed(relation, own),
+                "is_anchor": precision.is_anchor[own],
+            }
+            table = (
+                described[path // 2]
+                .select("core", "label", "form")
+                .with_columns(predicate=pl.lit(relation.name), **columns)
+            )
+            parts.append(table.filter(pl.col("label").is_null()))
+        paths = pl.concat(parts).with_columns(feature=pl.when("is_turned").then(turned(FORM)).otherwise(FORM))
+        core, probability = ("predicate", "core", "is_turned"), pl.col("probability")
+        paths = paths.filter(probability.max().over(core) >= least)
+        cores = paths.group_by(core).agg(probability.median(), pl.col("is_anchor").all())
+        return pl.concat([paths, cores], how="diagonal").select(*PATHS).cast(PATHS).sort(pl.all())
 
     @cached_property
     def _members(self) -> pl.DataFrame:
@@ -197,16 +237,26 @@ class Statements:
     def _given(self) -> pl.DataFrame:
         return self._knowledge.beliefs.filter(pl.col("sources").list.first().is_in(["seed", "user"]))
 
-    def _clear(self, relation: Relation, judged: dict[str, tuple[Candidates, PathPrecision]]) -> pl.DataFrame:
-        rows, precision = judged[relation.name]
-        clear = np.flatnonzero(precision.of_path >= settings.CLEAR_STATEMENT)
-        rows, probability, is_anchor = rows[clear], precision.of_path[clear], precision.is_anchor[clear]
+    def _unclaimed(self, relation: Relation, which: Ints) -> Floats:
+        """The precision of some candidates' paths, less the chance that they state a competitor."""
+        rows, precision = self._judged[relation]
+        probability, is_anchor = precision.of_path[which], precision.is_anchor[which]
         for other in self._competitors(relation):
-            theirs, their_precision = judged[other]
+            theirs, their_precision = self._judged[self._ontology.relations[other]]
             claims = np.where(their_precision.is_anchor, 1, their_precision.of_path)
             strong = claims >= settings.RIVAL_PRECISION
-            claim = Values.highest(theirs.path[strong], claims[strong]).at(rows.path)
+            claim = Values.highest(theirs.path[strong], claims[strong]).at(rows.path[which])
             probability = np.where(is_anchor, probability, probability * (1 - claim))
+        return probability
+
+    def _clear(self, relation: Relation) -> pl.DataFrame:
+        rows, precision = self._judged[relation]
+        clear = np.flatnonzero(precision.of_path >= settings.CLEAR_STATEMENT)
+        rows, probability, is_anchor = (
+            rows[clear],
+            self._unclaimed(relation, clear),
+            precision.is_anchor[clear],
+        )
         keys, attachment = (
             self._links.arguments["key"],
             self._links.manners[MANNERS.index("attachment")][rows.link],

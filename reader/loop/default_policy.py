@@ -11,6 +11,7 @@ from reader.index.store import Index
 from reader.kb.record import SOURCE_PATTERNS
 from reader.kb.store import Store
 from reader.learn import settings
+from reader.learn.learner import Learner
 from reader.loop.aliases import Aliases
 from reader.loop.givens import Givens
 from reader.loop.integrator import Integrator
@@ -23,6 +24,7 @@ class DefaultPolicy:
     def __init__(self, ontology: Ontology, index: Index, integrator: Integrator) -> None:
         self._ontology, self._index, self._integrator = ontology, index, integrator
         self.sources, self.agreement = integrator.sources, integrator.agreement
+        self.learner: Learner | None = integrator.learner
 
     def earlier_patterns(self, store: Store) -> pl.DataFrame:
         return SOURCE_PATTERNS.to_frame()

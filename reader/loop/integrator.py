@@ -35,7 +35,7 @@ _BAR, _MARGIN, _STATED_BAR = (
 
 class Integrator:
     def __init__(self, learner: Learner, sources: list[Source], model: Model) -> None:
-        self._learner, self.sources, self._model = learner, sources, model
+        self.learner, self.sources, self._model = learner, sources, model
         # A lone source promotes by itself.
         self.agreement = (
             Agreement(restatements=True)
@@ -50,7 +50,7 @@ class Integrator:
         nothing = np.zeros(facts.height, np.float32)
         evidence = {name: sum(own.evidence.values(), nothing) for name, own in said.items()}
         terms = pl.DataFrame(
-            general_terms(self._learner, knowledge, facts, evidence)
+            general_terms(self.learner, knowledge, facts, evidence)
             | absent_sources(self._model, evidence)
             | {
                 f"{name}: {term}": values
@@ -60,7 +60,7 @@ class Integrator:
             }
         )
         # No category's confidence depends on a relation's, so a first sum gives them all.
-        lacking = by_subject_type(self._learner.ontology, facts, self._model.log_odds(facts, terms))
+        lacking = by_subject_type(self.learner.ontology, facts, self._model.log_odds(facts, terms))
         terms = terms.with_columns(pl.col(SUBJECT_TYPE) * lacking)
         believed = knowledge.beliefs.select(*FACT, margin=_MARGIN)
         candidates = facts.join(believed, on=FACT, how="left", maintain_order="left").with_columns(

@@ -85,6 +85,13 @@ class Loop:
             _with_lapses(lapses, _learned(knowledge.beliefs).join(beliefs, on=FACT, how="anti")),
         )
 
+    def knowledge(self) -> Knowledge:
+        """What the next iteration would start from."""
+        givens = self._seeds.amended(self._ontology, self._store.fact_verdicts())
+        return self._knowledge(
+            self._known_predicates(self._store.current_beliefs()), givens, self._store.origins()
+        )
+
     def _with_current_givens(self, stored: pl.DataFrame, givens: Givens, number: int) -> pl.DataFrame:
         """The stored beliefs with the seeds as they now are, for the user may have edited the ontology."""
         given = Promotion(self._ontology, givens, stored, number).beliefs()

@@ -7,6 +7,7 @@ from ontology.constraints import Conflict
 from ontology.facts import FACT, Findings, Knowledge, Source
 from reader.kb.record import SCORES, Workings
 from reader.kb.store import Store
+from reader.learn.learner import Learner
 from reader.loop.aliases import FOUND
 from reader.loop.givens import Givens
 from reader.loop.policy import Judgement, Support, explanations, likeliest_first
@@ -19,6 +20,7 @@ class PaperPolicy:
     """Only what every source extracts is trusted, and nothing is ever taken back."""
 
     types_arguments = False
+    learner: Learner | None = None
 
     def __init__(self, sources: list[Source]) -> None:
         self.sources, self.agreement = sources, Agreement(len(sources), independent=False)

@@ -11,6 +11,7 @@ from ontology.constraints import Conflict
 from ontology.facts import EVIDENCE, FACTS, Findings, Knowledge, Source, quotes_passages, with_identity
 from reader.kb.record import SOURCE_PATTERNS, Workings
 from reader.kb.store import Store
+from reader.learn.learner import Learner
 from reader.loop.givens import Givens
 
 CITED = pl.Schema({**EVIDENCE, "feature": pl.String(), "source": pl.String(), "states": pl.Boolean()})
@@ -39,6 +40,7 @@ class Policy(Protocol):
     sources: list[Source]
     """In the order in which they answer."""
     agreement: Agreement
+    learner: Learner | None
     types_arguments: bool
     """Whether a relation brings its arguments' types with it, or needs them to be believed first."""
 

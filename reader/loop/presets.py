@@ -39,6 +39,8 @@ SOURCES = {
     "default": (*(source.name for source in FEATURE_SOURCES), Rules.name),
     "paper": (Cbl.name, Seal.name),
 }
+SENTENCE_SOURCES = (TextFeatures.name, HearstFeatures.name)
+"""What a micro-reader learns from, whichever sources the run has."""
 _RESERVED = (*SOURCES["default"], "seed", "user", "ontology")
 
 
@@ -76,13 +78,22 @@ def set_up(
     if preset == "paper":
         makers: dict[str, Callable[[Ontology, Index], Source]] = {Cbl.name: _cbl, Seal.name: _seal}
         return PaperPolicy([*(makers[name](ontology, index) for name in chosen), *extra])
-    names = read_names(index, given)
-    seeing = [source(ontology, index, names) for source in FEATURE_SOURCES if source.name in chosen]
-    learner = Learner(ontology, names, seeing)
-    sources: list[Source] = [*(WeighedSource(source, learner) for source in seeing), *extra]
+    learner = _learner(ontology, index, given, chosen)
+    sources: list[Source] = [*(WeighedSource(source, learner) for source in learner.sources), *extra]
     if Rules.name in chosen:  # last, since it objects to what the others propose
         sources.append(Rules(ontology))
     return DefaultPolicy(ontology, index, Integrator(learner, sources, model or Model.fitted()))
+
+
+def learner_for_reading(ontology: Ontology, index: Index, given: pl.Series) -> Learner:
+    return _learner(ontology, index, given, SENTENCE_SOURCES)
+
+
+def _learner(ontology: Ontology, index: Index, given: pl.Series, chosen: Sequence[str]) -> Learner:
+    names = read_names(index, given)
+    return Learner(
+        ontology, names, [own(ontology, index, names) for own in FEATURE_SOURCES if own.name in chosen]
+    )
 
 
 def _cbl(ontology: Ontology, index: Index) -> Source:

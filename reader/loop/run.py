@@ -18,8 +18,9 @@ from reader.kb.store import Store
 from reader.learn.model import Model
 from reader.loop.givens import Givens
 from reader.loop.iteration import Loop
+from reader.loop.micro_reader import train_micro_reader
 from reader.loop.policy import Policy
-from reader.loop.presets import choose_sources, set_up
+from reader.loop.presets import SENTENCE_SOURCES, choose_sources, set_up
 from reader.syphon.seeds import auto_seeds
 
 
@@ -94,6 +95,9 @@ def run_loop(
             meta["rejected patterns"] = _rejected_patterns(store)
             changed = any(store.get_meta(key) != meta[key] for key in ("fingerprint", "rejected patterns"))
             keep(loop.iterate(number, policy, quote_all=changed, forgive=changed))
+        train_micro_reader(
+            ontology, index, store, policy.learner if set(SENTENCE_SOURCES) <= set(chosen) else None
+        )
 
 
 def _rejected_patterns(store: Store) -> list[list[str]]:

@@ -20,17 +20,23 @@ def check_out(out: Path, inputs: Iterable[str | Path | None] = ()) -> None:
         raise InputError(f"Writing {out} would overwrite an input or a part of a run. Choose another file.")
 
 
-def write_out(out: Path, content: bytes, inputs: Iterable[str | Path | None] = ()) -> None:
+def write_out(out: Path, content: bytes | Iterable[bytes], inputs: Iterable[str | Path | None] = ()) -> None:
     """The file appears whole or not at all; an earlier one survives a failure."""
     check_out(out, inputs)
+    parts = [content] if isinstance(content, bytes) else content
     if out.exists() and not out.is_file():  # a pipe or a device
-        out.write_bytes(content)
+        _write(out, parts)
         return
     target = out.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name}.{os.getpid()}")
     try:
-        draft.write_bytes(content)
+        _write(draft, parts)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _write(path: Path, parts: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(parts)

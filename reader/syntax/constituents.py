@@ -13,12 +13,13 @@ import numpy as np
 import polars as pl
 
 from ontology.arrays import Flags, Ints, changes, latest, marked, spread
-from reader.syntax.literals import PARTICIPLE, Literals, with_literals
+from reader.syntax.literals import Literals, with_literals
 from reader.text import words
 from reader.text.analysis import name_spans
 from reader.text.arrays import after, before
 from reader.text.chunks import ROLES, Classes, classify, find_spans
 from reader.text.forms import MOST_WORDS
+from reader.text.hyphens import PARTICIPLE
 from reader.text.phrases import QUOTES, soonest
 from reader.text.tags import Tags, tagged
 from reader.text.tokens import Words
@@ -57,6 +58,9 @@ class Constituents:
     """key, common_key, is_value, and the `head` form of a common phrase."""
     kind: Ints
     sentence: Ints
+    start: Ints
+    end: Ints
+    """Among the tokens that `split_hyphens` gives."""
     word: Ints
     """A phrase's last word."""
     first_word: Ints
@@ -161,6 +165,8 @@ def read_constituents(tokens: Words, tags: Tags) -> Constituents:
         phrases.forms,
         kinds,
         sentence[np.where(is_edge, after(token), token)],
+        literals.source[token],
+        literals.source[last + 1],
         word=np.where(is_edge, -1, folded.word[last]),
         first_word=own(folded.word, -1),
         attribute=np.where(

@@ -9,14 +9,11 @@ from ontology.arrays import Flags, Ints, changes, counted, marked, spread
 from reader.text.analysis import spell
 from reader.text.arrays import after, before
 from reader.text.forms import MOST_WORDS, forms_of
+from reader.text.hyphens import split_hyphens
 from reader.text.tags import TAGS, Tags, tagged
 from reader.text.tokens import Words
 from reader.text.values import find_values
 
-PARTICIPLE = r"-(?:\p{Ll}{2,}ed|born|made|built|led|run|borne|grown|held)$"
-# These make one word with what follows.
-_PREFIXES = "co re un non pre post self well so ill best semi sub de long short newly much half far high low"
-_YEARS = r"^(\d{3,4})-(\d{3,4})$"
 _STAND_IN = "0.0"  # no rule takes it for part of a name
 
 
@@ -25,6 +22,8 @@ class Literals:
     tokens: Words
     tags: Tags
     sentence: Ints
+    source: Ints
+    """Each token's first among those that `split_hyphens` gives, and then the number of those."""
     form: Ints
     """For each token, its row of `forms` if it stands for a value or a title, or else -1."""
     forms: pl.DataFrame
@@ -32,7 +31,7 @@ class Literals:
 
 
 def with_literals(tokens: Words, tags: Tags) -> Literals:
-    tokens, tags = _split_hyphens(tokens, tags)
+    tokens, tags, _ = split_hyphens(tokens, tags)
     opening, title_end, closing, titles = _titles(tokens, tags)
     size = len(tags)
     dropped = marked(size, np.append(spread(opening + 1, title_end - opening - 1), closing))
@@ -58,41 +57,8 @@ def with_literals(tokens: Words, tags: Tags) -> Literals:
     tags = np.where(form < 0, tags, np.uint8(TAGS.index("CD")))
     kept = np.flatnonzero(~dropped)
     sentence = np.cumsum(tokens.opens, dtype=np.int32)[kept] - 1
-    return Literals(Words(vocabulary, word[kept], changes(sentence)), tags[kept], sentence, form[kept], forms)
-
-
-def _split_hyphens(tokens: Words, tags: Tags) -> tuple[Words, Tags]:
-    """ "Ulm-born" becomes "Ulm" and "-born", and "1879-1955" three tokens."""
-    word = pl.col("word")
-    is_compound = word.str.contains("." + PARTICIPLE) & ~word.str.replace(
-        PARTICIPLE, ""
-    ).str.to_lowercase().is_in(_PREFIXES.split())
-    spaced = word.str.replace(_YEARS, "$1 – $2").str.replace(f"({PARTICIPLE})", " $1")
-    table = tokens.vocabulary.to_frame("word").with_row_index("row")
-    split = table.filter(is_compound | word.str.contains(_YEARS)).with_columns(spaced.str.split(" "))
-    pieces = split["word"].explode(empty_as_null=False)
-    vocabulary = pl.concat([tokens.vocabulary, pieces])
-    counts, first = np.ones(table.height, np.int64), np.arange(table.height)
-    sizes = split["word"].list.len().to_numpy().astype(np.int64)
-    counts[split["row"]], first[split["row"]] = sizes, table.height + np.cumsum(sizes) - sizes
-    repeats = counts[tokens.word]
-    words = spread(first[tokens.word], repeats)
-    opens = marked(len(words), (np.cumsum(repeats) - repeats)[tokens.opens])
-    piece = pl.lit(pieces)
-    tag_of = {PARTICIPLE: "VBN", "^–$": ":", r"^\d+$": "CD", r"^\p{Lu}": "NNP", "": "NN"}
-    piece_tags = pl.select(
-        pl.coalesce(pl.when(piece.str.contains(p)).then(TAGS.index(t)) for p, t in tag_of.items())
-    )
-    tags, new = tags.repeat(repeats), words >= table.height
-    tags[new] = piece_tags.to_series().to_numpy()[words[new] - table.height]
-    # The tagger takes a rare word after a participle for an adjective, even where the phrase ends with it.
-    is_last = ~after(tagged(tags, "NN NNS NNP JJ"))
-    tags[
-        before((new | before(vocabulary.eq("-").to_numpy()[words])) & tagged(tags, "VBN"))
-        & tagged(tags, "JJ")
-        & is_last
-    ] = TAGS.index("NN")
-    return Words(vocabulary, words, opens), tags
+    words = Words(vocabulary, word[kept], changes(sentence))
+    return Literals(words, tags[kept], sentence, np.append(kept, size), form[kept], forms)
 
 
 def _titles(tokens: Words, tags: Tags) -> tuple[Ints, Ints, Ints, pl.Series]:

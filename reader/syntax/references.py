@@ -4,10 +4,12 @@ A pronoun or a description is taken only for the page's subject or for a name in
 quotation and its page's title always show who is meant.
 """
 
+from functools import cached_property
+
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Ints, changes, latest, marked
+from ontology.arrays import Flags, Ints, changes, latest, locate, marked, pair
 from ontology.links import Reference
 from reader.syntax.clauses import Clauses
 from reader.syntax.constituents import Kind
@@ -46,6 +48,17 @@ class References:
         self._short_names()
         self._descriptions()
         self._pronouns()
+
+    @cached_property
+    def antecedent(self) -> Ints:
+        """For each constituent, the first of its document that names what it stands for; or -1."""
+        stands_in = self.manner > Reference.DEFINED
+        keys, naming = pair(self._document, self.form.clip(0)), np.flatnonzero(~stands_in & (self.form >= 0))
+        distinct, first = np.unique(keys[naming], return_index=True)
+        antecedent, rows = np.where(stands_in, -1, np.arange(len(keys))), np.flatnonzero(stands_in)
+        named, found = locate(distinct, keys[rows])
+        antecedent[rows[found]] = naming[first[named]]
+        return antecedent
 
     def _keys(self, rows: Ints) -> pl.Series:
         return self.forms["key"].gather(pl.Series(self.form[rows]).replace(-1, None))

@@ -23,6 +23,14 @@ def tidied(texts: pl.Series) -> pl.Series:
     return amend(texts, texts.str.contains(r'[^ -~]|["*\[]|  |^ |[ .]$|^(?i:the) '), texts, tidy)
 
 
+def plainest(texts: pl.Series) -> pl.Series:
+    """Without capitals, accents, dots after letters, and fancy punctuation."""
+    letters = (
+        texts.str.to_lowercase().str.normalize("NFKD").str.replace_all(r"[\p{Mn}\p{Cf}]|(\p{L})\.", "$1")
+    )
+    return letters.str.replace_many([*"’‘ʼ‐–øłđı"], [*"'''--oldi"])
+
+
 def forms_table(spellings: pl.Series, case_known: pl.Series) -> pl.DataFrame:
     """key, spelling, case_known and common_key for tidy spellings."""
     common = spellings.str.contains(r"^[a-z][ a-z-]*$")

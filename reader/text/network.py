@@ -46,26 +46,34 @@ def feature_count(known_words: int) -> int:
     return (1 << AFFIX_BITS) + (1 << len(SHAPES)) + 2 * (known_words + 1)
 
 
-def features_of(vocabulary: pl.Series, known: pl.Series) -> Ints:
-    """A row of feature numbers for each word: the word, the word with its case, its shape and its affixes."""
-    lower = plain(vocabulary).str.to_lowercase()
-    shape = sum(
-        vocabulary.str.contains(pattern).to_numpy().astype(np.int64) << bit
-        for bit, pattern in enumerate(SHAPES)
-    )
-    data, bounds = utf8_of(lower)
+def affixes_of(words: pl.Series, longest: int) -> tuple[list[Ints], list[Ints]]:
+    """For each length in bytes up to 7, a hash of every word's suffix; and likewise of its prefix."""
+    data, bounds = utf8_of(words)
     starts, ends = bounds[:-1], bounds[1:]
-    affixes = []
-    suffix: Ints = np.ones(len(lower), np.uint64)
-    prefix = 2 * suffix
-    for length in range(1, 5):
+    suffix: Ints = np.ones(len(words), np.uint64)
+    prefix, affixes = 2 * suffix, []
+    for length in range(1, longest + 1):
         fits = ends - starts >= length
         suffix = suffix << 8 | data.take(ends - length, mode="clip") * fits
         prefix = prefix << 8 | data.take(starts + length - 1, mode="clip") * fits
-        affixes += [suffix, prefix] if length == 3 else [suffix]
-    hashed = [
+        affixes += [suffix, prefix]
+    hashed: list[Ints] = [
         (affix * np.uint64(0x9E3779B97F4A7C15) >> 64 - AFFIX_BITS).astype(np.int64) for affix in affixes
     ]
+    return hashed[::2], hashed[1::2]
+
+
+def shapes_of(words: pl.Series) -> Ints:
+    """A bit for each of the SHAPES."""
+    return np.packbits([words.str.contains(shape).to_numpy() for shape in SHAPES], 0, "little")[0].astype(int)
+
+
+def features_of(vocabulary: pl.Series, known: pl.Series) -> Ints:
+    """A row of feature numbers for each word: the word, the word with its case, its shape and its affixes."""
+    lower = plain(vocabulary).str.to_lowercase()
+    shape = shapes_of(vocabulary)
+    suffixes, prefixes = affixes_of(lower, 4)
+    hashed = [*suffixes[:3], prefixes[2], suffixes[3]]
     first_shape = 1 << AFFIX_BITS
     word = first_shape + (1 << len(SHAPES)) + 2 * rows_in(lower, known)
     return np.column_stack([word, word + (shape & 1), first_shape + shape, *hashed])

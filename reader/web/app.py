@@ -32,6 +32,7 @@ def create_app(run: Path) -> Flask:
         SESSION_COOKIE_NAME="macroreader",
         SESSION_COOKIE_SAMESITE="Strict",
         MAX_CONTENT_LENGTH=2**20,
+        MAX_FORM_MEMORY_SIZE=2**20,
     )
     equip(app.jinja_env)
     app.register_blueprint(pages)
@@ -41,7 +42,7 @@ def create_app(run: Path) -> Flask:
         if request.blueprint is None:
             return
         if request.method == "POST" and request.origin != request.host_url.rstrip("/"):
-            abort(403, "Corrections are taken only from this app's own pages.")
+            abort(403, "Forms are taken only from this app's own pages.")
         g.view = View.open(run)
         if request.method != "POST":
             g.view.execute("BEGIN")  # a page shows one state, even while a run writes

@@ -189,6 +189,18 @@ def corrections() -> str:
     return render_template("corrections.html", rows=rows[paging["offset"] :][:_PAGE], paging=paging)
 
 
+@pages.route("/annotate", methods=["GET", "POST"])
+def annotate() -> str:
+    # A browser sends a line break as two characters.
+    text, annotation = request.form.get("text", "").replace("\r\n", "\n"), None
+    if text.strip():
+        from reader.annotation.batches import annotate_texts  # slow to load, and no other page needs them
+        from reader.annotation.current import current_reader
+
+        (annotation,) = annotate_texts(current_reader(g.view.folder), [text])
+    return render_template("annotate.html", text=text, annotation=annotation)
+
+
 @pages.post("/judge")
 def judge() -> Response:
     form = request.form

@@ -9,6 +9,7 @@ import time
 import fsspec
 import pytest
 
+from macroreader import annotate
 from ontology.errors import InputError
 from reader.index import claim
 from reader.index.build import build_index
@@ -16,6 +17,7 @@ from reader.index.folder import Folder
 from reader.index.layout import Layout
 from tests.index.corpora import contents
 from tests.index.killing import ROOT
+from tests.loop.conftest import demo, finished  # noqa: F401
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.usefixtures("small_shards")
@@ -105,3 +107,10 @@ def test_on_s3_a_living_writer_keeps_others_out_and_a_dead_one_does_not(s3, monk
     with claim.claimed(layout), pytest.raises(InputError, match="Another process"), claim.claimed(layout):
         pass
     assert layout.root.names() == ["manifest.json"]
+
+
+def test_annotating_on_the_cluster_gives_what_it_does_here(cluster, demo, finished, tmp_path, monkeypatch):  # noqa: F811
+    monkeypatch.setattr("reader.annotation.batches.BATCH_CHARACTERS", 300_000)
+    for name, scheduler in (("here", None), ("there", cluster[0])):
+        annotate(finished(1, "default").folder, demo.files.corpus, tmp_path / name, scheduler=scheduler)
+    assert (tmp_path / "here").read_bytes() == (tmp_path / "there").read_bytes()

@@ -148,3 +148,9 @@ def test_the_documented_import_paths_hold():
 )
 def test_an_old_description_gives_an_identity(source, description, identity):
     assert format_1_identity(source, description) == identity
+
+
+def test_a_run_gets_a_micro_reader_from_its_index(stored):
+    Path("index").rename("run/index")
+    (annotation,) = macroreader.KnowledgeBase("run").annotate("They moved to Paris.")
+    assert [(own["category"], own["name"]) for own in annotation["entities"]] == [("city", "Paris")]

@@ -1,0 +1,218 @@
+"""Reads relations: a link whose path the run has found to state one, between mentions of the right types."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from ontology.agreement import BELIEF
+from ontology.arrays import Flags, Ints, spread
+from ontology.facts import FACT
+from ontology.identity import FORM, turned
+from ontology.links import Attachment, Reference
+from ontology.values import KEY_FORMS, TEXT
+from reader.learn.settings import HIGHEST_PRECISION
+from reader.micro import settings
+from reader.micro.classes import Classes
+from reader.micro.documents import Documents
+from reader.micro.known import DENIED, Known
+from reader.micro.mentions import Mentions
+from reader.micro.weights import Weights
+from reader.syntax.constituents import Kind
+
+SIDES = ("subject", "object")
+_CORE = ("core", "is_turned")
+
+
+class RelationReader:
+    def __init__(self, paths: pl.DataFrame, known: Known, classes: Classes, weights: Weights) -> None:
+        self._classes, self._weights = classes, weights
+        self._cores = paths.filter(pl.col("feature").is_null()).drop("feature")
+        judged = paths.drop_nulls("feature").join(known.patterns, on=["predicate", "feature"], how="left")
+        probability = pl.coalesce(pl.col("accepted") * HIGHEST_PRECISION, "probability")
+        self._paths = judged.select("predicate", "feature", *_CORE, own=probability)
+        self._facts = known.facts.filter(pl.col("object") != "").unique(FACT, keep="last")
+        relations = classes.ontology.relations.values()
+        rows = [
+            (own.name, own.domain, own.range, own.value_type, own.functional, own.symmetric)
+            for own in relations
+        ]
+        self._relations = pl.DataFrame(
+            rows,
+            dict.fromkeys(("predicate", "subject_type", "object_type", "value_type"), pl.String)
+            | dict.fromkeys(("functional", "symmetric"), pl.Boolean),
+            orient="row",
+        )
+
+    def read(self, documents: Documents, mentions: Mentions) -> pl.DataFrame:
+        """`predicate` and `confidence`, and for both SIDES the `start`, `end`, `category` and `name`."""
+        readings = self._typed(self._links(documents, mentions), mentions)
+        readings = readings.join(
+            self._facts,
+            left_on=["predicate", "subject_key", "object_key"],
+            right_on=FACT,
+            how="left",
+            maintain_order="left",
+        )
+        readings = readings.filter(pl.col("standing").ne_missing(DENIED))
+        terms = {column.name: column.to_numpy() for column in readings.select(**_TERMS)}
+        readings = readings.with_columns(confidence=expit(self._weights.of_relations(terms, readings)))
+        return _consistent(readings.filter(pl.col("confidence") >= settings.LEAST_RELATION))
+
+    def _links(self, documents: Documents, mentions: Mentions) -> pl.DataFrame:
+        """Those with a known path, once for each relation that it may state."""
+        parse = documents.parse
+        arcs, *forms = parse.arcs()
+        path, paths = parse.paths(arcs)
+        paths = (
+            paths.rename({"text": "form"})
+            .with_row_index("path")
+            .join(self._cores, on="core", maintain_order="left_right")
+        )
+        paths = paths.with_columns(feature=pl.when("is_turned").then(turned(FORM)).otherwise(FORM))
+        paths = paths.join(
+            self._paths, on=["predicate", "feature", *_CORE], how="left", maintain_order="left"
+        )
+        paths = paths.with_columns(probability=pl.coalesce("own", "probability")).filter(
+            pl.col("probability") >= settings.LEAST_PATH
+        )
+        links = pl.DataFrame(
+            {
+                "path": path.astype(np.uint32),
+                "attachment": arcs.attachment,
+                "reference": parse.reference(arcs),
+            }
+        ).with_row_index("arc")
+        links = links.join(paths, on="path", maintain_order="left_right").join(
+            self._relations, on="predicate", maintain_order="left"
+        )
+        arc, is_turned = links["arc"].to_numpy(), links["is_turned"].to_numpy()
+        for side, is_second in zip(SIDES, (is_turned, ~is_turned), strict=True):
+            constituent, form = (
+                np.where(is_second, second[arc], first[arc])
+                for first, second in ((arcs.first, arcs.second), forms)
+            )
+            argument = _arguments(documents, mentions, constituent, is_second & (arcs.inner[arc] >= 0))
+            argument = argument.with_columns(
+                parse.references.forms[form].select(value="key", is_value="is_value")
+            )
+            links = links.hstack(argument.select(pl.all().name.prefix(f"{side}_")))
+        return links.with_columns(document=documents.text.document[links["object_start"].to_numpy()])
+
+    def _typed(self, links: pl.DataFrame, mentions: Mentions) -> pl.DataFrame:
+        """With the `share` of each side that is of its type, and the likeliest `category` of that type."""
+        kind, value = pl.col("value_type"), pl.col("object_value")
+        fits = pl.any_horizontal(
+            kind == TEXT,
+            *(
+                (kind == name) & pl.col("object_is_value") & value.str.contains(form)
+                for name, form in KEY_FORMS.items()
+            ),
+        )
+        has_object = (
+            pl.when(kind.is_null())
+            .then(pl.col("object_mention") >= 0)
+            .otherwise(fits & (pl.col("object_start") >= 0))
+        )
+        links = links.filter(pl.col("subject_mention") >= 0, has_object)
+        for side in SIDES:
+            is_value = links["value_type"].is_not_null() & (side == "object")
+            row = np.where(is_value, 0, links[f"{side}_mention"].to_numpy())
+            shares = mentions.shares[row]
+            wanted = (
+                shares * self._classes.below[self._classes.numbers(links[f"{side}_type"].set(is_value, ""))]
+            )
+            own = mentions.names(row).with_columns(
+                category=self._classes.names.gather(wanted.argmax(axis=1)),
+                share=wanted.sum(axis=1),
+                rivals=shares[:, 1:].sum(axis=1) - wanted.sum(axis=1),
+                confidence=mentions.confidence[row],
+                thing=mentions.thing[row],
+                start=mentions.spans.start[row],
+                end=mentions.spans.end[row],
+            )
+            as_value: dict[str, Any] = {
+                "key": value,
+                "name": value,
+                "category": kind,
+                "share": 1,
+                "rivals": 0,
+                "confidence": 1,
+                "thing": -1,
+                "start": "object_start",
+                "end": "object_end",
+            }
+            links = links.with_columns(
+                pl.when(is_value).then(as_value[column.name]).otherwise(column).alias(f"{side}_{column.name}")
+                for column in own
+            )
+        # A label speaks for its arguments, if they are not clearly of other categories.
+        may_fit = (
+            (pl.col(f"{side}_share") >= settings.LEAST_ARGUMENT)
+            | (pl.col("is_anchor") & (pl.col(f"{side}_rivals") < 1 - settings.LEAST_ARGUMENT))
+            for side in SIDES
+        )
+        return links.filter(pl.col("subject_thing") != pl.col("object_thing"), *may_fit)
+
+
+def _arguments(documents: Documents, mentions: Mentions, constituents: Ints, is_inner: Flags) -> pl.DataFrame:
+    """The `start` and `end` of the phrase that names what each stands for, and its `mention`, or -1."""
+    parse = documents.parse
+    named = np.where(
+        is_inner, constituents, parse.references.antecedent[parse.grammar.referent[constituents]]
+    )
+    spans, own = documents.spans_of(named), mentions.spans
+    first = own.end.searchsorted(spans.start, "right")
+    counts = np.maximum(own.start.searchsorted(spans.end) - first, 0) * (named >= 0)
+    which, row = np.arange(len(named)).repeat(counts), spread(first, counts)
+    # A common phrase is about its last word, and a name within it stands before that.
+    is_last = own.end[row] >= spans.end[which]
+    fits = np.where(is_inner[which], ~is_last, is_last | parse.text.is_a(Kind.NAME)[named[which]])
+    which, row = which[fits], row[fits]
+    order = np.argsort((own.end - own.start)[row] * mentions.confidence[row], kind="stable")
+    mention = np.full(len(named), -1)
+    mention[which[order]] = row[order]
+    return pl.DataFrame(
+        {"start": np.where(named >= 0, spans.start, -1), "end": spans.end, "mention": mention}
+    )
+
+
+def _log(column: pl.Expr) -> pl.Expr:
+    return column.clip(settings.LEAST_SHARE).log()
+
+
+_THINGS = "predicate", "document", "subject_thing", "object_name"
+_TERMS = {
+    "relation": pl.col("probability").is_not_null(),
+    "path": _log(pl.col("probability")),
+    "label": pl.col("is_anchor"),
+    "types": _log(pl.col("subject_share")) + _log(pl.col("object_share")),
+    "rival types": _log(1 - pl.col("subject_rivals")) + _log(1 - pl.col("object_rivals")),
+    "mentions": _log(pl.col("subject_confidence")) + _log(pl.col("object_confidence")),
+    "believed": pl.col("standing").eq_missing(BELIEF),
+    "restated": pl.col("arc").n_unique().over(_THINGS).log(),
+    "definition": pl.col("reference") == Reference.DEFINED,
+    "contested": pl.col("reference") == Reference.CONTESTED,
+    "distant": pl.col("attachment").is_in([Attachment.SECOND, Attachment.DISTANT]),
+    "loose": pl.col("attachment") == Attachment.LOOSE,
+}
+
+
+def _consistent(readings: pl.DataFrame) -> pl.DataFrame:
+    """The likeliest reading of each two mentions, and of a functional relation only its likeliest object."""
+    readings = readings.sort("confidence", descending=True, maintain_order=True)
+    starts = [pl.col(f"{side}_start") for side in SIDES]
+    in_order = [
+        pl.when("symmetric").then(end(starts)).otherwise(own).alias(side)
+        for end, own, side in zip((pl.min_horizontal, pl.max_horizontal), starts, SIDES, strict=True)
+    ]
+    name = pl.col("object_name")
+    best = name.first().over("predicate", "subject_thing")
+    agrees = (name == best) | (
+        pl.col("value_type").is_not_null()
+        & (name.str.starts_with(best + "-") | best.str.starts_with(name + "-"))
+    )
+    return readings.filter(
+        pl.struct("predicate", *in_order).is_first_distinct(), ~pl.col("functional") | agrees
+    )

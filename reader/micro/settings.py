@@ -1,0 +1,53 @@
+"""Every number of the micro-reader that is not fitted. Each serves all categories and corpora."""
+
+# What it learns from. These only bound time and memory.
+
+SAMPLE_TOKENS, SAMPLE_NAMES, SAMPLE_MENTIONS = 6_000_000, 40_000, 100_000
+MOST_PHRASES = 500_000
+
+AMPLE_MENTIONS = 20
+"""A name counts by its mentions up to this many: a rare one's vectors and labels are mostly noise."""
+
+SMALL_CLASS = 2000
+"""The members of a class with fewer are the likelier to be in the sample."""
+
+# Examples
+
+DOUBTFUL_WEIGHT, UNKNOWN_WEIGHT = 0.5, 0.1
+"""Against a belief's: of a stated fact or a weak label, and of a name that the run says nothing of."""
+
+LEAST_LABEL_SHARE = 0.3
+"""A name is an example of a category if this share of what the text calls it is the category's label."""
+
+ROUNDS, SURE_MEMBER, SURE_OTHER = 3, 0.7, 0.9
+"""Of self-training, and how likely a class, or "none", must be for a name to be its example in the next."""
+
+# Regression
+
+TEACHER_PENALTY, WORDING_PENALTY, SURROUNDINGS_PENALTY = 5, 1, 50
+"""On the squares of the weights. One mention's surroundings say least, and are held back most."""
+
+CURVATURE, MOST_STEPS, LEAST_GAIN = 0.02, 25, 1e-3
+"""The usual second derivative of an example's loss, and when L-BFGS stops. More steps type no better."""
+
+CONTEXT_REACH = 4
+"""Words on each side of a span."""
+
+TOPIC_SCALE = 3
+"""A document's mean vector is about so many times shorter than a word's."""
+
+# Reading
+
+BELIEF_LOG_ODDS, STATED_LOG_ODDS, LABEL_LOG_ODDS, LISTED_LOG_ODDS = 3, 1, 3, 1.5
+"""For the category that the knowledge base gives a name, that its document calls it by, and that its
+neighbour in a list has."""
+
+LEAST_SHARE = 1e-3
+"""A class is never taken to be less likely than this."""
+
+LEAST_ARGUMENT, LEAST_MENTION, LEAST_RELATION = 0.05, 0.3, 0.3
+"""The confidence that it takes to be tried as an argument, and to be reported. A reader that is right some
+two times in three does best to report what is right one time in three."""
+
+LEAST_PATH = 0.1
+"""A path that is less precise than this is not kept."""

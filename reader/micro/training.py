@@ -1,0 +1,89 @@
+"""Trains a micro-reader from a run's facts and the index that they came from."""
+
+import numpy as np
+import polars as pl
+from threadpoolctl import threadpool_limits
+
+from ontology.agreement import BELIEF, STATED
+from ontology.arrays import NO_VALUES, Floats, mix, number
+from ontology.facts import Knowledge
+from ontology.notes import DOCUMENT_SHIFT
+from reader.index.store import Index
+from reader.learn.learner import Learner
+from reader.micro import settings
+from reader.micro.classes import Classes
+from reader.micro.known import DENIED, Known
+from reader.micro.lexicon import phrase_counts, word_shares
+from reader.micro.model import Model, Table
+from reader.micro.self_training import Examples, learn_types
+from reader.micro.text import Spans, Text, fingerprints_of
+from reader.micro.views import averages
+from reader.text.chunks import find_spans
+from reader.text.forms import MOST_WORDS
+from reader.text.hyphens import split_hyphens
+from reader.text.labels import last_word
+from reader.text.sentences import Sentences
+from reader.usage.casing import in_headline
+from reader.usage.vectors import WordVectors
+
+
+def train(index: Index, learner: Learner, knowledge: Knowledge, known: Known) -> Model:
+    paths = learner.round(knowledge).paths(settings.LEAST_PATH)
+    classes, vectors, text = Classes(learner.ontology), index.word_vectors, _sample(index)
+    start, end, _ = find_spans(text.tokens, text.tags, text.classes)
+    mentions = Spans(start, end)[end - start <= MOST_WORDS]
+    with threadpool_limits(1):  # or the sums would depend on the number of cores
+        types = learn_types(text, mentions, _examples(learner, known, classes, vectors), classes)
+    return Model(vectors, types, phrase_counts(index), word_shares(text), paths)
+
+
+def _sample(index: Index) -> Text:
+    """The openings of the documents, which name most things in fewest words."""
+
+    def turn(part: Sentences) -> Floats:
+        return part.places % 2**DOCUMENT_SHIFT + mix(part.places) / np.iinfo(np.uint64).max
+
+    parts, last = [Sentences.full_stop()], np.inf
+    for part in index.sentences():
+        parts.append(part.where(turn(part) <= last))
+        turns, sizes = np.concatenate([*map(turn, parts)]), np.concatenate([own.sizes for own in parts])
+        if sizes.sum() > settings.SAMPLE_TOKENS:
+            order = np.argsort(turns)
+            last = turns[order[np.cumsum(sizes[order]).searchsorted(settings.SAMPLE_TOKENS)]]
+            parts = [own.where(turn(own) <= last) for own in parts]
+    sample = Sentences.joined(parts)
+    tokens, tags, _ = split_hyphens(*sample.tokens())
+    documents, _ = number(sample.places >> DOCUMENT_SHIFT)
+    return Text(tokens, tags, documents, in_headline(tokens), index.word_vectors)
+
+
+def _examples(learner: Learner, known: Known, classes: Classes, vectors: WordVectors) -> Examples:
+    members, keys = known.members(), learner.names.keys
+    is_only_denied = (pl.col("standing") == DENIED).all().over("subject")
+    sure = pl.concat(
+        [members.filter(standing=BELIEF), members.filter(is_only_denied).with_columns(predicate=pl.lit(""))]
+    )
+    doubtful = [members.filter(standing=STATED).select("predicate", "subject", weight=pl.lit(1, pl.Float32))]
+    for name in learner.ontology.categories:
+        labelled = learner.weak_labels.of(name) if learner.weak_labels else NO_VALUES
+        own = pl.DataFrame({"subject": keys.gather(labelled.items), "weight": labelled.values})
+        doubtful.append(
+            own.select(pl.lit(name).alias("predicate"), pl.all()).filter(
+                pl.col("weight") >= settings.LEAST_LABEL_SHARE
+            )
+        )
+    hits = learner.hits.select(subject=keys.gather(learner.hits["item"]), head=last_word("label")).sort(
+        pl.all()
+    )
+    described, row = np.unique(fingerprints_of(hits["subject"]), return_inverse=True)
+    heads = hits["head"].unique().sort()
+    called = averages(row, heads.search_sorted(hits["head"]).to_numpy(), (len(described), len(heads)))
+    return Examples(
+        Table.of(*classes.by_name(sure.with_columns(weight=1))[:2]),
+        Table.of(
+            *classes.by_name(pl.concat(doubtful).with_columns(pl.col("weight") * settings.DOUBTFUL_WEIGHT))[
+                :2
+            ]
+        ),
+        Table.of(described, called @ vectors.of(heads)),
+    )

@@ -1,0 +1,1 @@
+"""Word vectors made from the corpus, and the source that compares names by them."""

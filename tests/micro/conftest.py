@@ -1,0 +1,8 @@
+import pytest
+
+from tests.loop.conftest import demo, finished, own_run  # noqa: F401
+
+
+@pytest.fixture(scope="session")
+def kb(finished):  # noqa: F811
+    return finished(3, "default")
