@@ -1,13 +1,14 @@
-"""How fast the tools that one would otherwise take do only a part of indexing.
+"""How fast the tools that one would otherwise take do a part of indexing, or of annotating.
 
-python bench/peers.py spacy|soup FOLDER prints the folder's size (words or bytes) and the CPU seconds that the
-peer would need for it, estimated from an even sample.
+python bench/peers.py spacy|entities|soup FOLDER prints the folder's size (words or bytes) and the CPU
+seconds that the peer would need for it, estimated from an even sample.
 """
 
 import json
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import fsspec
@@ -22,11 +23,11 @@ def lines_of(folder: Path) -> Iterator[bytes]:
             yield from file.read().splitlines(keepends=True)
 
 
-def spacy(folder: Path) -> tuple[int, float]:
-    """en_core_web_sm, with nothing but its tagger."""
+def spacy(folder: Path, components: tuple[str, ...] = ("tok2vec", "tagger")) -> tuple[int, float]:
+    """en_core_web_sm, with nothing but its tagger, or some other components."""
     from spacy import load
 
-    pipeline = load("en_core_web_sm", enable=["tok2vec", "tagger"])
+    pipeline = load("en_core_web_sm", enable=components)
 
     def tag(texts: list[str]) -> None:
         for _ in pipeline.pipe((line for text in texts for line in text.splitlines() if line), batch_size=64):
@@ -61,4 +62,5 @@ def _estimate(
 
 
 if __name__ == "__main__":
-    print(json.dumps({"spacy": spacy, "soup": soup}[sys.argv[1]](Path(sys.argv[2]))))
+    peers = {"spacy": spacy, "entities": partial(spacy, components=("ner",)), "soup": soup}
+    print(json.dumps(peers[sys.argv[1]](Path(sys.argv[2]))))

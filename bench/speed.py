@@ -16,7 +16,7 @@ from urllib.parse import urlencode
 
 from cost import Cost, macroreader, measure
 
-PARTS = ("small", "large", "peers", "workers", "nell")
+PARTS = ("small", "large", "peers", "annotate", "workers", "nell")
 THREADS = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 ITERATIONS = 10
 NELL_ITERATIONS = 5
@@ -173,6 +173,15 @@ def time_peers(corpus: Path, folder: Path, whole: float | None) -> None:
         row(label, whole, "", seconds, "", seconds / whole)
 
 
+def time_annotating(corpus: Path, run: Path, folder: Path) -> None:
+    heading("Annotating text", "words", "CPU s", "GB", "en_core_web_sm's entities, CPU s", "times as fast")
+    words, seconds = json.loads(
+        measure(sys.executable, Path(__file__).with_name("peers.py"), "entities", corpus).output
+    )
+    ours = macroreader("annotate", run, corpus, "--out", folder / "annotated.jsonl", "--workers", 1)
+    row(words, ours.cpu, ours.gigabytes, seconds, seconds / ours.cpu)
+
+
 def time_workers(task: Task, one: Cost | None) -> None:
     heading(
         "Indexing with more workers", "workers", "CPU s", "clock s", "GB, largest process", "times as fast"
@@ -199,6 +208,8 @@ def main(folder: Path) -> None:
     parser.add_argument("--run", type=Path, help="likewise the benchmark's run; it is copied, not changed")
     options = parser.parse_args()
     parts, shared = set(options.only), options.shared
+    if "annotate" in parts and not (options.run or "large" in parts):
+        parser.error("annotate needs a run: give --run, or the part large too.")
     if parts != {"small"} and not (shared / "corpus").is_dir():
         parser.error(f"{shared} has no corpus. Name its folder with --shared, or give --only small.")
     print(
@@ -223,6 +234,8 @@ def main(folder: Path) -> None:
         time_jobs(task, folder)
     if "peers" in parts:
         time_peers(task.corpus, folder, indexing.cpu + running.cpu if indexing and running else None)
+    if "annotate" in parts:
+        time_annotating(task.corpus / "text", options.run or task.run, folder)
     if "workers" in parts:
         time_workers(replace(task, index=folder / "two"), indexing)
     if "nell" in parts:

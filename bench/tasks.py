@@ -70,7 +70,10 @@ class Task:
     def truth(self) -> Truth:
         if self._is_first:
             return self._by_lists()
-        by_mentions, by_facts = self._by_mentions(), self._by_facts()
+        by_mentions = self._by_mentions()
+        by_facts = (
+            self._by_facts() if (self.folder / "facts.tsv.gz").exists() else self._by_types(by_mentions)
+        )
         return lambda fact: by_facts(fact) if fact.object else by_mentions(fact)
 
     def score(self, export: Path, split: str = "dev") -> dict[str, tuple[int, int]]:
@@ -109,14 +112,22 @@ class Task:
     def _by_facts(self) -> Truth:
         """As score_facts.py judges: only where the lists give the subject some value."""
         scorer, values = self.scorer("tasks/score_facts.py"), defaultdict(list)
-        if (facts := self.folder / "facts.tsv.gz").exists():
-            with gzip.open(facts, "rt", encoding="utf-8") as lines:
-                for relation, subject, value in (line.rstrip("\n").split("\t") for line in lines):
-                    values[relation, scorer["fold"](subject)].append(value)
+        with gzip.open(self.folder / "facts.tsv.gz", "rt", encoding="utf-8") as lines:
+            for relation, subject, value in (line.rstrip("\n").split("\t") for line in lines):
+                values[relation, scorer["fold"](subject)].append(value)
 
         def truth(fact: Fact) -> bool | None:
             listed = values.get((fact.predicate, scorer["fold"](fact.subject)))
             return any(scorer["same"](fact.object, value) for value in listed) if listed else None
+
+        return truth
+
+    def _by_types(self, is_member: Truth) -> Truth:
+        """With no list of facts, a pair is as true as the types of its arguments."""
+
+        def truth(fact: Fact) -> bool | None:
+            typed = [*map(is_member, self.ontology.entailments.argument_types(fact))]
+            return None if None in typed else all(typed)
 
         return truth
 

@@ -137,3 +137,7 @@ def quotes_passages(source: Source) -> bool:
 
 def states_categories(source: Source) -> bool:
     return getattr(source, "states_categories", True)
+
+
+def overlaps(source: Source) -> tuple[str, ...]:
+    return getattr(source, "overlaps", ())

@@ -81,6 +81,17 @@ class Features:
         return parts.select(feature=identity(parts.columns), pattern=self.wording)
 
 
+@dataclass(frozen=True)
+class Vectors:
+    """One way of placing names, so that like ones lie near each other."""
+
+    rows: np.ndarray
+    """Whole numbers, for each usable name in order. A row of zeros says nothing."""
+
+    wording: str
+    """What it means to lie near the members."""
+
+
 class Arguments:
     """The names that may be the arguments of relations in one iteration."""
 
@@ -124,11 +135,18 @@ class FeatureSource:
     states_categories: ClassVar[bool] = False
     """Whether one of its passages is enough to say what a name is, as "Lyon is a city" does."""
 
+    overlaps: ClassVar[tuple[str, ...]] = ()
+    """The sources that see part of what it does, so that it is no second support for them."""
+
     def __init__(self, ontology: Ontology, index: Notes, names: Names) -> None:
         self.ontology, self.index, self.names = ontology, index, names
 
     def name_features(self) -> dict[str, Features]:
         """Of usable names, with one row for each item and feature. Asked once."""
+        return {}
+
+    def name_vectors(self) -> dict[str, Vectors]:
+        """They cite no passage. Asked once."""
         return {}
 
     def links(self) -> list[Links]:
@@ -157,4 +175,8 @@ class FeatureSource:
 
     def labels(self) -> pl.DataFrame | None:
         """What the text calls names (`item`, `label`, `weight`), from which the learner takes weak labels."""
+        return None
+
+    def namings(self) -> pl.DataFrame | None:
+        """The `item`, `category` and `document` where a label shows one sense of a name that has several."""
         return None

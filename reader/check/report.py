@@ -7,6 +7,7 @@ import polars as pl
 
 from ontology.mistakes import some
 from ontology.model import Ontology, Relation
+from reader.check.breadth import BELIEVED_SHARES, broad_labels, labelled_names
 from reader.check.counts import absent_patterns, count_pairs, count_seeds
 from reader.check.seed_links import seed_links, seed_pairs, suggest_labels
 from reader.check.senses import rival_senses, strangers
@@ -21,7 +22,8 @@ _MOST_ALIKE = 8  # warnings of one kind before a run
 @dataclass(frozen=True)
 class Report:
     predicates: pl.DataFrame
-    """predicate, kind, parents, about and seeds (how many); with an index also `found` (how many occur)."""
+    """predicate, kind, parents, about and seeds (how many); with an index also `found` (how many occur), and
+    for a category how many beliefs may be `expected`."""
 
     warnings: list[str]
 
@@ -34,6 +36,9 @@ class Report:
     labels: dict[str, list[str]] = field(default_factory=dict)
     """More labels for each relation."""
 
+    outlook: str = ""
+    """With an index: how much the corpus can be expected to give."""
+
 
 def check_ontology(ontology: Ontology, index: Index | None = None) -> Report:
     warnings = [*ontology.warnings, *_seedless(ontology)]
@@ -45,14 +50,28 @@ def check_ontology(ontology: Ontology, index: Index | None = None) -> Report:
     counts = _all_counts(seeds, count_pairs(index, pairs, links))
     warnings += [*_starved(ontology, counts), *_missing(seeds, near_matches(ontology, index, seeds))]
     warnings += [*_ambiguous(ontology, index, seeds), *_idle_patterns(ontology, index)]
+    called = labelled_names(ontology, index)
+    warnings += _too_broad(called, seeds)
+    sizes = (
+        called.filter(pl.col("category").is_in(list(ontology.learned)))
+        .group_by("category")
+        .agg(pl.col("name").n_unique())
+    )
+    expected = pl.col("predicate").replace_strict(
+        sizes["category"], sizes["name"] * BELIEVED_SHARES[1], default=None
+    )
     found = pl.col("predicate").replace_strict(_found(counts), default=0, return_dtype=pl.Int64)
     predicates = _describe(ontology).insert_column(3, found.alias("found"))
+    predicates = predicates.insert_column(
+        4, expected.round_sig_figs(2).ceil().cast(pl.Int64).alias("expected")
+    )
     return Report(
         predicates,
         warnings,
         counts.drop("occurrences"),
         suggest_seeds(ontology, index, seeds),
         suggest_labels(ontology, index, links),
+        _outlook(index, int(sizes["name"].sum())),
     )
 
 
@@ -169,3 +188,22 @@ def _ambiguous(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> Iterato
     for (category, seed), reason in sorted(reasons.items()):
         if seed not in ontology.two_senses:
             yield f"{category}: '{seed}' looks ambiguous: {reason}. A clearer seed is safer."
+
+
+def _too_broad(called: pl.DataFrame, seeds: pl.DataFrame) -> Iterator[str]:
+    for category, term, narrower, others in broad_labels(called, seeds).rows():
+        yield (
+            f"{category}: the label '{term}' is much broader than the seeds, which the text calls "
+            f"'{narrower}'. It also covers {some(map(repr, others))}. Narrow it, or add rival categories."
+        )
+
+
+def _outlook(index: Index, called: int) -> str:
+    size = f"The corpus has {index.summary['tokens']:,} tokens of text"
+    if not called:
+        return f"{size}, and calls no name by a category's label. Expect little, except from its lists."
+    least, _, most = (round(share * called) for share in BELIEVED_SHARES)
+    return (
+        f"{size}, and calls {called:,} names by the categories' labels. Expect {least:,} to {most:,} beliefs "
+        "in them. Most names need two passages, so more documents on the subject give more."
+    )

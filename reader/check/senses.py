@@ -4,12 +4,8 @@ import polars as pl
 
 from ontology.model import Ontology
 from reader.index.store import Index
-from reader.syphon.patterns import RELIABILITY
-from reader.text.labels import match_labels
+from reader.syphon.namings import namings
 
-_RELIABLE = [pattern for pattern, reliability in RELIABILITY.items() if reliability > 0.5]
-_FEWEST_DOCUMENTS = 3
-_LEAST_SHARE = 0.2  # of the documents that call the seed by any category's label
 _FEWEST_MENTIONS = 50  # fewer say too little about a name's company
 _UNLIKE = 0.25  # of the median likeness among a category's seeds
 
@@ -19,16 +15,8 @@ _SEED = ["category", "name"]
 def rival_senses(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> pl.DataFrame:
     """category, seed, and a `rival` category by whose label so many `documents` call the seed."""
     seeds = _found(seeds)
-    hits = index.table("hearst").filter(
-        pl.col("name").is_in(seeds["name"].implode()), pl.col("pattern").cast(pl.String).is_in(_RELIABLE)
-    )
-    called = (
-        match_labels(hits.select("name", "label", "document").collect(), ontology.categories)
-        .group_by("name", rival="category")
-        .agg(documents=pl.col("document").n_unique())
-        .with_columns(share=pl.col("documents") / pl.col("documents").sum().over("name"))
-        .filter(pl.col("documents") >= _FEWEST_DOCUMENTS, pl.col("share") >= _LEAST_SHARE)
-    )
+    hits = index.table("hearst").filter(pl.col("name").is_in(seeds["name"].implode()))
+    called = namings(ontology, hits).group_by("name", rival="category").len("documents")
     # A label that many of the seeds bear is loose usage, not another sense: countries are called states.
     odd = (
         seeds.with_columns(peers=pl.len().over("category"))

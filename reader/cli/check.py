@@ -63,6 +63,7 @@ def check(
                 **tables,
                 "suggestions": report.suggestions,
                 "labels": report.labels,
+                "outlook": report.outlook,
                 "warnings": report.warnings,
             }
         )
@@ -131,6 +132,8 @@ def _print_report(ontology: "Ontology", report: "Report") -> None:
             say(f"\n{heading}:")
         for predicate, texts in suggested.items():
             say(f"  {predicate}: {', '.join(texts)}")
+    if report.outlook:
+        say(f"\n{report.outlook}")
     if report.warnings:
         say("\nWarnings:")
         for warning in report.warnings:

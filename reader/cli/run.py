@@ -28,7 +28,8 @@ def run(
     iterations: Annotated[int, typer.Option(min=0, help="The total, counting those already run.")] = 10,
     preset: Annotated[str, typer.Option(help="default, or paper for the published loop.")] = "default",
     sources: Annotated[
-        str | None, typer.Option(help="Some of cbl, seal, syphon, spelling, topic and rules, with commas.")
+        str | None,
+        typer.Option(help="Some of cbl, seal, syphon, spelling, usage, topic, rules; with commas."),
     ] = None,
     auto_seed: Annotated[
         bool, typer.Option("--auto-seed", help="Start categories that have no seeds from their labels.")

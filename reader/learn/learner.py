@@ -10,12 +10,15 @@ from ontology.arrays import Floats, Ints
 from ontology.facts import FACT, Knowledge
 from ontology.features import Features, FeatureSource
 from ontology.model import Category, Ontology, Relation
+from ontology.notes import Notes
 from reader.learn import settings
 from reader.learn.links import LinkTable
 from reader.learn.matrix import FeatureMatrix
 from reader.learn.names import JudgedNames
 from reader.learn.precision import FeaturePrecision
 from reader.learn.relations import Functionality, PairExamples
+from reader.learn.resemblance import Resemblance, VectorSpace, in_drawn_order
+from reader.learn.senses import Senses
 from reader.learn.statements import PATHS, STATEMENTS, StatementReader, Statements
 from reader.learn.training import TrainingSet
 from reader.learn.weak_labels import WeakLabels, label_weights
@@ -24,10 +27,16 @@ from reader.learn.weak_labels import WeakLabels, label_weights
 class Learner:
     """Holds what does not change from one iteration to the next."""
 
-    def __init__(self, ontology: Ontology, names: JudgedNames, sources: Sequence[FeatureSource]) -> None:
+    def __init__(
+        self, ontology: Ontology, index: Notes, names: JudgedNames, sources: Sequence[FeatureSource]
+    ) -> None:
+        self._index = index
         self.ontology, self.names, self.sources = ontology, names, sources
         self.weak_labels: WeakLabels | None = None
         self.name_matrices = cache(self._name_matrices)
+        self.vector_spaces = cache(
+            lambda source: {kind: VectorSpace(names, own) for kind, own in source.name_vectors().items()}
+        )
         self._round: Round | None = None
 
     def round(self, knowledge: Knowledge) -> "Round":
@@ -35,7 +44,7 @@ class Learner:
         if self._round is None or self._round.training.knowledge.beliefs is not knowledge.beliefs:
             if self._labels and self.weak_labels is None:
                 like_seeds = partial(self._like_seeds, TrainingSet(self.ontology, self.names, knowledge))
-                self.weak_labels = WeakLabels(self.ontology, self.names, self.hits, like_seeds)
+                self.weak_labels = WeakLabels(self.ontology, self.names, self.hits, like_seeds, self.senses)
             training = TrainingSet(self.ontology, self.names, knowledge, self.weak_labels)
             self._round = Round(self, training)
         return self._round
@@ -48,7 +57,17 @@ class Learner:
         links = {source.name: own for source in self.sources if (own := source.links())}
         if not links or not len((table := LinkTable(self.ontology, self.names, links)).path):
             return None
-        return StatementReader(self.ontology, table, self.hits)
+        return StatementReader(self.ontology, table, self.hits, self.senses)
+
+    @cached_property
+    def drawn_order(self) -> Ints:
+        return in_drawn_order(self.names)
+
+    @cached_property
+    def senses(self) -> Senses:
+        return Senses(
+            self._index, self.names, [own for source in self.sources if (own := source.namings()) is not None]
+        )
 
     @property
     def labellers(self) -> tuple[str, ...]:
@@ -68,12 +87,12 @@ class Learner:
     def described(self) -> Floats:
         """For each name, how much the text says of what it is, from 0 to 1. Without labels, a guess."""
         if not self._labels:
-            return self._frequent
+            return self.frequent
         total = label_weights(self.names, self.hits)
         return (total / (total + settings.HALF_DESCRIBED)).astype(np.float32)
 
     @cached_property
-    def _frequent(self) -> Floats:
+    def frequent(self) -> Floats:
         return self.names.attested / (self.names.attested + np.float32(settings.HALF_ATTESTED))
 
     def _like_seeds(self, training: TrainingSet, category: str) -> FeaturePrecision | None:
@@ -97,7 +116,7 @@ class Learner:
 
     def _name_reliance(self, names: Ints) -> Floats:
         share = settings.DESCRIBED_SHARE
-        return share * self.described[names] + (1 - share) * self._frequent[names]
+        return share * self.described[names] + (1 - share) * self.frequent[names]
 
 
 class Round:
@@ -106,6 +125,7 @@ class Round:
     def __init__(self, learner: Learner, training: TrainingSet) -> None:
         self._learner, self.training = learner, training
         self._pair_features: dict[str, dict[str, Features]] = {}
+        self._resemblances: dict[str, dict[str, Resemblance]] = {}
         self._pair_examples: dict[str, PairExamples] = {}
         self._grouped: tuple[pl.DataFrame | None, dict[str, pl.DataFrame]] = None, {}
 
@@ -129,6 +149,36 @@ class Round:
             matrices, examples = self._pair_matrices(source, predicate), self.pair_examples(predicate).weights
         verdicts = source.verdicts(predicate) | self.training.knowledge.verdicts_of(predicate.name)
         return {kind: FeaturePrecision(matrix, examples, verdicts) for kind, matrix in matrices.items()}
+
+    def resemblances(self, source: FeatureSource) -> dict[str, Resemblance]:
+        """By the name of their term. The seeds' hold a category in place where its label has other senses."""
+        if source.name not in self._resemblances:
+            learner, training = self._learner, self.training
+            self._resemblances[source.name] = {
+                f"{kind}, {measure}": Resemblance(
+                    space,
+                    {name: examples(name) for name in learner.ontology.categories},
+                    learner.drawn_order,
+                    penalty,
+                )
+                for kind, space in learner.vector_spaces(source).items()
+                for measure, examples, penalty in (
+                    ("likeness", training.examples, settings.VECTOR_PENALTY),
+                    ("like the seeds", training.seed_examples, settings.SEED_PENALTY),
+                )
+            }
+        return self._resemblances[source.name]
+
+    def unlikeness(self, category: str, keys: pl.Series) -> Floats:
+        """Below 0 for names that are not believed, and whose vectors are unlike the members'."""
+        names, unlike = self._learner.names, np.zeros(len(keys))
+        items = names.numbers(keys).fill_null(-1).to_numpy()
+        rows = np.flatnonzero((items >= 0) & ~np.isin(items, self.training.believed(category)))
+        for source in self._learner.sources:
+            for resemblance in self.resemblances(source).values():
+                unlike[rows] += np.minimum(resemblance.likeness(category, items[rows]), 0)
+        unlike[rows] *= self._learner.frequent[items[rows]]
+        return unlike
 
     @cached_property
     def statements(self) -> pl.DataFrame:

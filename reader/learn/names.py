@@ -1,5 +1,6 @@
 """Which of the index's names may be instances, and how well the corpus attests each."""
 
+import re
 from dataclasses import dataclass
 
 import polars as pl
@@ -8,8 +9,11 @@ from ontology.arrays import Flags, Ints
 from ontology.names import Names
 from ontology.notes import Notes
 from reader.learn import settings
+from reader.text.words import NAME_SUFFIXES
 
-_ODD = r"[,/]|^\d+ | \d+$"  # "Lyon, France", "2 pianos"
+_TWO_THINGS = r"[,/]"  # "Lyon, France"
+_SUFFIX = f", (?:{'|'.join(map(re.escape, sorted(NAME_SUFFIXES)))})$"
+_NUMBERED = r"^\d+ | \d+$"  # "2 pianos", but also "Apollo 11"
 
 
 @dataclass(frozen=True)
@@ -35,13 +39,20 @@ def read_names(index: Notes, given: pl.Series) -> JudgedNames:
         .agg(listed=pl.len(), linked=pl.col("link").any())
     )
     names = index.table("names").join(in_markup, on="name", how="left", maintain_order="left")
-    names = names.with_columns(pl.col("listed").fill_null(0), pl.col("linked").fill_null(False))
+    defining = index.table("hearst").filter(pl.col("pattern") != "the X of Y")
+    names = names.join(
+        defining.select("name", defined=True).unique(), on="name", how="left", maintain_order="left"
+    )
+    names = names.with_columns(pl.col("listed").fill_null(0), pl.col("linked", "defined").fill_null(False))
     first_word = pl.when(~pl.col("proper")).then(pl.col("key").str.splitn(" ", 2).struct[0])
     is_phrase = pl.col("key").str.contains(" ", literal=True)
     cohesion = pl.col("mentions") / ((pl.col("mentions") * is_phrase).sum().over(first_word) + 1)
     is_vouched = pl.col("linked") | (pl.col("titles") > 0)
     is_term = pl.col("proper") | ~is_phrase | is_vouched | (cohesion > settings.LEAST_COHESION)
-    is_name = pl.col("whole") & is_term & ~pl.col("key").str.contains(_ODD)
+    is_name = pl.col("whole") & is_term & ~pl.col("key").str.replace(_SUFFIX, "").str.contains(_TWO_THINGS)
+    is_name &= ~pl.col("key").str.contains(_NUMBERED) | (
+        pl.col("proper") & (pl.col("defined") | (pl.col("titles") > 0))
+    )
     repeated = pl.col("proper") & (pl.col("mentions") > 1)
     attested = pl.col("documents") + pl.col("listed") + settings.TITLE_DOCUMENTS * pl.col("titles")
     table = names.select(
@@ -50,7 +61,8 @@ def read_names(index: Notes, given: pl.Series) -> JudgedNames:
         "mentions",
         descriptive=is_phrase & ~is_vouched & (pl.col("spelling") == pl.col("spelling").str.to_lowercase()),
         attested=attested.cast(pl.Float32),
-        usable=(is_name & ((attested > 1) | repeated)) | pl.col("key").is_in(given.implode()),
+        usable=(is_name & ((attested > 1) | repeated | pl.col("defined")))
+        | pl.col("key").is_in(given.implode()),
     ).collect()
     columns = ("proper", "usable", "attested", "descriptive", "mentions")
     return JudgedNames(table["key"].rechunk(), *(table[name].to_numpy() for name in columns))

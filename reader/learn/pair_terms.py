@@ -2,6 +2,7 @@
 
 from dataclasses import astuple
 
+import numpy as np
 import polars as pl
 
 from ontology.arrays import Floats
@@ -12,6 +13,7 @@ from reader.learn import settings
 from reader.learn.learner import Round
 
 SUBJECT_TYPE = "subject's own evidence"
+_NOUNS = {True: "name", False: "common noun"}
 MEANINGS = {
     "runner-up": "one of the names has a partner with more evidence",
     "unlabelled": "its best statement has none of the relation's labels",
@@ -23,6 +25,10 @@ MEANINGS = {
     "argument types": "an argument may not be of its type",
     "unknown subject": "this pattern has far more subjects that are not believed than the labels have",
     "unknown object": "in this pattern, objects that are not believed are seldom borne out",
+    **{
+        f"unlike {noun}": f"an argument, a {noun}, is used unlike those of its type"
+        for noun in _NOUNS.values()
+    },
     "short name": "an argument is one word, where those of its type mostly have several",
     SUBJECT_TYPE: "no label types the subject, and the sources say little for its category",
 }
@@ -79,7 +85,25 @@ def of_pairs(
         "short name": -pl.sum_horizontal(short),
         SUBJECT_TYPE: 1.0 * (~pl.col("is_anchor") & (pl.col("subject_type") < 1)),
     }
-    return {column.name: column.to_numpy() for column in table.select(**terms).fill_null(0)}
+    found = {column.name: column.to_numpy() for column in table.select(**terms).fill_null(0)}
+    return found | _unlike_arguments(ontology, this_round, facts)
+
+
+def _unlike_arguments(ontology: Ontology, this_round: Round, facts: pl.DataFrame) -> dict[str, Floats]:
+    """Apart for proper names, which more often have a second meaning."""
+    terms: dict[str, Floats] = {f"unlike {noun}": np.zeros(facts.height) for noun in _NOUNS.values()}
+    for name, relation in ontology.relations.items():
+        rows = np.flatnonzero(facts["predicate"] == name)
+        for side, category in zip(FACT[1:], (relation.domain, relation.range), strict=True):
+            if category in ontology.categories and len(rows):
+                keys = facts[side].gather(rows)
+                unlike, is_proper = (
+                    this_round.unlikeness(category, keys),
+                    keys.str.contains(r"\p{Lu}").to_numpy(),
+                )
+                for proper, noun in _NOUNS.items():
+                    terms[f"unlike {noun}"][rows] += unlike * (is_proper == proper)
+    return terms
 
 
 def by_subject_type(ontology: Ontology, facts: pl.DataFrame, log_odds: Floats) -> pl.Series:

@@ -88,6 +88,11 @@ class PathPrecision:
         """Whether it has a label, pointing the right way."""
         return self._anchors[self._core]
 
+    @property
+    def usual(self) -> float:
+        """The precision of a link between the relation's types, whatever its path."""
+        return float((self.of_path * self._typed).sum() / (self._typed.sum() + 1))
+
     def unknown_subjects(self) -> Floats:
         """For a subject not believed to be of its type, the share of its core's such subjects that are.
 

@@ -1,55 +1,110 @@
-"""Which Hearst hits speak of a category in the sense that its seeds have."""
+"""Names with two senses, and which of them each document means.
 
+The text calls Georgia a country in some documents and a state in quite other ones. It calls Latvia both too,
+but in documents of one kind, so Latvia is one thing.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
+from sklearn.preprocessing import normalize
 
-from ontology.arrays import Ints
+from ontology.arrays import NO_ITEMS, Floats, Ints, Values, pair
 from ontology.names import Names
+from ontology.notes import DOCUMENT_OF_PLACE, Notes
 from reader.learn import settings
-from reader.learn.precision import FeaturePrecision
+from reader.learn.matrix import TINY
+
+_NAMINGS = pl.Schema({"item": pl.Int64(), "category": pl.String(), "document": pl.Int64()})
 
 
-def under_narrower_labels(own: pl.DataFrame, hits: pl.DataFrame, names: Names, seeds: Ints) -> pl.DataFrame:
-    """The `hits` whose label is a kind of the category and is much used for its seeds.
+class Senses:
+    def __init__(self, index: Notes, names: Names, namings: list[pl.DataFrame]) -> None:
+        self._index, self._names = index, names
+        called = pl.concat([_NAMINGS.to_frame(), *namings], how="vertical_relaxed")
+        apart = [own.item for own in self._compared(called, called) if own.are_apart()]
+        self._namings = called.filter(pl.col("item").is_in(apart))
+        senses = self._namings.select("item", "category").unique().sort(pl.all())
+        self._items = {name: own["item"].to_numpy() for (name,), own in senses.group_by("category")}
+        self.facts = set(zip(senses["category"], names.keys.gather(senses["item"]), strict=True))
+        """The category and the key of each sense."""
 
-    The `own` hits say that physicists are scientists, and the text often calls the seeds physicists.
-    """
-    kinds = (
-        own.group_by("item")
-        .agg(pl.col("share").sum())
-        .filter(pl.col("share") >= settings.NARROWER_SHARE)["item"]
-    )
-    is_seed = pl.col("item").is_in(seeds.tolist())
-    return hits.filter(pl.col("head").is_in(names.keys.gather(kinds).implode())).filter(
-        ~pl.col("head").is_in(own["head"].implode()),
-        (pl.col("share") * is_seed).sum().over("head")
-        > settings.NARROWER_USE * own.filter(is_seed)["share"].to_numpy().sum(),
-    )
+    def of(self, category: str) -> Ints:
+        """The names that have it as one of their senses."""
+        return self._items.get(category, NO_ITEMS)
+
+    def meant(self, category: str) -> Values:
+        """For each pair of such a name and a document that holds it, the probability of that sense."""
+        rows = self._by_document.filter(category=category)
+        return Values.highest(pair(rows["item"], rows["document"]), rows["share"].to_numpy())
+
+    @cached_property
+    def _by_document(self) -> pl.DataFrame:
+        holders = self._held.filter(pl.col("name").is_in(self._namings["item"].implode()))
+        shares = (
+            own.shares() for own in self._compared(self._namings, holders.rename({"name": "item"}).collect())
+        )
+        return pl.concat(
+            [pl.DataFrame(schema={**_NAMINGS, "share": pl.Float64}), *shares], how="vertical_relaxed"
+        )
+
+    @property
+    def _held(self) -> pl.LazyFrame:
+        fields = self._index.table("fields").select("name", document=DOCUMENT_OF_PLACE)
+        return pl.concat([self._index.table("occurrences").select("name", "document"), fields]).cast(pl.Int64)
+
+    def _compared(self, namings: pl.DataFrame, holders: pl.DataFrame) -> Iterator["_Documents"]:
+        if namings.is_empty():
+            return
+        held = self._held.filter(pl.col("document").is_in(holders["document"].implode())).collect()
+        held = self._names.only_usable(held, "name").unique()
+        rarity = np.log1p(
+            self._index.table("documents").select(pl.len()).collect().item() / (self._names.attested + 1)
+        )
+        shape = int(holders["document"].to_numpy().max()) + 1, len(rarity)
+        matrix = normalize(csr_array((rarity[held["name"]], (held["document"], held["name"])), shape))
+        for (item,), own in namings.group_by("item", maintain_order=True):
+            documents = np.union1d(holders.filter(item=item)["document"], own["document"])
+            yield _Documents(item, documents, matrix[documents], own)
 
 
-def in_other_senses(own: pl.DataFrame, from_seeds: FeaturePrecision) -> Ints:
-    """The names under a compound label that means something else, as "programming language" does.
+class _Documents:
+    """Those of one name, compared by the other names that they share: the rarer, the more."""
 
-    As a group, they are far less like the seeds in their contexts than the label's other names are.
-    """
-    own = own.with_columns(kind=pl.col("label").str.split(" ").list.tail(2).list.join(" "))
-    usual = _likeness(own.with_columns(kind=pl.lit("")), from_seeds)["likeness"].to_numpy().sum()
-    compounds = _likeness(own.filter(pl.col("kind") != pl.col("term")), from_seeds)
-    sureness = pl.col("weight") / (pl.col("weight") + settings.FEWEST_IN_SENSE / 2)
-    other = compounds.filter(pl.col("likeness") < settings.OTHER_SENSE_LIKENESS * usual * sureness)[
-        "kind"
-    ].implode()
-    return (
-        own.filter(pl.col("kind").is_in(other).mean().over("item") >= settings.OTHER_SENSE_SHARE)["item"]
-        .unique()
-        .to_numpy()
-    )
+    def __init__(self, item: int, documents: Ints, names: csr_array, namings: pl.DataFrame) -> None:
+        self.item, self._documents = item, documents
+        self._categories, sense = np.unique(namings["category"].to_numpy(), return_inverse=True)
+        self._named = np.zeros((len(documents), len(self._categories)))
+        rows = documents.searchsorted(namings["document"].to_numpy())
+        self._named[rows, sense] = 1
+        names.data[names.indices == item] = 0
+        cosines = (names @ names[rows].T).toarray() * (np.arange(len(documents))[:, None] != rows)
+        of_sense = np.eye(len(self._categories))[sense]
+        self._likeness: Floats = (
+            np.einsum("ij,jk->ik", cosines, of_sense) / (of_sense.sum(axis=0) - self._named) + TINY
+        )
+        """Each document's mean cosine with the others that name each sense."""
 
+    def are_apart(self) -> bool:
+        """Whether those of each sense are more like each other than like the rest, by more than chance."""
+        counts = self._named.sum(axis=0)
+        between = np.einsum("ij,ik->jk", self._named, self._likeness) / counts[:, None]
+        within = np.sqrt(np.outer(np.diag(between), np.diag(between)))
+        chance = 1 / np.sqrt(np.minimum.outer(counts, counts))
+        return bool(np.all((within >= (1 + chance) * between) | np.eye(len(counts), dtype=bool)))
 
-def _likeness(hits: pl.DataFrame, from_seeds: FeaturePrecision) -> pl.DataFrame:
-    """The mean `likeness` of the names of each `kind` that has enough of them."""
-    rows = hits.select("item", "kind").unique().sort("item", "kind")
-    likeness, weight = from_seeds.relative_precision(rows["item"].to_numpy())
-    groups = rows.with_columns(likeness=likeness * weight, weight=weight).group_by("kind").sum()
-    return groups.filter(pl.col("weight") >= settings.FEWEST_IN_SENSE).select(
-        "kind", "weight", pl.col("likeness") / pl.col("weight")
-    )
+    def shares(self) -> pl.DataFrame:
+        votes = np.where(
+            self._named.any(axis=1, keepdims=True), self._named, self._likeness**settings.SENSE_SHARPNESS
+        )
+        return pl.DataFrame(
+            {
+                "item": np.full(votes.size, self.item),
+                "category": [*self._categories] * len(votes),
+                "document": self._documents.repeat(len(self._categories)),
+                "share": (votes / votes.sum(axis=1, keepdims=True)).ravel(),
+            }
+        )

@@ -2,11 +2,11 @@
 
 # Promotion
 
-CATEGORY_BAR, RELATION_BAR = 0.85, 0.85
-"""The confidence that promotion takes. They keep a category, and a relation, about as precise by the gold
-lists as 0.85 and 0.94. A wrong name costs more than a wrong pair: it teaches relations too."""
+CATEGORY_BAR, RELATION_BAR = 0.8, 0.85
+"""The confidence that promotion takes. Both keep about 19 facts in 20 true. The weights are fitted to gold
+lists that lack many rare names, so a name's confidence is the lower for the same truth."""
 
-STATED_CATEGORY_BAR, STATED_RELATION_BAR = 0.75, 0.65
+STATED_CATEGORY_BAR, STATED_RELATION_BAR = 0.55, 0.65
 """The confidence that it takes to keep a fact that one passage states. It teaches little, so less will do."""
 
 MOST_LAPSES = 2
@@ -40,7 +40,8 @@ GROWTH, FIRST_STEP = 2, 10
 best candidates teach before the doubtful ones are judged."""
 
 SECOND_SENSE_CONFIDENCE, SECOND_SENSE_SOURCES = 0.95, 3
-"""What it takes to break an exclusion. A second sense is far rarer than a mistake."""
+"""What it takes to break an exclusion, unless the text tells the two senses apart. A second sense is far
+rarer than a mistake."""
 
 # Feature precision
 
@@ -75,6 +76,14 @@ DESCRIBED_SHARE = 0.75
 
 SHORTLIST, SHORTLIST_PER_MEMBER = 1000, 4
 """How many candidates a kind of feature proposes: room for more than GROWTH could admit."""
+
+# Vectors
+
+VECTOR_EXAMPLES, VECTOR_OTHERS = 1500, 20000
+"""The most examples of each category, and other names, that a regression learns from. They bound its time."""
+
+VECTOR_PENALTY, SEED_PENALTY = 3, 300
+"""The ridge, in squared lengths of a name's vector. Ten seeds can show little more than their mean."""
 
 # Evidence that is kept
 
@@ -138,6 +147,9 @@ FEWEST_IN_SENSE = 3
 NARROWER_SHARE, NARROWER_USE = 0.2, 0.3
 """A label is narrower than the category's if this share of what it is called is the category's label, and it
 counts as the category's own if the seeds get it this often, against the category's label."""
+
+SENSE_SHARPNESS = 6
+"""The power of the likenesses by which two senses share a document. They seldom differ by more than half."""
 
 # The types of arguments
 

@@ -1,12 +1,15 @@
 """A feature source as the loop sees it: its features' precisions as proposals, scores and evidence."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from ontology.arrays import Ints, Values
+from ontology.arrays import Floats, Ints, Values
 from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Knowledge, Terms
-from ontology.features import FeatureSource
+from ontology.features import NOWHERE, FeatureSource
+from ontology.model import Category
 from reader.learn import settings
 from reader.learn.learner import Learner
 from reader.learn.model import TermColumns
@@ -19,7 +22,7 @@ _CITED = pl.Schema({**EVIDENCE, **PATTERNS, "feature": pl.String()})
 class WeighedSource:
     def __init__(self, source: FeatureSource, learner: Learner) -> None:
         self.name, self.quotes_passages = source.name, source.quotes_passages
-        self.states_categories = source.states_categories
+        self.states_categories, self.overlaps = source.states_categories, source.overlaps
         self._source, self._learner = source, learner
 
     def propose(self, knowledge: Knowledge) -> Findings:
@@ -44,6 +47,7 @@ class _Answer:
     def __init__(self, source: FeatureSource, learner: Learner, knowledge: Knowledge) -> None:
         self._ontology, self._names, self._round = learner.ontology, learner.names, learner.round(knowledge)
         self._source, self._training = source, self._round.training
+        self._resemblances = self._round.resemblances(source)
         self._precisions = {
             name: kinds
             for name, predicate in self._ontology.learned.items()
@@ -79,6 +83,8 @@ class _Answer:
             assessed.fill(
                 row, self._source.assess(self._ontology.predicates[name], items, believed, verdicts)
             )
+        for term, rows, likeness in self._resembling(facts):
+            cited.fill(rows["row"].to_numpy(), {term: likeness})
         return Terms(cited, assessed)
 
     def explain(self, facts: pl.DataFrame) -> pl.DataFrame:
@@ -87,13 +93,27 @@ class _Answer:
             for predicate, rows in self._asked(facts)
             for precision in self._precisions[predicate].values()
         ]
+        for term, rows, likeness in self._resembling(facts):
+            wording = pl.lit(self._resemblances[term].space.wording)
+            cited = rows.select("predicate", "item", feature=wording, pattern=wording, weight=expit(likeness))
+            parts.append(cited.filter(likeness > 0).with_columns(NOWHERE))
         if not parts:
             return _CITED.to_frame()
-        best = _best_few(pl.concat(parts), ["predicate", "item"])
+        table = pl.concat(
+            [pl.DataFrame(schema=_CITED).drop("subject", "object"), *parts], how="diagonal_relaxed"
+        )
+        best = _best_few(table, ["predicate", "item"])
         return self._names.with_facts(best).with_columns(premises=[]).select(*_CITED).cast(_CITED)
 
     def _asked(self, facts: pl.DataFrame) -> list[tuple[str, pl.DataFrame]]:
         return [(name, rows) for name, rows in self._round.grouped(facts).items() if name in self._precisions]
+
+    def _resembling(self, facts: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame, Floats]]:
+        """For each category and term, its rows of the facts and their likeness."""
+        for name, rows in self._round.grouped(facts).items() if self._resemblances else ():
+            if isinstance(self._ontology.learned.get(name), Category):
+                for term, resemblance in self._resemblances.items():
+                    yield term, rows, resemblance.likeness(name, rows["item"].to_numpy())
 
     def _cite(self, predicate: str, precision: FeaturePrecision, items: Ints) -> pl.DataFrame:
         """The best few occurrences of each item, each with its feature and the beliefs that taught it."""

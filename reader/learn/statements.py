@@ -6,11 +6,12 @@ from functools import cache, cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Floats, Ints, Values, locate, marked, mix, number, pair
+from ontology.arrays import NO_ITEMS, Flags, Floats, Ints, Values, halves, locate, marked, mix, number, pair
 from ontology.facts import FACT, FACTS, Knowledge
 from ontology.identity import FORM, turned
 from ontology.links import MANNERS, Attachment
 from ontology.model import Ontology, Relation
+from ontology.notes import DOCUMENT_SHIFT
 from ontology.values import DATE
 from reader.learn import settings
 from reader.learn.anchors import Anchors
@@ -18,6 +19,7 @@ from reader.learn.argument_types import ArgumentTypes, Typing
 from reader.learn.likeness import Likeness
 from reader.learn.links import LinkTable
 from reader.learn.paths import Candidates, Examples, PathPrecision
+from reader.learn.senses import Senses
 from reader.learn.variants import fullest_objects
 from reader.text.names import name_key
 
@@ -49,6 +51,7 @@ PATHS = pl.Schema(
         "is_turned": pl.Boolean(),  # whether a link's second argument is the subject
         "probability": pl.Float64(),
         "is_anchor": pl.Boolean(),
+        "usual": pl.Float64(),  # the probability that any link between the relation's types states it
     }
 )
 """How sentences state the relations, for reading sentences that the index does not hold."""
@@ -57,7 +60,8 @@ PATHS = pl.Schema(
 class StatementReader:
     """Holds what does not change from one iteration to the next."""
 
-    def __init__(self, ontology: Ontology, links: LinkTable, labels: pl.DataFrame) -> None:
+    def __init__(self, ontology: Ontology, links: LinkTable, labels: pl.DataFrame, senses: Senses) -> None:
+        self._senses, self.meant = senses, cache(self._meant)
         self.ontology, self.links = ontology, links
         self.types = ArgumentTypes(links, Likeness(links, labels))
         self.labelled = cache(Anchors(ontology, links).of)
@@ -70,6 +74,21 @@ class StatementReader:
         self.value_ends = cache(
             lambda kind: np.split(links.are_values(kind)[links.ends.argument].astype(np.float32), 2)
         )
+
+    def _meant(self, category: str) -> tuple[Ints, Floats]:
+        """The ends whose name has two senses, with the probability that their document means this one."""
+        links, name = self.links, self.links.arguments["name"].to_numpy()
+        meant = [
+            self._senses.meant(own)
+            for own in sorted(self.ontology.below([category]))
+            if len(self._senses.of(own))
+        ]
+        if not meant:
+            return NO_ITEMS, np.zeros(0)
+        is_ambiguous = np.isin(name, np.concatenate([halves(own.items)[0] for own in meant]))
+        ends = np.flatnonzero(is_ambiguous[links.ends.argument])
+        keys = pair(name[links.ends.argument[ends]], links.place[ends % len(links.place)] >> DOCUMENT_SHIFT)
+        return ends, np.sum([own.at(keys) for own in meant], axis=0)
 
     @cached_property
     def is_day(self) -> Flags:
@@ -128,6 +147,7 @@ class Statements:
                 "is_turned": path % 2 == 1,
                 "probability": self._unclaimed(relation, own),
                 "is_anchor": precision.is_anchor[own],
+                "usual": np.full(len(own), precision.usual),
             }
             table = (
                 described[path // 2]
@@ -138,7 +158,9 @@ class Statements:
         paths = pl.concat(parts).with_columns(feature=pl.when("is_turned").then(turned(FORM)).otherwise(FORM))
         core, probability = ("predicate", "core", "is_turned"), pl.col("probability")
         paths = paths.filter(probability.max().over(core) >= least)
-        cores = paths.group_by(core).agg(probability.median(), pl.col("is_anchor").all())
+        cores = paths.group_by(core).agg(
+            probability.median(), pl.col("is_anchor").all(), pl.col("usual").first()
+        )
         return pl.concat([paths, cores], how="diagonal").select(*PATHS).cast(PATHS).sort(pl.all())
 
     @cached_property
@@ -163,9 +185,15 @@ class Statements:
             False  # a drug is no drug's name
         )
         is_member, is_rival = (marked(arguments.height, rows)[self._canonical] for rows in (members, others))
-        return self._reader.types.probabilities(
+        typing = self._reader.types.probabilities(
             is_member, is_rival, fits[:-1] & ~arguments["is_value"].to_numpy()
         )
+
+        ends, share = self._reader.meant(name)
+        for side, own in enumerate(typing.of_ends):
+            is_own = ends // len(own) == side
+            own[ends[is_own] % len(own)] *= share[is_own] > 1 / 2
+        return typing
 
     def _candidates(self, relation: Relation) -> Candidates:
         links, reader, canonical = self._links, self._reader, self._canonical

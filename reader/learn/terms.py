@@ -68,4 +68,5 @@ def _of_names(learner: Learner, category: Category, items: Ints, evidence: Float
         terms["labels lacking"] = np.log(learner.weak_labels.borne_out(category.name, items))
     if pure is None:
         return terms | {"unguarded": np.ones(len(items)), "unguarded evidence": evidence}
-    return terms | {"purity": np.log(pure)}
+    # The evidence of a name with two senses is mixed, but the text itself has said what it is.
+    return terms | {"purity": np.log(pure) * ~np.isin(items, learner.senses.of(category.name))}

@@ -9,12 +9,13 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from ontology.arrays import NO_VALUES, Floats, Ints, Values
+from ontology.arrays import NO_VALUES, Floats, Ints, Values, locate
 from ontology.model import Ontology
 from ontology.names import Names
 from reader.learn import settings
+from reader.learn.label_senses import in_other_senses, under_narrower_labels
 from reader.learn.precision import FeaturePrecision
-from reader.learn.senses import in_other_senses, under_narrower_labels
+from reader.learn.senses import Senses
 from reader.text.labels import last_word, match_labels
 
 
@@ -30,6 +31,7 @@ class WeakLabels:
         names: Names,
         hits: pl.DataFrame,
         like_seeds: Callable[[str], FeaturePrecision | None],
+        senses: Senses,
     ) -> None:
         """`hits` has item, label and weight."""
         self._attested = names.attested
@@ -50,6 +52,19 @@ class WeakLabels:
             self._shares[name] = Values(
                 items, np.bincount(which, shares["share"].to_numpy()).astype(np.float32)
             )
+        self._set_senses_apart(ontology, senses)
+
+    def _set_senses_apart(self, ontology: Ontology, senses: Senses) -> None:
+        """The labels of one sense say nothing against another."""
+        before = dict(self._shares)
+        for name, own in before.items():
+            rows, _ = locate(own.items, senses.of(name))
+            others = (
+                before[rival].at(own.items[rows]) for rival in sorted(ontology.rivals(name) & before.keys())
+            )
+            values = own.values.copy()
+            values[rows] /= np.maximum(1 - sum(others), values[rows])
+            self._shares[name] = Values(own.items, values)
 
     def of(self, category: str) -> Values:
         """The share of each name's hits that give it one of this category's labels."""

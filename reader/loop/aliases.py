@@ -1,13 +1,19 @@
 """Names that stand for the same thing: "U.S." and "United States", "Nile" and "Nile River"."""
 
+import re
+
 import polars as pl
 
 from ontology.model import Ontology
 from reader.index.store import Index
 from reader.learn import settings
+from reader.text.forms import plainest
 from reader.text.labels import without_label
+from reader.text.words import HONORIFICS
 
 FOUND = pl.Schema({"alias": pl.String, "key": pl.String, "pattern": pl.String, "place": pl.UInt64})
+_HONORIFIC = f"^(?:{'|'.join(map(re.escape, sorted(HONORIFICS)))}) "
+_INITIALS = r"^(?:\p{Lu}\.?){2,3} | (?:(?:\p{Lu}\.?){2,3}|Inc\.?|Ltd\.?)$"  # "Fulham F.C."
 
 
 class Aliases:
@@ -16,6 +22,7 @@ class Aliases:
         self._names = index.table("names").select("name", "key", "titles", "documents").collect()
         self._together = FOUND.to_frame().drop("pattern").with_columns(share=pl.lit(None, pl.Float64))
         keys = self._names["key"]
+        self._titles = keys.filter(self._names["titles"] > 0).implode()
         links = index.table("slots").filter(pl.col("left").str.ends_with("<a>")).select("slot")
         linked = index.table("fields").join(links, on="slot").group_by("name").len("linked")
         is_link = pl.col("pattern") == "link"
@@ -54,6 +61,15 @@ class Aliases:
                 >= settings.LEAST_ALIAS_SHARE * pl.col("times").sum().over("predicate", "alias")
             )
         )
+        # "Kingston" is part of "Kingston upon Thames", but most documents mean another town by it.
+        stated = stated.with_columns(_part_and_whole())
+        parts = self._with_shares(stated.select(alias="part", key="whole").drop_nulls())
+        stated = stated.join(
+            parts.select("share", part="alias", whole="key"), on=["part", "whole"], how="left"
+        )
+        stated = stated.filter(
+            pl.col("part").is_null() | (pl.col("share") >= settings.LEAST_SHARED_DOCUMENTS)
+        )
         found = pl.concat(
             [stated.select(*FOUND, "predicate"), self._spelled_alike(members), self._shortened(members)]
         )
@@ -71,6 +87,9 @@ class Aliases:
             ~alias.is_in(fixed | rejected), ~key.is_in(rejected & fixed), alias != key
         ).select(*FOUND)
         found = found.sort(*FOUND).unique("alias", keep="first", maintain_order=True)
+        # "U.S." leads to "US", and on to "United States".
+        for _ in range(2):
+            found = found.with_columns(key.replace(found["alias"], found["key"]))
         return found.filter(~key.is_in(alias.implode()))
 
     def _shortened(self, members: pl.DataFrame) -> pl.DataFrame:
@@ -78,18 +97,25 @@ class Aliases:
 
         So "Verdi" is Giuseppe Verdi, but "Sudan" is not South Sudan.
         """
-        ending = members.with_columns(alias=pl.col("subject").str.extract(r" (\p{Lu}\S+)$")).rename(
-            {"subject": "key"}
+        ending = members.filter(
+            ~pl.col("subject").str.contains(" and "), ~pl.col("subject").str.contains(_HONORIFIC)
+        )
+        ending = ending.select(
+            "predicate", key="subject", alias=pl.col("subject").str.extract(r" (\p{Lu}\S+)$")
         )
         pairs = ending.join(members, left_on=["predicate", "alias"], right_on=["predicate", "subject"])
-        new = pairs.select("alias", "key").unique().join(self._together, on=["alias", "key"], how="anti")
-        if new.height:
-            self._together = pl.concat([self._together, self._shared_documents(new)])
-        found = pairs.join(self._together, on=["alias", "key"]).filter(
+        pairs = pairs.filter(~pl.col("alias").is_in(self._titles))
+        found = pairs.join(self._with_shares(pairs), on=["alias", "key"]).filter(
             pl.col("share") >= settings.LEAST_SHARED_DOCUMENTS
         )
         found = found.filter(pl.len().over("predicate", "alias") == 1)
         return found.with_columns(pattern=pl.lit("last word")).select(*FOUND, "predicate")
+
+    def _with_shares(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        pairs = pairs.select("alias", "key").unique()
+        if (new := pairs.join(self._together, on=["alias", "key"], how="anti")).height:
+            self._together = pl.concat([self._together, self._shared_documents(new)])
+        return pairs.join(self._together, on=["alias", "key"])
 
     def _shared_documents(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """The `share` of each alias's documents that hold its key too, and a `place` there."""
@@ -99,7 +125,7 @@ class Aliases:
             self._index.table("occurrences").filter(pl.col("name").is_in(names["name"].implode())).collect()
         )
         seen = seen.join(names, on="name")
-        short = seen.filter(titles=0).select("document", "documents", alias="key")
+        short = seen.select("document", "documents", alias="key")
         both = pairs.join(short, on="alias").join(
             seen.select("key", "document", "place"), on=["key", "document"]
         )
@@ -109,16 +135,17 @@ class Aliases:
         return pairs.join(shares, on=["alias", "key"], how="left")
 
     def _spelled_alike(self, members: pl.DataFrame) -> pl.DataFrame:
-        """Names that differ only in case, dots, hyphens or the category's own label."""
+        """Names that differ only in case, accents, dots, hyphens, a title or the category's own label."""
         parts = [pl.DataFrame(schema={**FOUND, "predicate": pl.String})]
-        for (name,), rows in members.group_by("predicate"):
-            category = self._ontology.categories[name]
-            plain = (
-                pl.col("subject").str.to_lowercase().str.replace_all(r"\.", "").str.replace_all("[-–]", " ")
-            )
-            bare = [without_label(key, category) for key in rows.select(plain).to_series()]
-            rows = rows.with_columns(plain=pl.Series(bare))
-            rows = rows.sort(pl.col("subject").str.len_chars(), pl.col("subject"), descending=[False, True])
+        counts = self._names.filter(pl.col("key").is_in(members["subject"].implode())).select(
+            "documents", subject="key"
+        )
+        for (name,), rows in members.join(counts, on="subject", how="left").group_by("predicate"):
+            category, bare = self._ontology.categories[name], rows["subject"].str.replace(_HONORIFIC, "")
+            plain = plainest(bare).str.replace_all(r"\.", "").str.replace_all("-", " ")
+            rows = rows.with_columns(plain=pl.Series([without_label(key, category) for key in plain]))
+            words = pl.col("subject").str.count_matches("[ -]")
+            rows = rows.sort(words, -pl.col("documents").cast(pl.Int64), "subject", nulls_last=True)
             parts.append(
                 rows.select(
                     alias="subject",
@@ -129,3 +156,17 @@ class Aliases:
                 )
             )
         return pl.concat(parts)
+
+
+def _part_and_whole() -> list[pl.Expr]:
+    """Of an `alias` and its `key`, if one is the other with more words."""
+    alias, key = (
+        " " + pl.col(side).str.replace(_INITIALS, "").str.to_lowercase() + " " for side in ("alias", "key")
+    )
+    is_shorter, is_longer = (
+        (one != other) & other.str.contains(one, literal=True) for one, other in ((alias, key), (key, alias))
+    )
+    return [
+        pl.when(is_shorter).then("alias").when(is_longer).then("key").alias("part"),
+        pl.when(is_shorter).then("key").when(is_longer).then("alias").alias("whole"),
+    ]

@@ -5,7 +5,7 @@ from functools import cached_property
 import polars as pl
 
 from ontology.constraints import Conflict
-from ontology.facts import FACT, FACTS, Findings, Knowledge
+from ontology.facts import FACT, FACTS, Fact, Findings, Knowledge
 from ontology.model import Ontology
 from reader.index.store import Index
 from reader.kb.record import SOURCE_PATTERNS
@@ -44,13 +44,15 @@ class DefaultPolicy:
     def quota(self, beliefs: int) -> int:
         return settings.GROWTH * beliefs + settings.FIRST_STEP
 
-    def overrules(self, support: Support, conflicts: list[Conflict]) -> bool:
+    def overrules(self, fact: Fact, support: Support, conflicts: list[Conflict]) -> bool:
         """Georgia the state is no mistake for Georgia the country if it has strong evidence of its own."""
         is_strong = (
             support.confidence >= settings.SECOND_SENSE_CONFIDENCE
             and len(support.sources) >= settings.SECOND_SENSE_SOURCES
         )
-        return is_strong and all(conflict.ambiguous == "subject" for conflict in conflicts)
+        senses = self._integrator.learner.senses.facts
+        is_named = fact[:2] in senses and any(conflict.other[:2] in senses for conflict in conflicts)
+        return (is_strong or is_named) and all(conflict.ambiguous == "subject" for conflict in conflicts)
 
     @cached_property
     def _aliases(self) -> Aliases:

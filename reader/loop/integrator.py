@@ -9,7 +9,17 @@ from scipy.special import expit, logit
 
 from ontology.agreement import Agreement, Citation
 from ontology.arrays import Floats, mix, number
-from ontology.facts import FACT, FACTS, Findings, Knowledge, Source, Terms, quotes_passages, states_categories
+from ontology.facts import (
+    FACT,
+    FACTS,
+    Findings,
+    Knowledge,
+    Source,
+    Terms,
+    overlaps,
+    quotes_passages,
+    states_categories,
+)
 from ontology.notes import DOCUMENT_OF_PLACE
 from reader.kb.record import Term, Workings
 from reader.learn import settings
@@ -49,6 +59,11 @@ class Integrator:
         said = {name: _terms(found, facts) for name, found in findings.items()}
         nothing = np.zeros(facts.height, np.float32)
         evidence = {name: sum(own.evidence.values(), nothing) for name, own in said.items()}
+        # A very common name has mostly general features, and a source's own measures then speak for it.
+        support = {
+            name: evidence[name] + np.maximum(sum(own.assessments.values(), nothing), 0)
+            for name, own in said.items()
+        }
         terms = pl.DataFrame(
             general_terms(self.learner, knowledge, facts, evidence)
             | absent_sources(self._model, evidence)
@@ -64,7 +79,8 @@ class Integrator:
         terms = terms.with_columns(pl.col(SUBJECT_TYPE) * lacking)
         believed = knowledge.beliefs.select(*FACT, margin=_MARGIN)
         candidates = facts.join(believed, on=FACT, how="left", maintain_order="left").with_columns(
-            bar=(_BAR - pl.col("margin").fill_null(0)).round(_DECIMALS), sources=_agreeing(evidence)
+            bar=(_BAR - pl.col("margin").fill_null(0)).round(_DECIMALS),
+            sources=_agreeing(self.sources, support),
         )
         settled, cited, patterns = self._settle(findings, candidates, terms)
         return Judgement(
@@ -144,9 +160,14 @@ class Integrator:
         return facts.select(FACT).join(judged, on=FACT, how="left").with_columns(obstacle)
 
 
-def _agreeing(evidence: dict[str, Floats]) -> pl.Series:
-    """For each row, the names of the sources that speak for it."""
+def _agreeing(sources: list[Source], evidence: dict[str, Floats]) -> pl.Series:
+    """For each row, the names of the sources that speak for it. None seconds only those that it overlaps."""
     votes = np.column_stack([*evidence.values()]) > settings.AGREEING_EVIDENCE
+    for column, source in enumerate(sources):
+        if shared := overlaps(source):
+            votes[:, column] &= votes[:, [name not in (source.name, *shared) for name in evidence]].any(
+                axis=1
+            )
     ballot, examples = number(mix(*votes.T))
     lists = [[name for name, vote in zip(evidence, row, strict=True) if vote] for row in votes[examples]]
     return pl.Series(lists, dtype=pl.List(pl.String)).gather(ballot)

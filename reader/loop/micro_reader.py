@@ -64,8 +64,14 @@ def _known(ontology: Ontology, store: Store) -> Known:
     denied = pl.DataFrame(
         [*negatives, *(fact for fact, right in verdicts.items() if not right)], FACTS, orient="row"
     )
-    tables = {BELIEF: store.current_beliefs(), STATED: store.current_stated(), DENIED: denied}
-    facts = pl.concat(table.select(*FACT, standing=pl.lit(standing)) for standing, table in tables.items())
+    tables = {
+        BELIEF: store.current_beliefs(),
+        STATED: store.current_stated(),
+        DENIED: denied.with_columns(confidence=0.0),
+    }
+    facts = pl.concat(
+        table.select(*FACT, "confidence", standing=pl.lit(standing)) for standing, table in tables.items()
+    )
     facts = facts.filter(
         pl.col("predicate").is_in(list(ontology.predicates)), pl.struct(FACT).is_first_distinct()
     )

@@ -4,7 +4,7 @@ import polars as pl
 
 from ontology.agreement import Agreement
 from ontology.constraints import Conflict
-from ontology.facts import FACT, Findings, Knowledge, Source
+from ontology.facts import FACT, Fact, Findings, Knowledge, Source
 from reader.kb.record import SCORES, Workings
 from reader.kb.store import Store
 from reader.learn.learner import Learner
@@ -65,5 +65,5 @@ class PaperPolicy:
     def quota(self, beliefs: int) -> int:
         return PROMOTIONS_PER_ITERATION
 
-    def overrules(self, support: Support, conflicts: list[Conflict]) -> bool:
+    def overrules(self, fact: Fact, support: Support, conflicts: list[Conflict]) -> bool:
         return False

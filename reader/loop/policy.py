@@ -8,7 +8,7 @@ import polars as pl
 
 from ontology.agreement import Agreement
 from ontology.constraints import Conflict
-from ontology.facts import EVIDENCE, FACTS, Findings, Knowledge, Source, quotes_passages, with_identity
+from ontology.facts import EVIDENCE, FACTS, Fact, Findings, Knowledge, Source, quotes_passages, with_identity
 from reader.kb.record import SOURCE_PATTERNS, Workings
 from reader.kb.store import Store
 from reader.learn.learner import Learner
@@ -58,7 +58,7 @@ class Policy(Protocol):
     def quota(self, beliefs: int) -> int:
         """How many new beliefs a predicate of this size may gain."""
 
-    def overrules(self, support: Support, conflicts: list[Conflict]) -> bool:
+    def overrules(self, fact: Fact, support: Support, conflicts: list[Conflict]) -> bool:
         """Whether a candidate is admitted in spite of its conflicts."""
 
 

@@ -24,6 +24,7 @@ from reader.spelling.features import SpellingFeatures
 from reader.syphon.features import HearstFeatures
 from reader.text.names import plural_of
 from reader.topic.features import TopicFeatures
+from reader.usage.features import UsageFeatures
 from rules.source import Rules
 from seal.features import MarkupFeatures
 from seal.published import Seal
@@ -33,6 +34,7 @@ FEATURE_SOURCES: list[type[FeatureSource]] = [
     MarkupFeatures,
     HearstFeatures,
     SpellingFeatures,
+    UsageFeatures,
     TopicFeatures,
 ]
 SOURCES = {
@@ -92,7 +94,7 @@ def learner_for_reading(ontology: Ontology, index: Index, given: pl.Series) -> L
 def _learner(ontology: Ontology, index: Index, given: pl.Series, chosen: Sequence[str]) -> Learner:
     names = read_names(index, given)
     return Learner(
-        ontology, names, [own(ontology, index, names) for own in FEATURE_SOURCES if own.name in chosen]
+        ontology, index, names, [own(ontology, index, names) for own in FEATURE_SOURCES if own.name in chosen]
     )
 
 

@@ -37,7 +37,7 @@ class Promotion:
         for *names, confidence, sources in queue.select(*FACT, "confidence", "sources").iter_rows():
             fact = Fact(*names)
             support, conflicts = self._support(fact, confidence, sources), self._conflicts(fact, policy)
-            if policy.overrules(support, conflicts):
+            if policy.overrules(fact, support, conflicts):
                 conflicts = []
             is_new = fact not in self._promoted
             if is_new and gained[fact.predicate] >= policy.quota(sizes[fact.predicate]):

@@ -90,7 +90,8 @@ def why_stopped(
                 "No source finds a candidate. `macroreader check` shows if the corpus has its seeds."
             )
         else:
-            *fact, _, reason, detail = best[predicate]
-            state = "Held back from drifting" if reason == "drift" else "Run dry"
+            *fact, confidence, reason, detail = best[predicate]
+            state = "Held back from drifting" if reason == "drift" else "Likely candidates remain"
+            state = state if confidence >= settings.NEAR_CONFIDENCE else "Run dry"
             stopped[predicate] = f"{state}. The best candidate left is {Fact(*fact)}: {detail}"
     return stopped

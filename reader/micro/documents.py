@@ -10,7 +10,7 @@ from reader.corpus.plain import paragraph_starts
 from reader.index.titles import split_titles
 from reader.micro.text import Spans, Text
 from reader.syntax.links import Parse
-from reader.text.arrays import before, cut, utf8_of
+from reader.text.arrays import after, before, cut, utf8_of
 from reader.text.forms import forms_of
 from reader.text.hyphens import split_hyphens
 from reader.text.tagger import load_tagger
@@ -42,6 +42,9 @@ class Documents:
         )
         own = tokens.vocabulary.gather(tokens.word[odd])
         tags[odd[vectors.casing.of(own) > vectors.casing.of(own.str.to_lowercase())]] = TAGS.index("NNP")
+        # "caused by 6-thioguanine."
+        is_alone = before(tagged(tags, "IN")) & after(tagged(tags, ". , IN VBD VBZ -LRB-"))
+        tags[is_alone & tagged(tags, "CD JJ") & tokens.matching(r"[0-9]-\p{L}{2}.*[^sd]$")] = TAGS.index("NN")
         words, tags, source = split_hyphens(tokens, tags)
         subjects = split_titles(
             pl.concat([titles, pl.Series([""])]).replace("", None).fill_null(headings).fill_null("")

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ontology.agreement import BELIEF, STATED
-from ontology.arrays import Flags, Ints, locate
+from ontology.arrays import Flags, Floats, Ints, locate
 from reader.micro import settings
 from reader.micro.classes import Classes
 from reader.micro.text import Spans, Text
@@ -17,7 +16,7 @@ DENIED = "denied"
 @dataclass(frozen=True)
 class Known:
     facts: pl.DataFrame
-    """FACTS, with their `standing` (or DENIED)."""
+    """FACTS, with their `standing` (or DENIED) and `confidence`."""
     names: pl.DataFrame
     """Each `key` and `alias` of it (it is its own too), with the key's `spelling`."""
     patterns: pl.DataFrame
@@ -39,22 +38,28 @@ class Members:
     def __init__(self, known: Known, classes: Classes) -> None:
         members = known.members()
 
-        def by_class(weights: dict[str, float]) -> tuple[Ints, np.ndarray, Ints]:
-            keys, found, first = classes.by_name(
-                members.with_columns(weight=pl.col("standing").replace_strict(weights, default=0))
-            )
+        def by_class(weight: pl.Expr) -> tuple[Ints, np.ndarray, Ints]:
+            keys, found, first = classes.by_name(members.with_columns(weight=weight))
             return keys, np.vstack([found, np.zeros(len(classes), np.float32)]), first
 
-        self._keys, held, first = by_class(
-            {BELIEF: settings.BELIEF_LOG_ODDS, STATED: settings.STATED_LOG_ODDS}
-        )
+        confidence = pl.col("confidence").clip(1 / 2, settings.HIGHEST_KNOWN)
+        self._keys, held, first = by_class((confidence / (1 - confidence)).log())
         held = classes.most_specific(held)
         self.log_odds = np.minimum(held @ classes.below, held.max(axis=1, keepdims=True))
         """A person may be a scientist, so a class's descendants gain with it."""
-        self.is_denied: Flags = by_class({DENIED: 1})[1] @ classes.below > 0
+        self._senses = (held > 0) & ((held > 0).sum(axis=1, keepdims=True) > 1)
+        self.is_denied: Flags = by_class(pl.col("standing") == DENIED)[1] @ classes.below > 0
         self.names = (
             members[first].select("key", "spelling").vstack(members.select("key", "spelling").clear(1))
         )
+
+    def with_known(self, scores: Floats, rows: Ints) -> Floats:
+        """The scores of some names' words, with what is known. Words say nothing between two senses."""
+        scores = scores + self.log_odds[rows]
+        several = np.flatnonzero(self._senses.any(axis=1)[rows])
+        senses, own = self._senses[rows[several]], scores[several]
+        scores[several] = np.where(senses, own.max(axis=1, where=senses, initial=-np.inf, keepdims=True), own)
+        return scores
 
     def rows_of(self, text: Text, spans: Spans, keys: Ints) -> Ints:
         """A headline's capitals do not show whether a name is proper, so there either kind will do."""

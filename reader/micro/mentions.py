@@ -33,6 +33,8 @@ class Mentions:
         rows = rows[best_apart(candidates.spans[rows], confidence[rows])]
         self.spans, self.confidence = candidates.spans[rows], confidence[rows]
         self.category, self.shares = types.category[rows], types.shares(rows)
+        self.is_term = text.fingerprints.are_common(candidates.spans[types.full[rows]])
+        """Whether it is a common name, or stands for one."""
         self.thing = types.name[types.full[rows]]
         """The same for the mentions of one thing in one document."""
         self._text, self._members = text, members

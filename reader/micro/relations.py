@@ -18,10 +18,13 @@ from reader.micro.classes import Classes
 from reader.micro.documents import Documents
 from reader.micro.known import DENIED, Known
 from reader.micro.mentions import Mentions
+from reader.micro.text import Spans
 from reader.micro.weights import Weights
 from reader.syntax.constituents import Kind
+from reader.text.arrays import after
 
 SIDES = ("subject", "object")
+_COMPLEMENTS = ("of", "to", "with")
 _CORE = ("core", "is_turned")
 
 
@@ -157,25 +160,48 @@ class RelationReader:
 
 
 def _arguments(documents: Documents, mentions: Mentions, constituents: Ints, is_inner: Flags) -> pl.DataFrame:
-    """The `start` and `end` of the phrase that names what each stands for, and its `mention`, or -1."""
-    parse = documents.parse
+    """The `start` and `end` of the phrase that names what each stands for, and its `mention`, or -1.
+
+    A common phrase that is no mention may stand for one: "aspirin therapy", "exposure to lead".
+    """
+    parse, parsed = documents.parse, documents.parse.text
     named = np.where(
         is_inner, constituents, parse.references.antecedent[parse.grammar.referent[constituents]]
     )
-    spans, own = documents.spans_of(named), mentions.spans
-    first = own.end.searchsorted(spans.start, "right")
-    counts = np.maximum(own.start.searchsorted(spans.end) - first, 0) * (named >= 0)
-    which, row = np.arange(len(named)).repeat(counts), spread(first, counts)
+    is_common, is_named = parsed.is_a(Kind.COMMON)[named], named >= 0
+    spans = documents.spans_of(named)
     # A common phrase is about its last word, and a name within it stands before that.
-    is_last = own.end[row] >= spans.end[which]
-    fits = np.where(is_inner[which], ~is_last, is_last | parse.text.is_a(Kind.NAME)[named[which]])
-    which, row = which[fits], row[fits]
-    order = np.argsort((own.end - own.start)[row] * mentions.confidence[row], kind="stable")
-    mention = np.full(len(named), -1)
-    mention[which[order]] = row[order]
-    return pl.DataFrame(
-        {"start": np.where(named >= 0, spans.start, -1), "end": spans.end, "mention": mention}
+    about = Spans(np.where(is_common & ~is_inner, spans.end - 1, spans.start), spans.end - is_inner)
+    mention = _best_within(mentions, about)
+    complement = np.minimum(named + 2, len(parsed.kind) - 1)
+    has_complement = after(parsed.says(_COMPLEMENTS))[named] & parsed.nominal[complement]
+    beyond = documents.spans_of(complement)
+    others = [
+        _best_within(mentions, Spans(np.maximum(spans.start, spans.end - 2), spans.end - 1)),
+        np.where(has_complement, _best_within(mentions, Spans(beyond.end - 1, beyond.end)), -1),
+    ]
+    is_term = np.append(mentions.is_term & (mentions.confidence >= settings.LEAST_MENTION), False)
+    other = np.where(is_term[others[0]], *others)
+    is_indirect = (
+        is_common
+        & ~is_inner
+        & is_term[other]
+        & (np.append(mentions.confidence, 0)[mention] < settings.LEAST_ARGUMENT)
     )
+    columns = {"start": spans.start, "end": spans.end, "mention": np.where(is_indirect, other, mention)}
+    return pl.DataFrame({name: np.where(is_named, own, -1) for name, own in columns.items()})
+
+
+def _best_within(mentions: Mentions, spans: Spans) -> Ints:
+    """For each span, the longest and likeliest mention that overlaps it, or -1."""
+    own = mentions.spans
+    first = own.end.searchsorted(spans.start, "right")
+    counts = np.maximum(own.start.searchsorted(spans.end) - first, 0) * (spans.start < spans.end)
+    which, row = np.arange(len(spans)).repeat(counts), spread(first, counts)
+    order = np.argsort((own.end - own.start)[row] * mentions.confidence[row], kind="stable")
+    best = np.full(len(spans), -1)
+    best[which[order]] = row[order]
+    return best
 
 
 def _log(column: pl.Expr) -> pl.Expr:
@@ -186,14 +212,12 @@ _THINGS = "predicate", "document", "subject_thing", "object_name"
 _TERMS = {
     "relation": pl.col("probability").is_not_null(),
     "path": _log(pl.col("probability")),
-    "label": pl.col("is_anchor"),
-    "types": _log(pl.col("subject_share")) + _log(pl.col("object_share")),
+    "path, where any link will often do": -_log(pl.col("probability")) * pl.col("usual"),
     "rival types": _log(1 - pl.col("subject_rivals")) + _log(1 - pl.col("object_rivals")),
     "mentions": _log(pl.col("subject_confidence")) + _log(pl.col("object_confidence")),
     "believed": pl.col("standing").eq_missing(BELIEF),
     "restated": pl.col("arc").n_unique().over(_THINGS).log(),
     "definition": pl.col("reference") == Reference.DEFINED,
-    "contested": pl.col("reference") == Reference.CONTESTED,
     "distant": pl.col("attachment").is_in([Attachment.SECOND, Attachment.DISTANT]),
     "loose": pl.col("attachment") == Attachment.LOOSE,
 }

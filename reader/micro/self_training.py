@@ -15,7 +15,8 @@ from reader.micro.classes import Classes
 from reader.micro.model import Table, TypeWeights
 from reader.micro.softmax import Regression, softmax
 from reader.micro.text import Spans, Text
-from reader.micro.views import averages, heads, surroundings, topics, wording
+from reader.micro.views import heads, surroundings, topics, wording
+from reader.usage.averages import averages
 
 
 @dataclass(frozen=True)

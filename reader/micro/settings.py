@@ -33,14 +33,16 @@ CURVATURE, MOST_STEPS, LEAST_GAIN = 0.02, 25, 1e-3
 CONTEXT_REACH = 4
 """Words on each side of a span."""
 
-TOPIC_SCALE = 3
-"""A document's mean vector is about so many times shorter than a word's."""
+TOPIC_SCALE, HALF_TOPIC = 3, 4
+"""A document's mean vector is about so many times shorter than a word's. So many words show half of it."""
 
 # Reading
 
-BELIEF_LOG_ODDS, STATED_LOG_ODDS, LABEL_LOG_ODDS, LISTED_LOG_ODDS = 3, 1, 3, 1.5
-"""For the category that the knowledge base gives a name, that its document calls it by, and that its
-neighbour in a list has."""
+LABEL_LOG_ODDS, LISTED_LOG_ODDS = 3, 1.5
+"""For the category that its document calls a name by, and for that of its neighbour in a list."""
+
+HIGHEST_KNOWN = 0.99
+"""The knowledge base's confidence counts up to this: even a seed's name may mean something else."""
 
 LEAST_SHARE = 1e-3
 """A class is never taken to be less likely than this."""
@@ -49,5 +51,5 @@ LEAST_ARGUMENT, LEAST_MENTION, LEAST_RELATION = 0.05, 0.3, 0.3
 """The confidence that it takes to be tried as an argument, and to be reported. A reader that is right some
 two times in three does best to report what is right one time in three."""
 
-LEAST_PATH = 0.1
+LEAST_PATH = 0.05
 """A path that is less precise than this is not kept."""

@@ -17,12 +17,12 @@ from reader.micro.lexicon import phrase_counts, word_shares
 from reader.micro.model import Model, Table
 from reader.micro.self_training import Examples, learn_types
 from reader.micro.text import Spans, Text, fingerprints_of
-from reader.micro.views import averages
 from reader.text.chunks import find_spans
 from reader.text.forms import MOST_WORDS
 from reader.text.hyphens import split_hyphens
 from reader.text.labels import last_word
 from reader.text.sentences import Sentences
+from reader.usage.averages import averages
 from reader.usage.casing import in_headline
 from reader.usage.vectors import WordVectors
 

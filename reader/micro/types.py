@@ -14,8 +14,9 @@ from reader.micro.known import Members
 from reader.micro.model import Table, TypeWeights
 from reader.micro.softmax import softmax
 from reader.micro.text import SpanHashes
-from reader.micro.views import averages, surroundings, topics, wording
+from reader.micro.views import surroundings, topics, wording
 from reader.syntax.constituents import Kind
+from reader.usage.averages import averages
 
 
 class Types:
@@ -49,7 +50,7 @@ class Types:
         )
         scores = around.scores(text.vectors, weights.of_surroundings)
         scores += (topics(text) @ weights.of_topic)[document[first]]
-        scores += by_wording[spelling[first]] + members.log_odds[self.member[first]]
+        scores += members.with_known(by_wording[spelling[first]], self.member[first])
         described, noun = self._described()
         shape = len(first), len(text.tokens.vocabulary)
         scores += averages(thing[described], text.tokens.word[noun], shape) @ (

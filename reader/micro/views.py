@@ -10,6 +10,7 @@ from reader.micro import settings
 from reader.micro.text import Spans, Text
 from reader.text.arrays import after
 from reader.text.phrases import soonest
+from reader.usage.averages import averages
 
 PREPOSITIONS = {"of", "for", "in", "at", "on"}
 
@@ -33,12 +34,6 @@ class View:
 
     def averaged(self, groups: csr_array) -> "View":
         return View([groups @ part for part in self.parts], groups @ self.traits)
-
-
-def averages(groups: Ints, members: Ints, shape: tuple[int, int]) -> csr_array:
-    """The matrix that averages each group's members."""
-    share = 1 / np.bincount(groups)[groups].astype(np.float32)
-    return csr_array((share, (groups, members)), shape)
 
 
 def _of_words(text: Text, start: Ints, sizes: Ints) -> csr_array:
@@ -91,9 +86,9 @@ def topics(text: Text) -> Floats:
     """For each document, the mean vector of its nouns and adjectives."""
     rows = np.flatnonzero(text.classes.noun | text.classes.adjective | text.classes.name)
     shape = int(text.document.max(initial=0)) + 1, len(text.tokens.vocabulary)
-    return settings.TOPIC_SCALE * (
-        averages(text.document[rows], text.tokens.word[rows], shape) @ text.vectors
-    )
+    counts = np.bincount(text.document[rows], minlength=shape[0]).astype(np.float32)[:, None]
+    scale = settings.TOPIC_SCALE * counts / (counts + settings.HALF_TOPIC)
+    return scale * (averages(text.document[rows], text.tokens.word[rows], shape) @ text.vectors)
 
 
 def _traits(flags: list[Flags]) -> Floats:

@@ -12,6 +12,7 @@ from ontology.model import Category, Relation
 from reader.syphon.assessment import Assessor
 from reader.syphon.corpus import Corpus
 from reader.syphon.method import Method
+from reader.syphon.namings import namings
 from reader.syphon.patterns import PATTERN_SETS, RELIABILITY
 from reader.syphon.picking import PAIR
 from reader.syphon.taxonomy import Taxonomy
@@ -62,6 +63,9 @@ class HearstFeatures(FeatureSource):
             ~_LABEL.is_in(part_of(rejected, "label").drop_nulls().implode()),
         )
         rival = hits.filter("picked", category.is_in(list(self.ontology.rivals(predicate.name))))
+        rival = rival.filter(
+            ~pl.col("item").is_in(self._namings.filter(category=predicate.name)["item"].implode())
+        )
 
         def at(rows: pl.DataFrame, column: str) -> Floats:
             return Values.highest(rows["item"].to_numpy(), rows[column].cast(pl.Float32).to_numpy()).at(items)
@@ -88,6 +92,28 @@ class HearstFeatures(FeatureSource):
 
     def labels(self) -> pl.DataFrame:
         return pl.concat([self._hits.select("item", "label", "weight"), self._labels_in_names])
+
+    def namings(self) -> pl.DataFrame:
+        return self._namings
+
+    @cached_property
+    def _namings(self) -> pl.DataFrame:
+        called = self.names.only_usable(namings(self.ontology, self.index.table("hearst")), "name")
+        senses = called.select("name", "category").unique()
+        pairs = senses.join(senses, on="name", suffix="_other").filter(
+            pl.col("category") != pl.col("category_other")
+        )
+        proper, categories = self.names.proper[pairs["name"]], self.ontology.categories
+        are_two = [
+            other in self.ontology.rivals(one)
+            and categories[one].admits(kind)
+            and categories[other].admits(kind)
+            for (_, one, other), kind in zip(pairs.rows(), proper.tolist(), strict=True)
+        ]
+        two = pairs.filter(pl.Series(are_two, dtype=pl.Boolean))
+        return called.join(two, on=["name", "category"], how="semi", maintain_order="left").rename(
+            {"name": "item"}
+        )
 
     @cached_property
     def _hits(self) -> pl.DataFrame:

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from ontology.arrays import Ints, number, spread
 from reader.text.chunks import POSSESSIVES, ROLES, Classes, classify, find_spans
 from reader.text.forms import LONGEST_NAME, MOST_WORDS, forms_table, tidied
+from reader.text.headlines import in_prose_case
 from reader.text.plurals import HIDDEN_PLURALS
-from reader.text.tagger import Tagger
+from reader.text.tagger import Tagger, builtin_tagger
 from reader.text.tags import TAG_TYPE, TAGS, tagged
 from reader.text.tokens import CONTRACTION, Words, tokenise
 
@@ -32,6 +33,7 @@ class TaggedText:
 def analyse(paragraphs: pl.Series, tagger: Tagger) -> TaggedText:
     """Tag and chunk the paragraphs. Batches of a million words or two are quickest."""
     tokens, sentences = tokenise(paragraphs)
+    tokens = in_prose_case(tokens, builtin_tagger())
     tags = tagger.tag(tokens)
     tags[tokens.among(HIDDEN_PLURALS)] = TAGS.index("NNS")
     classes = classify(tokens, tags)

@@ -17,10 +17,15 @@ class Tagger(Protocol):
 
 
 @cache
+def builtin_tagger() -> WindowTagger:
+    return WindowTagger.load()
+
+
+@cache
 def load_tagger(name: str = "builtin") -> Tagger:
     """The tagger called "builtin" or "spacy:MODEL", loaded once in a process."""
     if name == "builtin":
-        return WindowTagger.load()
+        return builtin_tagger()
     kind, _, model = name.partition(":")
     if kind == "spacy" and model:
         return SpacyTagger(model)

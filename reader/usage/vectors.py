@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
@@ -20,6 +19,7 @@ from reader.text.network import AFFIX_BITS, SHAPES, affixes_of, shapes_of
 from reader.text.sentences import Sentences
 from reader.text.tags import TAGS
 from reader.text.tokens import Words
+from reader.usage.averages import STEPS, Bytes, packed, unit
 from reader.usage.casing import Casing, in_headline, word_keys
 
 DIMENSIONS = 100  # twice as many type names no better
@@ -30,9 +30,6 @@ RARE_USES = 8  # with so many, a word's own neighbours count as much as its spel
 _OFFSETS = (-2, -1, 1, 2)
 _CONTEXTS = CONTEXT_WORDS + len(TAGS) + 1  # a word, or else its tag, or the edge of the sentence
 _LONGEST_AFFIX, _AFFIX_SMOOTHING, _AFFIX_ROUNDS = 5, 5, 3
-_STEPS = np.float32(250)  # few parts of a unit vector pass a half, so they fit a byte
-
-Bytes = NDArray[np.int8]
 
 
 @dataclass(frozen=True)
@@ -45,9 +42,9 @@ class WordVectors:
     def of(self, words: pl.Series) -> Floats:
         vectors = np.empty((len(words), DIMENSIONS), np.float32)
         rows, found = locate(self.keys, word_keys(words))
-        vectors[found] = self.vectors[rows] / _STEPS
+        vectors[found] = self.vectors[rows] / STEPS
         unseen = np.delete(np.arange(len(words)), found)
-        vectors[unseen] = _unit(self._guessed(words.gather(unseen)))
+        vectors[unseen] = unit(self._guessed(words.gather(unseen)))
         return vectors
 
     def _guessed(self, words: pl.Series) -> Floats:
@@ -58,7 +55,7 @@ class WordVectors:
         lower = words.str.to_lowercase()
         rows, found = locate(self.keys, word_keys(lower.set(lower == words, None)))
         vectors[found] += self.vectors[rows] / 2
-        return vectors / _STEPS
+        return vectors / STEPS
 
     @classmethod
     def made_from(cls, read: Callable[[], Iterable[Sentences]]) -> "WordVectors":
@@ -73,18 +70,10 @@ class WordVectors:
             neighbours += _neighbours(part, casing, order, uses)
         with threadpool_limits(1):  # or the sums would depend on the number of cores
             own = _reduced(_ppmi(neighbours))
-        plain = cls(casing, keys[order], _packed(own[order]), _packed(_affix_vectors(words, own, uses)))
+        plain = cls(casing, keys[order], packed(own[order]), packed(_affix_vectors(words, own, uses)))
         share = (uses / (uses + RARE_USES)).astype(np.float32)[:, None]
-        smoothed = _unit(share * own + (1 - share) * plain._guessed(words))
-        return cls(casing, plain.keys, _packed(smoothed[order]), plain.affixes)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.finfo(np.float32).eps)
-
-
-def _packed(vectors: Floats) -> Bytes:
-    return np.rint(vectors * _STEPS).clip(-127, 127).astype(np.int8)
+        smoothed = unit(share * own + (1 - share) * plain._guessed(words))
+        return cls(casing, plain.keys, packed(smoothed[order]), plain.affixes)
 
 
 def _word_counts(parts: Iterable[Sentences]) -> pl.DataFrame:
@@ -140,9 +129,9 @@ def _reduced(matrix: csr_array) -> Floats:
         matrix = normalize(matrix[:, np.unique(matrix.indices)])
         basis = matrix[:BASIS_WORDS]
         _, _, axes = randomized_svd(basis, min(DIMENSIONS, *basis.shape), n_iter=2, random_state=0)
-        vectors[:, : len(axes)] = _unit(matrix @ axes.T)
+        vectors[:, : len(axes)] = unit(matrix @ axes.T)
         vectors -= vectors.mean(axis=0)
-    return _unit(vectors)
+    return unit(vectors)
 
 
 def _spelling_features(words: pl.Series) -> list[Ints]:

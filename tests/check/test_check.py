@@ -143,3 +143,35 @@ def test_patterns_are_read_as_people_write_them_and_idle_ones_are_named(tmp_path
     """)
     for warnings in (check_ontology(ontology, index).warnings, quick_warnings(ontology, index)):
         assert "find nothing in the corpus: 'the mayor of _', '_1 ate _2'." in "".join(warnings)
+
+
+MAKERS = {
+    "aircraft": ["Aerona", "Birdwell", "Cirrova"],
+    "car": [f"Motor{letter}x" for letter in "abcdefghijkl"],
+}
+
+
+@pytest.mark.parametrize(
+    ("category", "label", "warns"),
+    [
+        ("aircraft_maker", "manufacturer", True),
+        ("aircraft_maker", "aircraft manufacturer", False),
+        ("manufacturer", "manufacturer", False),
+    ],
+)
+def test_a_label_that_is_much_broader_than_its_seeds(tmp_path, category, label, warns):
+    texts = [f"They praised {kind} manufacturers such as {name}." for kind in MAKERS for name in MAKERS[kind]]
+    ontology = from_yaml(f"categories: {{{category}: {{labels: [{label}], seeds: {MAKERS['aircraft']}}}}}")
+    warnings = "".join(check_ontology(ontology, index_of(tmp_path, texts)).warnings)
+    assert ("'aircraft manufacturer'. It also covers 'car manufacturer'" in warnings) == warns
+
+
+def test_the_outlook_grows_with_what_the_text_calls_by_the_labels(tmp_path):
+    texts = [f"They praised manufacturers such as {name}." for names in MAKERS.values() for name in names]
+    index = index_of(tmp_path, texts)
+    report = check_ontology(
+        from_yaml("categories: {manufacturer: {seeds: [Aerona]}, moon: {seeds: [Io]}}"), index
+    )
+    assert report.predicates["expected"].to_list() == [5, None]
+    assert "calls 15 names" in report.outlook and "Expect 2 to 10 beliefs" in report.outlook
+    assert "Expect little" in check_ontology(from_yaml("categories: {moon: {seeds: [Io]}}"), index).outlook

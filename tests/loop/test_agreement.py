@@ -9,6 +9,7 @@ from reader.learn import settings
 from reader.learn.model import Model
 from reader.learn.settings import SECOND_SENSE_SOURCES
 from reader.loop.run import run_loop
+from tests.index.corpora import write_records
 from tests.loop.helpers import Scripted, agreeing, believed, indexed, learned, reasons
 
 PEOPLE = from_yaml("""
@@ -114,11 +115,31 @@ def test_a_sentence_that_is_pattern_label_and_list_at_once_promotes_nothing(tmp_
         "The Loire is wide.",
         "Nobody mentioned Brest again.",
     )
+    sure = Model(Model.fitted().weights | {"category": 20})
+    run_loop(CITIES, index, tmp_path / "all", 3, model=sure)
+    assert not learned(macroreader.KnowledgeBase(tmp_path / "all"))
     # Without thresholds, only the rule for promotion can refuse it.
     monkeypatch.setattr(settings, "AGREEING_EVIDENCE", 0)
-    run_loop(CITIES, index, tmp_path / "run", 3, model=Model(Model.fitted().weights | {"category": 20}))
+    run_loop(CITIES, index, tmp_path / "run", 3, model=sure, sources=["cbl", "seal", "syphon"])
     kb = macroreader.KnowledgeBase(tmp_path / "run")
     assert not learned(kb) and reasons(kb, "city", "Brest") == {"shared evidence", "stated"}
+
+
+def test_a_name_that_one_sentence_defines_and_that_looks_like_the_members_is_believed(demo, tmp_path):
+    topic = (
+        "The oak, the elm, a hedge, a nest, an egg, a wing, a beak, a feather, a worm and a seed were there."
+    )
+    birds = [
+        f"They saw the {name} on day {n}. {topic}" for n, name in enumerate(demo.ontology.members("bird"))
+    ]
+    once = f"They watched birds such as the Quorrin heron. {topic}"
+    more = write_records(tmp_path / "more.jsonl", [{"text": text} for text in (*birds, once)])
+    index = macroreader.build_index([demo.files.corpus, more], tmp_path / "index")
+    run_loop(
+        demo.ontology, index, tmp_path / "run", 3, model=Model(Model.fitted().weights | {"attestation": 0})
+    )
+    answer = macroreader.KnowledgeBase(tmp_path / "run").why("bird", "Quorrin heron")
+    assert answer["believed"] and {"syphon", "usage"} <= set(answer["sources"])
 
 
 def test_a_relation_types_its_arguments_unless_they_are_something_else(run):

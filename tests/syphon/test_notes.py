@@ -118,7 +118,23 @@ def test_the_opening_sentences_describe_the_title():
     }
 
 
+def test_a_sentence_in_capitals_reads_like_any_other():
+    found = hits(
+        "THEY SHIP TO COUNTRIES SUCH AS FRANCE, JAPAN AND PERU.", "We Toured Cities Such As Lyon And Graz."
+    )
+    wanted = {
+        ("France", "country"),
+        ("Japan", "country"),
+        ("Peru", "country"),
+        ("Lyon", "city"),
+        ("Graz", "city"),
+    }
+    assert wanted <= {hit[:2] for hit in found}
+
+
 def test_an_opening_sentence_about_something_else_is_no_definition():
+    found = hits("Spain, officially the Kingdom of Spain, is a country.", title="Geography of Spain")
+    assert "Geography of Spain" not in {name for name, _, _ in found}
     found = hits("Spain is a country. It is a monarchy.", title="Economy of Spain")
     assert found == {("Spain", "country", "Y is a X")}
 
