@@ -18,7 +18,7 @@ from reader.kb.view import View
 SAMPLE = 30
 
 
-def sample(run: Path) -> dict[str, list[tuple[str, str]]]:
+def sample(run: Path, stated: bool) -> dict[str, list[tuple[str, str]]]:
     knowledge = macroreader.KnowledgeBase(run)
     seeded = {
         name
@@ -26,8 +26,8 @@ def sample(run: Path) -> dict[str, list[tuple[str, str]]]:
         if predicate.seeds
     }
     facts = defaultdict(list)
-    for belief in knowledge.beliefs().iter_rows(named=True):
-        if belief["iteration"] and belief["predicate"] in seeded:
+    for belief in (knowledge.stated() if stated else knowledge.beliefs()).iter_rows(named=True):
+        if belief["iteration"] and belief["predicate"] in seeded and not (stated and belief["object"]):
             facts[belief["predicate"]].append((belief["subject"], belief["object"] or ""))
     return {
         predicate: sorted(found, key=lambda names: zlib.crc32("\t".join(names).encode()))[:SAMPLE]
@@ -41,12 +41,13 @@ def main() -> None:
     parser.add_argument(
         "labels", type=Path, nargs="?", default=Path(__file__).parent / "judged/benchmark.tsv"
     )
+    parser.add_argument("--stated", action="store_true", help="judge the stated facts of categories instead")
     arguments = parser.parse_args()
     with arguments.labels.open(encoding="utf-8", newline="") as lines:
         rows = csv.DictReader(lines, delimiter="\t")
         labels = {(row["predicate"], row["subject"], row["object"]): row["true"] == "1" for row in rows}
     verdicts = defaultdict(list)
-    for predicate, facts in sample(arguments.run).items():
+    for predicate, facts in sample(arguments.run, arguments.stated).items():
         for subject, value in facts:
             if (verdict := labels.get((predicate, subject, value))) is None:
                 print("unjudged", predicate, subject, value, sep="\t")

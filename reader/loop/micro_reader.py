@@ -25,17 +25,21 @@ from reader.text.names import name_key
 
 def train_micro_reader(
     ontology: Ontology, index: Index, store: Store, learner: Learner | None = None
-) -> bytes:
+) -> None:
     """`learner` is the run's own, if that has read the index already."""
+    store.keep_micro_reader(*_trained(ontology, index, store, learner))
+
+
+def _trained(
+    ontology: Ontology, index: Index, store: Store, learner: Learner | None
+) -> tuple[bytes, int | None]:
+    """Its arrays, and the iteration that it has learned from."""
     seeds = Givens.of(ontology, index)
     with store.transaction(write=False):
         iteration, known = store.last_iteration, _known(ontology, store)
         knowledge = Loop(ontology, index, store, seeds).knowledge()
     learner = learner or learner_for_reading(ontology, index, knowledge.beliefs["subject"])
-    arrays = train(index, learner, knowledge, known).to_bytes()
-    with suppress(OSError):  # a run that cannot be written to can still be read with
-        store.keep_micro_reader(arrays, iteration)
-    return arrays
+    return train(index, learner, knowledge, known).to_bytes(), iteration
 
 
 def open_micro_reader(store: Store, weights: Weights | None = None) -> MicroReader:
@@ -50,7 +54,9 @@ def open_micro_reader(store: Store, weights: Weights | None = None) -> MicroRead
                 f"The run in {store.folder} has no micro-reader yet, and the index to train one from is gone "
                 "or has changed. Run one more iteration with `macroreader run`, which ends by training it."
             )
-        arrays = train_micro_reader(ontology, store.index, store)
+        arrays, iteration = _trained(ontology, store.index, store, None)
+        with suppress(OSError):  # a run that cannot be written to can still be read with
+            store.keep_micro_reader(arrays, iteration)
     return MicroReader(ontology, Model.from_bytes(arrays), known, weights)
 
 

@@ -48,7 +48,7 @@ def run_loop(
     progress: Callable[[IterationSummary], None] | None = None,
     model: Model | None = None,
 ) -> None:
-    """`iterations` is the total: a run that has that many already is left as it is.
+    """`iterations` is the total: a run that has that many already learns no more.
 
     A `model` replaces the fitted one, for fitting and testing.
     """
@@ -82,6 +82,9 @@ def run_loop(
             keep(loop.start())
         numbers = range((store.last_iteration or 0) + 1, iterations + 1)
         if not numbers:
+            is_unchanged = all(store.get_meta(key) == meta[key] for key in ("ontology", "fingerprint"))
+            if store.last_iteration and is_unchanged and store.micro_reader() is None:  # it was cut short
+                train_micro_reader(ontology, index, store)
             return
         given = seeds.amended(ontology, store.fact_verdicts())
         keys = pl.Series([key for fact in (*given.true, *given.false) for key in fact[1:]])

@@ -13,10 +13,11 @@ from reader.syntax.links import Parse
 from reader.text.arrays import after, before, cut, utf8_of
 from reader.text.forms import forms_of
 from reader.text.hyphens import split_hyphens
-from reader.text.tagger import load_tagger
-from reader.text.tags import TAGS, tagged
-from reader.text.tokens import tokenise
-from reader.usage.casing import in_headline
+from reader.text.network import rows_in
+from reader.text.tagger import builtin_tagger
+from reader.text.tags import TAGS, Tags, tagged
+from reader.text.tokens import Tokens, tokenise
+from reader.usage.casing import Casing, in_headline
 from reader.usage.vectors import WordVectors
 
 
@@ -35,16 +36,7 @@ class Documents:
         document = bounds.searchsorted(offset[tokens.opens], "right") - 1
         cased = vectors.casing.restored(tokens, headline, also_openers=False)
         tokens = replace(tokens, vocabulary=cased.vocabulary, word=cased.word)
-        tags = load_tagger().tag(tokens)
-        # The tagger knows less of an opening word than the corpus does: "Bucharest" is no superlative.
-        odd = np.flatnonzero(
-            tokens.opens & ~tagged(tags, "NNP NNPS JJ PRP DT IN") & tokens.matching(r"^\p{Lu}")
-        )
-        own = tokens.vocabulary.gather(tokens.word[odd])
-        tags[odd[vectors.casing.of(own) > vectors.casing.of(own.str.to_lowercase())]] = TAGS.index("NNP")
-        # "caused by 6-thioguanine."
-        is_alone = before(tagged(tags, "IN")) & after(tagged(tags, ". , IN VBD VBZ -LRB-"))
-        tags[is_alone & tagged(tags, "CD JJ") & tokens.matching(r"[0-9]-\p{L}{2}.*[^sd]$")] = TAGS.index("NN")
+        tags = _tags(tokens, vectors.casing)
         words, tags, source = split_hyphens(tokens, tags)
         subjects = split_titles(
             pl.concat([titles, pl.Series([""])]).replace("", None).fill_null(headings).fill_null("")
@@ -59,6 +51,7 @@ class Documents:
         self.start = offset[source] + counted(size, source) - bounds[text.document]
         self.end = self.start + size
         self.glued = (self.start == before(self.end)) & ~text.tokens.opens
+        self.end -= text.tokens.matching(r"^\p{Lu}\.$") & after(text.tokens.opens)  # "hepatitis C."
         self._first = text.source.searchsorted(np.arange(len(tags) + 1))
 
     def spans_of(self, constituents: Ints) -> Spans:
@@ -70,3 +63,26 @@ class Documents:
         for _ in range(2):
             end = end - (quoted & is_mark[end - 1])
         return Spans(start + quoted, end)
+
+
+def _tags(tokens: Tokens, casing: Casing) -> Tags:
+    """The tagger's, mended where it has guessed badly at a rare name."""
+    tagger = builtin_tagger()
+    tags = tagger.tag(tokens)
+    # "Bucharest" is no superlative.
+    odd = np.flatnonzero(tokens.opens & ~tagged(tags, "NNP NNPS JJ PRP DT IN") & tokens.matching(r"^\p{Lu}"))
+    own = tokens.vocabulary.gather(tokens.word[odd])
+    tags[odd[casing.of(own) > casing.of(own.str.to_lowercase())]] = TAGS.index("NNP")
+    # "alprazolam" is no adverb.
+    odd = np.flatnonzero(
+        tagged(tags, "VB VBP RB IN")
+        & tokens.matching(r"^\p{L}{6,}[^y]$")
+        & ~before(tagged(tags, "TO MD PRP"))
+    )
+    tags[odd[rows_in(tokens.vocabulary.gather(tokens.word[odd]).str.to_lowercase(), tagger.known) == 0]] = (
+        TAGS.index("NN")
+    )
+    # "caused by 6-thioguanine."
+    is_alone = before(tagged(tags, "IN")) & after(tagged(tags, ". , IN VBD VBZ -LRB-"))
+    tags[is_alone & tagged(tags, "CD JJ") & tokens.matching(r"[0-9]-\p{L}{2}.*[^sd]$")] = TAGS.index("NN")
+    return tags

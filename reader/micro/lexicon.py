@@ -31,10 +31,9 @@ def phrase_counts(index: Notes) -> Table:
 
 
 def word_shares(text: Text) -> Table:
-    """How often each word is a noun, ends a noun phrase, comes before "of", and follows an article."""
+    """How often each word ends a noun phrase, comes before "of", and follows an article."""
     tokens, is_noun = text.tokens, text.classes.noun | text.classes.name
     traits = [
-        is_noun,
         is_noun & ~after(is_noun),
         after(tokens.among({"of"})),
         before(tokens.among(_ARTICLES)),

@@ -45,6 +45,7 @@ class MentionTerms:
 
     def _of_type(self, members: Members) -> Terms:
         types, size = self._types, len(self._spans)
+        known = members.log_odds.max(axis=1)[types.member]
         repeats, of_word = (
             np.log(np.bincount(types.name), dtype=np.float32)[types.name],
             self._alone(types.wording_odds),
@@ -56,7 +57,9 @@ class MentionTerms:
             "type of the next word": np.maximum(after(of_word * ~self._text.tokens.opens)[self._last], 0)
             * self._common,
             "clear category": np.log(np.maximum(types.clarity, settings.LEAST_SHARE)),
-            "known": members.log_odds.max(axis=1)[types.member],
+            "known": known,
+            "known adjective": known * self._candidates.adjective[self._last],
+            "stands for a full name": types.full != np.arange(size),
             "abbreviated": marked(size, types.longs),
             "noun phrase": marked(size + 1, self._candidates.of_constituent)[:-1],
             "repeated": repeats,
@@ -90,14 +93,18 @@ class MentionTerms:
             & (latest(preposition | the)[last] < conjunction),
             "comma": count(tokens.among({","}), spans),
             "opens with a number": number[first],
+            "opens with a title": tokens.among(HONORIFICS)[first],
             "common word with a capital": proper * as_common[first] / np.where(self._is_word, 1, 2),
         }
 
     def _of_common(self) -> Terms:
         common, candidates, last = self._common, self._candidates, self._last
+        letters = self._text.tokens.vocabulary.str.len_chars().to_numpy()[self._text.tokens.word[last]]
         return {
             "common": common,
             "after a noun": common & self._left(candidates.noun),
+            "before of": common & self._right(self._text.tokens.among({"of"})),
+            "letters": common * self._is_word * np.minimum(letters, settings.LONG_WORD),
             "ends in an adjective": common & candidates.adjective[last],
             "ends in a name": common & candidates.name[last],
             "holds a name": common & (count(candidates.name, self._spans) > 0),
@@ -107,17 +114,16 @@ class MentionTerms:
     def _of_corpus(self, model: Model) -> Terms:
         text, common, is_word = self._text, self._common, self._is_word
         documents, as_instance, as_kind = model.phrases.at(self._types.keys).T
-        noun, ending, before_of, after_article = model.words.at(text.fingerprints.words.view(np.int64)).T[
+        ending, before_of, after_article = model.words.at(text.fingerprints.words.view(np.int64)).T[
             :, text.tokens.word[self._last]
         ]
         word, phrase = common & is_word, common & ~is_word
         return {
             "attested phrase": (documents > 0) & ~is_word,
-            "frequent word": documents * word,
+            "frequent word": documents**2 * word,
             "rare against its last word": (self._alone(documents)[self._last] - documents) * phrase,
             "frequent phrase": documents * ~is_word,
             "kind, not instance": (as_kind - as_instance) / (documents + 1) * common,
-            "mostly a noun": noun * word,
             "often before of": before_of * word,
             "often after an article": after_article * word,
             "often ends a phrase": ending * phrase,

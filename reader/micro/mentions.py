@@ -42,8 +42,9 @@ class Mentions:
 
     def names(self, rows: np.ndarray) -> pl.DataFrame:
         """The `key` of those that the knowledge base holds, and every one's `name`."""
+        rows, each = np.unique(rows, return_inverse=True)
         spelled = spell(self._text.tokens, self._full.start[rows], self._full.end[rows])
         known = self._members.names[self._member[rows]]
         return known.select(
             "key", name=pl.col("spelling").fill_null(spelled.str.replace_all(r" (-\p{L})", "$1"))
-        )
+        )[each]

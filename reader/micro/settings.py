@@ -44,6 +44,9 @@ LABEL_LOG_ODDS, LISTED_LOG_ODDS = 3, 1.5
 HIGHEST_KNOWN = 0.99
 """The knowledge base's confidence counts up to this: even a seed's name may mean something else."""
 
+LONG_WORD = 14
+"""A longer word is likelier to be a term, up to so many letters."""
+
 LEAST_SHARE = 1e-3
 """A class is never taken to be less likely than this."""
 

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import macroreader
+from reader.kb.store import Store
 from tests.micro.helpers import entities, relations
 
 
@@ -159,3 +160,23 @@ def test_what_is_no_text_is_refused(kb):
     assert kb.annotate([]) == []
     with pytest.raises(macroreader.InputError, match="must be a string, not NoneType"):
         kb.annotate(["Paris", None])
+
+
+def test_a_run_that_was_cut_short_before_training_gets_the_same_reader(demo, finished, tmp_path):
+    def stop(done):
+        if done.number == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        demo.run(tmp_path, 2, progress=stop)
+    assert Store.open(tmp_path).micro_reader() is None
+    kb, text = demo.run(tmp_path, 2), "Quorrin is the capital of Portugal."
+    assert Store.open(tmp_path).micro_reader()
+    assert read(kb, text) == read(finished(2, "default"), text)
+
+
+def test_a_statement_does_not_give_a_name_the_category_that_was_rejected(own_run):
+    kb = own_run(3)
+    kb.reject("city", "Quorrin")
+    annotation = read(kb, "Quorrin is the capital of Portugal.")
+    assert not relations(annotation) and {own for _, own, _ in entities(annotation)}.isdisjoint({"", "city"})
