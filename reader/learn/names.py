@@ -53,6 +53,8 @@ def read_names(index: Notes, given: pl.Series) -> JudgedNames:
     is_name &= ~pl.col("key").str.contains(_NUMBERED) | (
         pl.col("proper") & (pl.col("defined") | (pl.col("titles") > 0))
     )
+    # Seen once, these are mostly a name and its owner: "France's Areva", "Chiefs of the NFL".
+    is_defined = pl.col("defined") & ~pl.col("key").str.contains(r"'s \p{Lu}| of the ")
     repeated = pl.col("proper") & (pl.col("mentions") > 1)
     attested = pl.col("documents") + pl.col("listed") + settings.TITLE_DOCUMENTS * pl.col("titles")
     table = names.select(
@@ -61,8 +63,7 @@ def read_names(index: Notes, given: pl.Series) -> JudgedNames:
         "mentions",
         descriptive=is_phrase & ~is_vouched & (pl.col("spelling") == pl.col("spelling").str.to_lowercase()),
         attested=attested.cast(pl.Float32),
-        usable=(is_name & ((attested > 1) | repeated | pl.col("defined")))
-        | pl.col("key").is_in(given.implode()),
+        usable=(is_name & ((attested > 1) | repeated | is_defined)) | pl.col("key").is_in(given.implode()),
     ).collect()
     columns = ("proper", "usable", "attested", "descriptive", "mentions")
     return JudgedNames(table["key"].rechunk(), *(table[name].to_numpy() for name in columns))

@@ -93,6 +93,14 @@ class PathPrecision:
         """The precision of a link between the relation's types, whatever its path."""
         return float((self.of_path * self._typed).sum() / (self._typed.sum() + 1))
 
+    def familiarity(self) -> Floats:
+        """How often each row's core gives a known pair, against those of the references."""
+        hits = self._weight * self.is_known
+        due = self._weight * _rate(hits, self._weight, self._is_reference)
+        return _smoothed(
+            self._core, hits, due, 1.0 * (self._anchors | self._from_seeds), settings.CORE_SMOOTHING
+        )[self._core]
+
     def unknown_subjects(self) -> Floats:
         """For a subject not believed to be of its type, the share of its core's such subjects that are.
 

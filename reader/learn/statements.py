@@ -51,6 +51,7 @@ PATHS = pl.Schema(
         "is_turned": pl.Boolean(),  # whether a link's second argument is the subject
         "probability": pl.Float64(),
         "is_anchor": pl.Boolean(),
+        "familiarity": pl.Float64(),  # how often its core gives a known pair, against the labelled ones
         "usual": pl.Float64(),  # the probability that any link between the relation's types states it
     }
 )
@@ -147,6 +148,7 @@ class Statements:
                 "is_turned": path % 2 == 1,
                 "probability": self._unclaimed(relation, own),
                 "is_anchor": precision.is_anchor[own],
+                "familiarity": precision.familiarity()[own],
                 "usual": np.full(len(own), precision.usual),
             }
             table = (
@@ -159,7 +161,7 @@ class Statements:
         core, probability = ("predicate", "core", "is_turned"), pl.col("probability")
         paths = paths.filter(probability.max().over(core) >= least)
         cores = paths.group_by(core).agg(
-            probability.median(), pl.col("is_anchor").all(), pl.col("usual").first()
+            probability.median(), pl.col("is_anchor").all(), pl.col("familiarity", "usual").max()
         )
         return pl.concat([paths, cores], how="diagonal").select(*PATHS).cast(PATHS).sort(pl.all())
 

@@ -37,13 +37,13 @@ def arguments_of(
         _best_within(mentions, Spans(np.maximum(spans.start, spans.end - 2), spans.end - 1)),
         np.where(has_complement, _best_within(mentions, Spans(beyond.end - 1, beyond.end)), -1),
     ]
-    is_term = np.append(mentions.is_term & (mentions.confidence >= settings.LEAST_MENTION), False)
+    is_term = np.append(mentions.is_term & (mentions.presence >= settings.LEAST_MENTION), False)
     other = np.where(is_term[others[0]], *others)
     is_indirect = (
         is_common
         & ~is_inner
         & is_term[other]
-        & (np.append(mentions.confidence, 0)[mention] < settings.LEAST_ARGUMENT)
+        & (np.append(mentions.presence, 0)[mention] < settings.LEAST_MENTION)
     )
     columns = {"start": spans.start, "end": spans.end, "mention": np.where(is_indirect, other, mention)}
     return pl.DataFrame({name: np.where(is_named, own, -1) for name, own in columns.items()})

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Floats, Ints
+from ontology.arrays import Flags, Floats, Ints
 from ontology.model import Ontology
 from reader.micro.text import fingerprints_of
 from reader.text.labels import label_keys
@@ -31,6 +31,11 @@ class Classes:
         """For each class, 1 for itself and for its descendants."""
         rows = (self.ontology.below([name]) if name else {name} for name in self.names)
         return np.array([self.names.is_in(list(row)).to_numpy() for row in rows], np.float32)
+
+    @cached_property
+    def are_proper(self) -> Flags:
+        """Those that no common noun is in."""
+        return np.array([False, *(not own.admits(proper=False) for own in self.ontology.categories.values())])
 
     def most_specific(self, weights: Floats) -> Floats:
         """Each row without the classes that it has a descendant of."""

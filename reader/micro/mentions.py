@@ -16,6 +16,8 @@ from reader.micro.types import Types
 from reader.micro.weights import Weights
 from reader.text.analysis import spell
 
+_DECIMALS = 6  # past these, a running sum depends on the texts before
+
 
 class Mentions:
     """`spans` do not overlap, and are in order. Some are reported only if a relation needs them."""
@@ -32,6 +34,14 @@ class Mentions:
         rows = np.flatnonzero(((confidence >= settings.LEAST_ARGUMENT) | is_phrase) & types.is_possible)
         rows = rows[best_apart(candidates.spans[rows], confidence[rows])]
         self.spans, self.confidence = candidates.spans[rows], confidence[rows]
+        edges = (
+            np.bincount(edge, confidence, len(text.tags) + 1)
+            for edge in (candidates.spans.start, candidates.spans.end)
+        )
+        self.presence = np.maximum(
+            np.cumsum(np.subtract(*edges))[self.spans.end - 1].round(_DECIMALS), self.confidence
+        )
+        """The probability that its last word is in some mention, whatever the edges of that."""
         self.category, self.shares = types.category[rows], types.shares(rows)
         self.is_term = text.fingerprints.are_common(candidates.spans[types.full[rows]])
         """Whether it is a common name, or stands for one."""

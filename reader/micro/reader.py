@@ -74,12 +74,15 @@ def _with_arguments(entities: pl.DataFrame, relations: pl.DataFrame) -> tuple[pl
             *(pl.col(f"{side}_{name}").alias(name) for name in columns),
             "confidence",
             own=f"{side}_confidence",
+            presence=f"{side}_presence",
         )
         for side in SIDES
     ).sort("confidence", descending=True, maintain_order=True)
-    is_value = pl.col("thing") < 0
+    is_value, own = pl.col("thing") < 0, pl.col("own")
     arguments = arguments.with_columns(
-        confidence=pl.when(is_value).then("confidence").otherwise(pl.max_horizontal("confidence", "own"))
+        confidence=pl.when(is_value)
+        .then("confidence")
+        .otherwise(own * pl.max_horizontal(pl.col("confidence") / pl.col("presence"), 1))
     )
     every = pl.concat([arguments, entities], how="diagonal_relaxed")
     every = every.with_columns(

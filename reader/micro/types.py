@@ -62,12 +62,20 @@ class Types:
         scores += settings.LISTED_LOG_ODDS * (
             averages(one, np.arange(len(one)), (len(first), len(one))) @ softmax(scores[other])
         )
-        scores[members.is_denied[self.member[first]]] = -np.inf
+        is_common = (
+            text.fingerprints.are_common(spans[first])
+            & (self.member[first] < 0)
+            & ~text.headline[spans.start[first]]
+        )
+        is_ruled_out = members.is_denied[self.member[first]] | np.outer(is_common, classes.are_proper)
+        scores[is_ruled_out] = -np.inf
         self._shares, self._thing = softmax(scores), thing
         self.odds = member_odds(self._shares)[thing]
         """The log-odds that it has some category."""
         self.category = 1 + self._shares[:, 1:].argmax(axis=1)[thing]
-        self.is_possible = ~members.is_denied[self.member, self.category]
+        self.is_possible = (
+            ~is_ruled_out[thing, self.category] & ~members.is_denied[self.member, self.category]
+        )
         self.clarity = self._shares[thing, self.category] / (self._shares[:, 1:].sum(axis=1) + TINY)[thing]
         """The share of its likeliest category among all the categories."""
 

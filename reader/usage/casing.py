@@ -46,7 +46,9 @@ class Casing:
         """Words that open a sentence or stand in a headline, as they are most often written elsewhere."""
         capital = tokens.matching(r"^\p{Lu}")
         opens = tokens.opens | before(tokens.among({":", '"', "“"}))
-        doubtful = capital & (headline | (opens & ~after(capital & ~tokens.opens) & also_openers))
+        goes_on = capital & ~tokens.opens
+        may_be_name = after(goes_on | (tokens.among({"of"}) & after(goes_on)))
+        doubtful = capital & (headline | (opens & ~may_be_name & also_openers))
         rows = np.flatnonzero(marked(len(tokens.vocabulary), tokens.word[doubtful]))
         own = tokens.vocabulary.gather(rows)
         spellings = pl.concat([own, own.str.to_lowercase(), own.str.to_titlecase()])
