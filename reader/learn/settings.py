@@ -6,7 +6,7 @@ CATEGORY_BAR, RELATION_BAR = 0.8, 0.85
 """The confidence that promotion takes. Both keep about 19 facts in 20 true. The weights are fitted to gold
 lists that lack many rare names, so a name's confidence is the lower for the same truth."""
 
-STATED_CATEGORY_BAR, STATED_RELATION_BAR = 0.55, 0.65
+STATED_CATEGORY_BAR, STATED_RELATION_BAR = 0.6, 0.65
 """The confidence that it takes to keep a fact that one passage states. It teaches little, so less will do."""
 
 MOST_LAPSES = 2

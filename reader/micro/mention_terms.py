@@ -37,6 +37,11 @@ class MentionTerms:
     def _right(self, flags: Flags) -> Flags:
         return after(flags & ~self._text.tokens.opens)[self._last]
 
+    def _in_document(self, flags: Flags) -> Floats:
+        """The share of the same name's mentions in the document that are flagged."""
+        name = self._types.name
+        return (np.bincount(name, flags) / np.bincount(name))[name]
+
     def _alone(self, values: Floats) -> Floats:
         """For each token, the value of the span that it makes by itself, or 0."""
         own = np.zeros(len(self._text.tags), np.float32)
@@ -45,6 +50,7 @@ class MentionTerms:
 
     def _of_type(self, members: Members) -> Terms:
         types, size = self._types, len(self._spans)
+        is_phrase = marked(size + 1, self._candidates.of_constituent)[:-1]
         known = members.log_odds.max(axis=1)[types.member]
         repeats, of_word = (
             np.log(np.bincount(types.name), dtype=np.float32)[types.name],
@@ -60,8 +66,9 @@ class MentionTerms:
             "known": known,
             "known adjective": known * self._candidates.adjective[self._last],
             "stands for a full name": types.full != np.arange(size),
-            "abbreviated": marked(size, types.longs),
-            "noun phrase": marked(size + 1, self._candidates.of_constituent)[:-1],
+            "abbreviated": marked(size, types.name[types.longs])[types.name],
+            "noun phrase": is_phrase,
+            "common noun phrase in its document": self._in_document(is_phrase) * self._common,
             "repeated": repeats,
             "repeated phrase": repeats * ~self._is_word,
         }
@@ -103,7 +110,7 @@ class MentionTerms:
         return {
             "common": common,
             "after a noun": common & self._left(candidates.noun),
-            "before of": common & self._right(self._text.tokens.among({"of"})),
+            "before of": common * self._in_document(self._right(self._text.tokens.among({"of"}))),
             "letters": common * self._is_word * np.minimum(letters, settings.LONG_WORD),
             "ends in an adjective": common & candidates.adjective[last],
             "ends in a name": common & candidates.name[last],

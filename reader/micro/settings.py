@@ -51,8 +51,8 @@ LEAST_SHARE = 1e-3
 """A class is never taken to be less likely than this."""
 
 LEAST_ARGUMENT, LEAST_MENTION, LEAST_RELATION = 0.05, 0.35, 0.35
-"""The confidence that it takes to be tried as an argument, and to be reported. A reader that is right some
-two times in three does best to report what is right one time in three."""
+"""The confidence that it takes to be tried as an argument, and to be reported. F1 is highest where the bar
+is half of it."""
 
 LEAST_PATH = 0.02
 """A path that is less precise than this is not kept."""
