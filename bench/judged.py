@@ -1,6 +1,6 @@
 """The share of a run's beliefs that are true by the model-labelled judgements in bench/judged/.
 
-The gold lists miss true things, so a model also judged 30 beliefs of each predicate, from general knowledge
+The gold lists miss true things, so a model also judged 30 facts of each predicate, from general knowledge
 and, where in doubt, their evidence. The sample is fixed by a hash, so most of it survives a change to the
 learning. Sampled beliefs with no label yet are printed for judging.
 """

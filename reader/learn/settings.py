@@ -151,6 +151,9 @@ counts as the category's own if the seeds get it this often, against the categor
 SENSE_SHARPNESS = 6
 """The power of the likenesses by which two senses share a document. They seldom differ by more than half."""
 
+CLEAR_SENSE = 0.85
+"""A document that gives neither sense this share states nothing of the name. It is about other things."""
+
 # The types of arguments
 
 MOST_USES = 16

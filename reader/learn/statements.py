@@ -194,7 +194,7 @@ class Statements:
         ends, share = self._reader.meant(name)
         for side, own in enumerate(typing.of_ends):
             is_own = ends // len(own) == side
-            own[ends[is_own] % len(own)] *= share[is_own] > 1 / 2
+            own[ends[is_own] % len(own)] *= share[is_own] >= settings.CLEAR_SENSE
         return typing
 
     def _candidates(self, relation: Relation) -> Candidates:

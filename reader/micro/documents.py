@@ -37,11 +37,11 @@ class Documents:
         cased = vectors.casing.restored(tokens, headline, also_openers=False)
         tokens = replace(tokens, vocabulary=cased.vocabulary, word=cased.word)
         tags = _tags(tokens, vectors.casing)
-        words, tags, source = split_hyphens(tokens, tags)
         subjects = split_titles(
             pl.concat([titles, pl.Series([""])]).replace("", None).fill_null(headings).fill_null("")
         )
-        self.parse = Parse(words, tags, document, forms_of(subjects["subject"]))
+        self.parse = Parse(tokens, tags, document, forms_of(subjects["subject"]))
+        words, tags, source = split_hyphens(tokens, tags)  # as the parse does
         self.text = text = Text(words, tags, document, headline[source], vectors)
 
         source = source[text.source]

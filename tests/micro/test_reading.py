@@ -90,6 +90,7 @@ PIECES = [
     "3 May 1851",
     "1813-1901",
     "Rome-based",
+    "Rome-born-based",
     "the",
     "He",
 ]
@@ -180,3 +181,8 @@ def test_a_statement_does_not_give_a_name_the_category_that_was_rejected(own_run
     kb.reject("city", "Quorrin")
     annotation = read(kb, "Quorrin is the capital of Portugal.")
     assert not relations(annotation) and {own for _, own, _ in entities(annotation)}.isdisjoint({"", "city"})
+
+
+def test_a_word_with_two_participles_does_not_shift_what_follows(kb):
+    text = "Lisbon is the capital of Portugal."
+    assert kb.annotate(["A Rome-born-based and 1813-1901-dated man left.", text])[1] == read(kb, text)
