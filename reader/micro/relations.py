@@ -7,6 +7,7 @@ import polars as pl
 from scipy.special import expit
 
 from ontology.agreement import BELIEF
+from ontology.arrays import Flags
 from ontology.facts import FACT
 from ontology.identity import FORM, turned
 from ontology.links import Attachment, Reference
@@ -22,6 +23,14 @@ from reader.micro.weights import Weights
 
 SIDES = ("subject", "object")
 _CORE = ("core", "is_turned")
+_RELATIONS = pl.Schema(
+    {
+        "predicate": pl.String(),
+        **dict.fromkeys(("subject_class", "object_class"), pl.Int64()),  # 0 for a value
+        "value_type": pl.String(),
+        **dict.fromkeys(("functional", "symmetric"), pl.Boolean()),
+    }
+)
 
 
 class RelationReader:
@@ -33,14 +42,20 @@ class RelationReader:
         self._paths = judged.select("predicate", "feature", *_CORE, own=probability)
         self._facts = known.facts.filter(pl.col("object") != "").unique(FACT, keep="last")
         relations = classes.ontology.relations.values()
-        rows = [
-            (own.name, own.domain, own.range, own.value_type, own.functional, own.symmetric)
-            for own in relations
-        ]
+        number = {name: number for number, name in enumerate(classes.names)}
         self._relations = pl.DataFrame(
-            rows,
-            dict.fromkeys(("predicate", "subject_type", "object_type", "value_type"), pl.String)
-            | dict.fromkeys(("functional", "symmetric"), pl.Boolean),
+            [
+                (
+                    own.name,
+                    number[own.domain],
+                    number.get(own.range, 0),
+                    own.value_type,
+                    own.functional,
+                    own.symmetric,
+                )
+                for own in relations
+            ],
+            _RELATIONS,
             orient="row",
         )
 
@@ -60,7 +75,7 @@ class RelationReader:
         return _consistent(readings.filter(pl.col("confidence") >= settings.LEAST_RELATION))
 
     def _links(self, documents: Documents, mentions: Mentions) -> pl.DataFrame:
-        """Those with a known path, once for each relation that it may state."""
+        """Those with a known path, once for each relation that it may state and whose types may fit."""
         parse = documents.parse
         arcs, *forms = parse.arcs()
         path, paths = parse.paths(arcs)
@@ -83,24 +98,43 @@ class RelationReader:
                 "reference": parse.reference(arcs),
             }
         ).with_row_index("arc")
-        links = links.join(paths, on="path", maintain_order="left_right").join(
-            self._relations, on="predicate", maintain_order="left"
+        ends = (
+            arguments_of(documents, mentions, constituents, is_inner).hstack(
+                parse.references.forms[form].select("is_value", value="key")
+            )
+            for constituents, is_inner, form in zip(
+                (arcs.first, arcs.second), (np.zeros(len(path), bool), arcs.inner >= 0), forms, strict=True
+            )
         )
+        arguments = pl.concat(ends)
+        links = links.join(paths, on="path", maintain_order="left_right")
+        links = links.join(self._relations, on="predicate", maintain_order="left")
         arc, is_turned = links["arc"].to_numpy(), links["is_turned"].to_numpy()
-        for side, is_second in zip(SIDES, (is_turned, ~is_turned), strict=True):
-            constituent, form = (
-                np.where(is_second, second[arc], first[arc])
-                for first, second in ((arcs.first, arcs.second), forms)
-            )
-            argument = arguments_of(documents, mentions, constituent, is_second & (arcs.inner[arc] >= 0))
-            argument = argument.with_columns(
-                parse.references.forms[form].select(value="key", is_value="is_value")
-            )
-            links = links.hstack(argument.select(pl.all().name.prefix(f"{side}_")))
+        rows = [arc + len(path) * is_second for is_second in (is_turned, ~is_turned)]
+        may_fit, mention = self._may_fit(mentions), arguments["mention"].to_numpy()
+        is_anchor, fits = links["is_anchor"].to_numpy().astype(np.intp), np.ones(links.height, bool)
+        for side, row in zip(SIDES, rows, strict=True):
+            wanted = links[f"{side}_class"].to_numpy()
+            fits &= (wanted == 0) | may_fit[is_anchor, mention[row], wanted]
+        sides = (
+            arguments[row[fits]].select(pl.all().name.prefix(f"{side}_"))
+            for side, row in zip(SIDES, rows, strict=True)
+        )
+        links = pl.concat([links.filter(fits), *sides], how="horizontal")
         return links.with_columns(document=documents.text.document[links["object_start"].to_numpy()])
 
+    def _may_fit(self, mentions: Mentions) -> Flags:
+        """Whether each mention, and then none, may be in each class: without a label, and beside one.
+
+        A label speaks for its arguments, if they are not clearly of other categories.
+        """
+        shares = np.vstack([mentions.shares, np.zeros(len(self._classes), np.float32)])
+        own = shares @ self._classes.below.T
+        rivals, is_likely = shares[:, 1:].sum(axis=1, keepdims=True) - own, own >= settings.LEAST_ARGUMENT
+        return np.stack([is_likely, is_likely | ((own > 0) & (rivals < 1 - settings.LEAST_ARGUMENT))])
+
     def _typed(self, links: pl.DataFrame, mentions: Mentions) -> pl.DataFrame:
-        """With the `share` of each side that is of its type, and the likeliest `category` of that type."""
+        """With the likeliest `category` of each side's type, and the share of its `rivals`."""
         kind, value = pl.col("value_type"), pl.col("object_value")
         fits = pl.any_horizontal(
             kind == TEXT,
@@ -119,12 +153,9 @@ class RelationReader:
             is_value = links["value_type"].is_not_null() & (side == "object")
             row = np.where(is_value, 0, links[f"{side}_mention"].to_numpy())
             shares = mentions.shares[row]
-            wanted = (
-                shares * self._classes.below[self._classes.numbers(links[f"{side}_type"].set(is_value, ""))]
-            )
+            wanted = shares * self._classes.below[links[f"{side}_class"].to_numpy()]
             own = mentions.names(row).with_columns(
                 category=self._classes.names.gather(wanted.argmax(axis=1)),
-                share=wanted.sum(axis=1),
                 rivals=shares[:, 1:].sum(axis=1) - wanted.sum(axis=1),
                 confidence=mentions.confidence[row],
                 presence=mentions.presence[row],
@@ -136,7 +167,6 @@ class RelationReader:
                 "key": value,
                 "name": value,
                 "category": kind,
-                "share": 1,
                 "rivals": 0,
                 "confidence": 1,
                 "presence": 1,
@@ -148,14 +178,7 @@ class RelationReader:
                 pl.when(is_value).then(as_value[column.name]).otherwise(column).alias(f"{side}_{column.name}")
                 for column in own
             )
-        # A label speaks for its arguments, if they are not clearly of other categories.
-        typed = [(pl.col(f"{side}_share"), pl.col(f"{side}_rivals")) for side in SIDES]
-        may_fit = (
-            (own >= settings.LEAST_ARGUMENT)
-            | (pl.col("is_anchor") & (own > 0) & (rivals < 1 - settings.LEAST_ARGUMENT))
-            for own, rivals in typed
-        )
-        return links.filter(pl.col("subject_thing") != pl.col("object_thing"), *may_fit)
+        return links.filter(pl.col("subject_thing") != pl.col("object_thing"))
 
 
 def _log(column: pl.Expr) -> pl.Expr:
