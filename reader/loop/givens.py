@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import chain
 
+import polars as pl
+
 from ontology.fact import Fact
 from ontology.model import Category, Ontology
 from ontology.values import value_key
@@ -34,6 +36,10 @@ class Givens:
         true, false = ([*map(keyed, facts)] for facts in (seeds, negatives))
         typed = {key: spelling for spelling, key in keys.items()}
         return cls(dict.fromkeys(_with_arguments(ontology, true), "seed"), set(false), typed)
+
+    @property
+    def keys(self) -> pl.Series:
+        return pl.Series([key for fact in (*self.true, *self.false) for key in fact[1:]])
 
     def amended(self, ontology: Ontology, verdicts: dict[Fact, bool]) -> "Givens":
         """With the user's verdicts, which overrule the ontology's lists."""

@@ -38,7 +38,8 @@ def _trained(
     with store.transaction(write=False):
         iteration, known = store.last_iteration, _known(ontology, store)
         knowledge = Loop(ontology, index, store, seeds).knowledge()
-    learner = learner or learner_for_reading(ontology, index, knowledge.beliefs["subject"])
+    given, chosen = seeds.amended(ontology, store.fact_verdicts()), store.get_meta("settings")["sources"]
+    learner = learner or learner_for_reading(ontology, index, given.keys, chosen)
     return train(index, learner, knowledge, known).to_bytes(), iteration
 
 

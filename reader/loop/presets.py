@@ -87,8 +87,13 @@ def set_up(
     return DefaultPolicy(ontology, index, Integrator(learner, sources, model or Model.fitted()))
 
 
-def learner_for_reading(ontology: Ontology, index: Index, given: pl.Series) -> Learner:
-    return _learner(ontology, index, given, SENTENCE_SOURCES)
+def learner_for_reading(
+    ontology: Ontology, index: Index, given: pl.Series, chosen: Sequence[str] = ()
+) -> Learner:
+    """The same as the run's own, if its `chosen` sources have those that read sentences."""
+    return _learner(
+        ontology, index, given, chosen if set(SENTENCE_SOURCES) <= set(chosen) else SENTENCE_SOURCES
+    )
 
 
 def _learner(ontology: Ontology, index: Index, given: pl.Series, chosen: Sequence[str]) -> Learner:

@@ -87,8 +87,7 @@ def run_loop(
                 train_micro_reader(ontology, index, store)
             return
         given = seeds.amended(ontology, store.fact_verdicts())
-        keys = pl.Series([key for fact in (*given.true, *given.false) for key in fact[1:]])
-        policy = set_up(preset, chosen, extra_sources, ontology, index, keys, model)
+        policy = set_up(preset, chosen, extra_sources, ontology, index, given.keys, model)
         meta["agreement"] = policy.agreement._asdict()
         meta["rejected patterns"] = _rejected_patterns(store)
         if store.last_iteration and store.get_meta("ontology") != meta["ontology"]:
