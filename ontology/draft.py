@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ontology.defaults import complete
@@ -25,6 +26,7 @@ class Draft:
     categories: dict[str, dict[str, Any]] = field(default_factory=dict)
     relations: dict[str, dict[str, Any]] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
+    other_files: list[Path] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     positions: dict[tuple[str, str, Any], Position] = field(default_factory=dict)
     mistakes: list[tuple[Position, str]] = field(default_factory=list)

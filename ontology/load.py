@@ -1,5 +1,7 @@
 """Loading an ontology from any of the formats."""
 
+import os
+from dataclasses import replace
 from pathlib import Path
 
 from ontology.draft import Draft
@@ -26,7 +28,9 @@ def load_ontology(
         draft.settings["exclusive"] = True
     if seeds is not None:
         (add_yaml_seeds if suffix_of(Path(seeds)) in _YAML_SUFFIXES else add_seed_table)(draft, Path(seeds))
-    return draft.finish(root)
+    files = tuple(os.path.abspath(file) for file in (path, seeds, *draft.other_files) if file)
+    options = {"root": root, "seeds": seeds and os.path.abspath(seeds), "exclusive": exclusive}
+    return replace(draft.finish(root), files=files, options=options)
 
 
 def _read(path: Path) -> Draft:

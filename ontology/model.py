@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import networkx as nx
 
@@ -59,6 +59,12 @@ class Ontology:
     categories: dict[str, Category]
     relations: dict[str, Relation] = field(default_factory=dict)
     warnings: tuple[str, ...] = field(default=(), compare=False)
+
+    files: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
+    """All that it was read from, its own file first."""
+
+    options: dict[str, Any] = field(default_factory=dict, compare=False, kw_only=True)
+    """The keywords that `load_ontology` was given."""
 
     exclusive: bool = True
     """Whether categories exclude each other unless told otherwise. If not, only `excludes` counts."""

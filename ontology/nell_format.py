@@ -24,6 +24,7 @@ def read_nell(path: Path) -> Draft:
     draft = Draft(str(path))
     if partner != path and partner.exists():
         sheets |= [_read_sheet(partner)]
+        draft.other_files.append(partner)
     if len(sheets) == 1:
         message = (
             f"NELL's {other} are not beside {path}. Name the two files like categories.xls and relations.xls."

@@ -18,6 +18,7 @@ def add_own_seeds(draft: Draft, predicate: str, path: Path) -> None:
     else:
         domain, range = (draft.relations[predicate][key] for key in ("domain", "range"))
         columns = [f"{SUBJECT}|{domain}", f"{OBJECT}|{range}|{predicate}"]
+    draft.other_files.append(path)
     rows = read_table(path, columns).rows()
     draft.add(
         predicate,

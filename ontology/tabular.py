@@ -18,13 +18,30 @@ PREDICATE = "predicate|category|relation|class"
 SUBJECT = "subject|instance|name|entity|seed"
 OBJECT = "object|value"
 
+ANSWERS = {
+    **dict.fromkeys(("accept", "accepted", "yes", "y", "true", "right", "correct", "1"), True),
+    **dict.fromkeys(("reject", "rejected", "no", "n", "false", "wrong", "incorrect", "0", "-1"), False),
+}
+
+# As `_header_key` gives them: remarks, and what else macroreader's own tables hold.
+_REMARKS = re.compile(
+    r"(?:note|comment|remark).*|id|date|time|timestamp|source|url|title|quotation|pattern|reason|detail|bar"
+    r"|confidence|score|iteration|standing|hit|rule|support|bodysize|headcoverage|dependant|patternstaught"
+    r"|change|kind|afteriteration"
+)
+_PROBABILITY = re.compile(r"0?[.,]\d+|[01](?:[.,]0*)?")
 _SAMPLE_LINES = 50  # the header, if any, is among these
 
 _Rows = list[tuple[int, tuple[str, ...]]]
 
 
 def read_table(
-    path: str | Path, required: Sequence[str], optional: Sequence[str] = (), absent: str | None = ""
+    path: str | Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    absent: str | None = "",
+    *,
+    decisive: Sequence[str] = (),
 ) -> pl.DataFrame:
     """The named columns as strings, and `line`, the row's line in the file.
 
@@ -32,6 +49,9 @@ def read_table(
     columns in any order and case, among others, below a title. Without one, the columns stand in the
     order given. Required cells are never empty; an empty optional cell is "", and an optional column that
     the file lacks altogether holds `absent`.
+
+    Another column is passed over unless it could change what the rows mean: by saying yes and no, or by
+    being one of the `decisive` columns under another name.
     """
     path = Path(path)
     text = read_text(path)
@@ -55,6 +75,12 @@ def read_table(
         for line, cells in rows
         if line > header_line and (cells != header_cells or len(cells) == 1)
     ]
+
+    missing = [name for name in decisive if name not in header]
+    for place, title in enumerate(header_cells or ()):
+        if not header[place]:
+            filled = {cells[place].casefold() for _, cells in rows if place < len(cells)} - {""}
+            _check_unknown(f"{path}, line {header_line}", place, title, filled, missing)
 
     hint = "" if header else f" With no header, the columns are: {', '.join(names)}."
     width = len(layout)
@@ -84,6 +110,23 @@ def read_table(
     }
     raise_together(str(path), [f"line {line}: {mistakes[line]}{hint}" for line in sorted(mistakes)])
     return table
+
+
+def _check_unknown(where: str, place: int, title: str, cells: set[str], missing: list[str]) -> None:
+    is_row_number = not (place or title) and all(map(str.isdigit, cells))
+    if not cells or is_row_number or _REMARKS.fullmatch(_header_key(title)):
+        return
+    if not all(map(_PROBABILITY.fullmatch, cells)):
+        missing = [name for name in missing if name != "confidence"]
+    answers = {ANSWERS.get(cell) for cell in cells}
+    if missing:
+        doubt = f"it may be the {missing[0]}. If so, call it '{missing[0]}'"
+    elif False in answers and None not in answers:
+        doubt = "its yes and no may say which rows count. If so, remove the column and the other rows"
+    else:
+        return
+    column = f"the column '{title}'" if title else f"column {place + 1}"
+    raise InputError(f"{where}: {column} is not known, and {doubt}. To have it ignored, call it 'note'.")
 
 
 def _tidied(cells: pl.Expr) -> pl.Expr:

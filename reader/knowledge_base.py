@@ -12,7 +12,7 @@ from reader.kb import browse, feedback
 from reader.kb.browse import standings_for
 from reader.kb.cards import entity_card
 from reader.kb.database import Row
-from reader.kb.export import DEFAULT_BASE, belief_frame, export
+from reader.kb.export import DEFAULT_BASE, QUERY_SECONDS, belief_frame, export
 from reader.kb.review import review_queue
 from reader.kb.view import View
 from reader.kb.why import explain
@@ -190,12 +190,12 @@ class KnowledgeBase:
         include: str | None = None,
     ) -> "Graph":
         """The triples of the RDF exports."""
-        from reader.kb.rdf import build_graph
+        from reader.kb.rdf import graph_of, triples_of
 
         chosen = browse.Beliefs(
             self._current, iteration, min_confidence=min_confidence, standings=standings_for(include)
         )
-        return build_graph(chosen, confidence=confidence, provenance=provenance, base=base)
+        return graph_of(triples_of(chosen, confidence=confidence, provenance=provenance, base=base), base)
 
     def query(
         self,
@@ -204,6 +204,7 @@ class KnowledgeBase:
         iteration: int | None = None,
         min_confidence: float = 0,
         include: str | None = None,
+        time_limit: float = QUERY_SECONDS,
     ) -> "pl.DataFrame | bool | Graph":
         """A data frame for SELECT, a truth value for ASK, a graph for CONSTRUCT and DESCRIBE."""
         from reader.kb.sparql import answer
@@ -213,6 +214,7 @@ class KnowledgeBase:
                 self._current, iteration, min_confidence=min_confidence, standings=standings_for(include)
             ),
             sparql,
+            seconds=time_limit,
         )
         return pl.DataFrame(found, strict=False) if isinstance(found, dict) else found
 

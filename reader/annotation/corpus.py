@@ -46,7 +46,7 @@ def annotate_corpus(
     corpora = [corpora] if isinstance(corpora, str | Path) else corpora
     files, summary, skips = corpus_files(corpora, in_given_order=True), Summary(), list[Skip]()
     processes = processes_for(files, workers)
-    check_out(out := Path(out), [*(file.location for file in files), Path(run) / "index", *map(str, corpora)])
+    check_out(out := Path(out), [*(file.location for file in files), run, *map(str, corpora)])
     reader = current_reader(run)
 
     def documents() -> Iterator[Document]:

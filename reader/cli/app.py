@@ -1,6 +1,7 @@
 """The `macroreader` command."""
 
 import io
+import os
 import sys
 
 import typer
@@ -35,9 +36,24 @@ for module in (demo, index, check, run, inspect, correct, serve, export, annotat
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
+        if isinstance(sys.stdout.buffer, io.RawIOBase):  # unbuffered, it would let a short write pass
+            sys.stdout = open(sys.stdout.fileno(), "w", 1, sys.stdout.encoding, closefd=False)  # noqa: SIM115
         sys.stdout.reconfigure(errors="backslashreplace")  # names are not always in the terminal's alphabet
     try:
-        app()
+        try:
+            app()
+        finally:
+            _flush()
+    except BrokenPipeError:
+        sys.exit(1)
     except (InputError, OSError) as error:
         tell(f"Error: {error}")
         sys.exit(2)
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        raise

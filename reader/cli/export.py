@@ -79,12 +79,15 @@ def query(
     min_confidence: MinConfidence = 0,
     base: Base = None,
     include: Include = None,
+    time_limit: Annotated[
+        float | None, typer.Option(help="Seconds for the query itself. Default: 30.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Answer a SPARQL query, such as: SELECT ?name WHERE { ?x a :city ; rdfs:label ?name }"""
     from ontology.files import read_text
     from reader.kb.browse import Beliefs, standings_for
-    from reader.kb.export import DEFAULT_BASE
+    from reader.kb.export import DEFAULT_BASE, QUERY_SECONDS
     from reader.kb.sparql import answer
     from reader.kb.view import View
     from reader.output.rdf import serialise
@@ -94,7 +97,7 @@ def query(
     beliefs = Beliefs(
         View.open(run), iteration, min_confidence=min_confidence, standings=standings_for(include)
     )
-    found = answer(beliefs, sparql, base or DEFAULT_BASE)
+    found = answer(beliefs, sparql, base or DEFAULT_BASE, QUERY_SECONDS if time_limit is None else time_limit)
     if isinstance(found, bool):
         print_json(found)
     elif isinstance(found, dict):

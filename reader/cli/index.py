@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ontology.mistakes import some
 from reader.cli.output import AsJson, print_json, say, tell
 
 if TYPE_CHECKING:
@@ -27,9 +28,14 @@ def index(
         str, typer.Option(help="The index's folder: new, empty, or an index to bring up to date.")
     ],
     workers: Workers = None,
-    tagger: Annotated[str, typer.Option(help="builtin, or spacy:MODEL.")] = "builtin",
+    tagger: Annotated[
+        str | None, typer.Option(help="builtin, or spacy:MODEL.", show_default="as before, or builtin")
+    ] = None,
     scheduler: Scheduler = None,
     text_field: TextField = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Go on though much would be dropped, and drop unreadable files.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Read a corpus into an index. Run it again to carry on, or to take in new, changed and removed files."""
@@ -43,6 +49,7 @@ def index(
             tagger=tagger,
             scheduler=scheduler,
             text_field=text_field,
+            force=force,
             progress=progress,
         )
     if as_json:
@@ -61,6 +68,13 @@ def report(built: "Index") -> str:
     ]
     if dropped := summary["files_dropped"]:
         lines.append(f"Dropped {dropped:,} files that were indexed before and are not in this corpus.")
+    if unreadable := summary["files_unreadable"]:
+        lines.append(
+            f"Could not read {some(unreadable, 3)}, so what was read earlier stays. "
+            "If that is gone for good, add --force."
+        )
+    if summary["repaired"]:
+        lines.append("Some of the index's files were damaged, and have been made again.")
     if summary["skipped"]:
         lines.append(f"Skipped, and listed in {built.path}/{SKIPPED}:")
         lines += [f"{count:>10,}  {reason}" for reason, count in summary["skipped"].items()]

@@ -60,10 +60,11 @@ def syphon(
         sub_labels=sub_labels,
         narrow=narrow,
     )
+    loaded = load_ontology(ontology, root=root)
     if out:
-        check_out(out, [ontology, index, verify_index])
+        check_out(out, [*loaded.files, index, verify_index])
     population = populate(
-        load_ontology(ontology, root=root),
+        loaded,
         Index.open(index),
         method,
         verify_index=Index.open(verify_index) if verify_index else None,
@@ -114,7 +115,7 @@ def evaluate(
     if not ontology and not result.is_dir():
         tell("Warning: without --ontology no class lies under another, so a broader class counts as wrong.")
     if plot:
-        write_out(plot, scored.plot().encode(), [gold, ontology, result if result.is_file() else None])
+        write_out(plot, scored.plot().encode(), [gold, ontology, result])
     if as_json:
         print_json({**scored.summary, "curve": scored.curve.to_dicts()})
     else:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from posixpath import basename
 from typing import Any
 
 from fsspec import AbstractFileSystem, url_to_fs
@@ -11,6 +12,7 @@ from fsspec.implementations.local import LocalFileSystem, make_path_posix
 from fsspec.utils import tokenize
 
 from ontology.errors import InputError, missing_extra
+from reader.output.inputs import RUN_FILE, RUN_LOCK
 
 Location = str | os.PathLike[str]
 
@@ -54,7 +56,7 @@ def spelled(fs: AbstractFileSystem, path: str) -> str:
 
 
 def list_files(corpora: Iterable[Location]) -> list[CorpusFile]:
-    """Each file once, sorted within each corpus. What is hidden inside a given folder is passed over."""
+    """Each file once, sorted within each corpus. Runs, and what is hidden in a folder, are passed over."""
     found = {}
     seen: set[str] = set()
     for corpus in corpora:
@@ -84,7 +86,10 @@ def _files_at(fs: AbstractFileSystem, entry: dict[str, Any], seen: set[str]) -> 
     if entry.get("islink") and os.path.exists(path):
         entry = fs.info(real_path) | {"name": path}
     if entry["type"] == "directory":
-        for inner in sorted(fs.ls(path, detail=True), key=lambda inner: inner["name"]):
+        entries = sorted(fs.ls(path, detail=True), key=lambda inner: inner["name"])
+        if any(basename(inner["name"]) in (RUN_FILE, RUN_LOCK) for inner in entries):
+            return
+        for inner in entries:
             if not is_hidden(inner["name"].removeprefix(path)):
                 yield from _files_at(fs, inner, seen)
     else:

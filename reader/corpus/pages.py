@@ -13,16 +13,18 @@ from reader.corpus.streams import Stream, decode, read_lines, read_whole
 TEXT_PART_CHARACTERS = 2**20
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\r?\n(.*?\n)(?:---|\.\.\.)[ \t]*\r?\n", re.DOTALL)
 _FRONT_MATTER_TITLE = re.compile(r"^title:[ \t]*(.*)$", re.MULTILINE)
+_REPORT = re.compile(r"(?s).{,1000}? · macroreader report</title>".encode())
 _ATTRIBUTE = re.compile(r'(\w+)="(.*?)"(?= \w+="|>\s*$)')
 
 
 def read_html(stream: Stream, location: str) -> Reading:
     content = read_whole(stream)
-    yield (
-        too_large(location)
-        if content is None
-        else Document(location, "", decode(content, is_html=True), True)
-    )
+    if content is None:
+        yield too_large(location)
+    elif _REPORT.match(content):
+        yield Skip(location, "a run's report")
+    else:
+        yield Document(location, "", decode(content, is_html=True), True)
 
 
 def read_markdown(stream: Stream, location: str) -> Reading:

@@ -28,7 +28,7 @@ def evaluate(
     """
     result, gold = Path(result), Path(gold)
     rows, own_ontology = _read_run(result) if result.is_dir() else (_read_result(result), None)
-    judged = read_table(gold, [SUBJECT], [PREDICATE, OBJECT])
+    judged = read_table(gold, [SUBJECT], [PREDICATE, OBJECT], decisive=["object"])
     if (judged["predicate"] == "").all():
         raise InputError(f"{gold} gives no instance a class. It needs the columns instance and class.")
     if ontology := ontology or own_ontology:
@@ -57,7 +57,9 @@ def _answers(rows: pl.DataFrame) -> list[Answer]:
 
 
 def _read_result(path: Path) -> pl.DataFrame:
-    rows = read_table(path, [SUBJECT, PREDICATE, "score|confidence"], [OBJECT, "sources"])
+    rows = read_table(
+        path, [SUBJECT, PREDICATE, "score|confidence"], [OBJECT, "sources", "label"], decisive=["object"]
+    )
     scores = rows["score"].str.replace(",", ".").cast(pl.Float64, strict=False).fill_nan(None)
     unread = rows.filter(scores.is_null()).select("line", "score").rows()
     raise_together(str(path), [f"line {line}: the score '{text}' is not a number." for line, text in unread])

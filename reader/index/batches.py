@@ -9,13 +9,14 @@ from xxhash import xxh3_64, xxh3_128
 from reader.corpus.document import Document, Skip, normalised
 from reader.corpus.files import CorpusFile
 from reader.corpus.reading import read_file
+from reader.index.checksums import finish
 from reader.index.folder import Folder
 from reader.index.layout import Layout
 from reader.index.shard import note_shard
 from reader.text.tagger import load_tagger
 
 # Raise this when a release reads or notes documents differently, and old shards are made again.
-NOTES_VERSION = 4
+NOTES_VERSION = 5
 # Bytes of text in a shard. They set a worker's memory.
 SHARD_BYTES = 12 * 2**20
 # Markup takes about this many times less memory than as much text.
@@ -37,6 +38,11 @@ class Recipe:
     text_field: str | None
     shard_bytes: int
 
+    @property
+    def notes(self) -> str:
+        """Shards can be merged if they agree in this."""
+        return f"{self.version} {self.tagger}"
+
 
 @dataclass
 class Receipt:
@@ -45,6 +51,11 @@ class Receipt:
     location: str
     parts: list[tuple[str, int, int]] = field(default_factory=list)
     skips: list[Skip] = field(default_factory=list)
+    notes: str = ""
+
+    @property
+    def documents(self) -> int:
+        return sum(stop - start for _, start, stop in self.parts)
 
 
 def bundle(files: Sequence[CorpusFile], recipe: Recipe) -> Iterator[list[CorpusFile]]:
@@ -62,7 +73,7 @@ def bundle(files: Sequence[CorpusFile], recipe: Recipe) -> Iterator[list[CorpusF
 
 
 def cut_batches(layout: Layout, recipe: Recipe, files: Sequence[CorpusFile]) -> list[Receipt]:
-    receipts = [Receipt(file.location) for file in files]
+    receipts = [Receipt(file.location, notes=recipe.notes) for file in files]
     batch = _Batch(layout, recipe)
     for file, receipt in zip(files, receipts, strict=True):
         for item in read_file(file, recipe.text_field):
@@ -91,7 +102,7 @@ class _Batch:
     def __init__(self, layout: Layout, recipe: Recipe) -> None:
         self.size = 0
         self._layout = layout
-        self._key = xxh3_128(f"{recipe.version} {recipe.tagger}".encode())
+        self._key = xxh3_128(recipe.notes.encode())
         self._rows: list[tuple[bytes, bytes, bytes, bool, int]] = []
         self._starts: list[tuple[Receipt, int]] = []
 
@@ -124,6 +135,6 @@ def make_shard(layout: Layout, recipe: Recipe, key: str) -> None:
 
 
 def _save_shard(folder: Folder, tables: dict[str, pl.DataFrame]) -> None:
-    # `documents` goes last: a shard that has it is complete.
-    for name in sorted(tables, key=lambda name: name == "documents"):
-        folder.write_table(name, tables[name], small_groups=name in _READ_IN_PARTS)
+    for name, table in tables.items():
+        folder.write_table(name, table, small_groups=name in _READ_IN_PARTS)
+    finish(folder)

@@ -11,8 +11,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ontology.errors import InputError
-from reader.index.folder import UNFINISHED, Folder
+from reader.index.folder import Folder
 from reader.index.layout import Layout
+from reader.output.files import UNFINISHED
 
 _LOCK = ".lock"
 HEARTBEAT_SECONDS = 2.0
@@ -25,7 +26,7 @@ def claimed(layout: Layout) -> Iterator[None]:
     if root.fs.isfile(root.path) or (foreign and layout.read_manifest() is None):
         raise InputError(f"{root} holds something other than an index. Give --out a new or empty folder.")
     with _file_lock(root) if root.is_local else _lease(root):
-        if layout.read_manifest() is None:
+        if not layout.read_manifest():
             layout.write_manifest()
         yield
 

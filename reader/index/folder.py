@@ -2,13 +2,12 @@
 
 import io
 import json
-import os
-import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
-from typing import IO, Any
+from pathlib import Path
+from typing import IO, Any, Self
 
 import numpy as np
 import polars as pl
@@ -18,8 +17,8 @@ from fsspec import AbstractFileSystem
 from fsspec.implementations.local import LocalFileSystem
 
 from reader.corpus.files import Location, locate, spelled
+from reader.output.files import replacing
 
-UNFINISHED = ".macroreader-draft"
 SMALL_GROUP_ROWS = 4096
 
 
@@ -27,13 +26,15 @@ SMALL_GROUP_ROWS = 4096
 class Folder:
     fs: AbstractFileSystem
     path: str
+    lasting: bool = True
+    """Whether its files must survive a power cut."""
 
     @classmethod
     def at(cls, location: Location) -> "Folder":
         return cls(*locate(location))
 
-    def __truediv__(self, name: str) -> "Folder":
-        return Folder(self.fs, self.file(name))
+    def __truediv__(self, name: str) -> Self:
+        return replace(self, path=self.file(name))
 
     def __str__(self) -> str:
         return spelled(self.fs, self.path)
@@ -75,15 +76,8 @@ class Folder:
             yield buffer
             self.fs.pipe_file(self.file(name), buffer.getvalue())
             return
-        os.makedirs(self.path, exist_ok=True)
-        draft = self.file(f"{name}.{uuid.uuid4().hex}{UNFINISHED}")
-        try:
-            with open(draft, "wb") as file:
-                yield file
-            os.replace(draft, self.file(name))
-        except BaseException:
-            self.remove(os.path.basename(draft))
-            raise
+        with replacing(Path(self.file(name)), self.lasting) as file:
+            yield file
 
     def reading(self, name: str) -> Any:
         """A file to read parts of."""

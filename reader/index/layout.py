@@ -1,14 +1,14 @@
 """The parts of an index folder, and its manifest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ontology.errors import InputError
+from reader.index.checksums import CHECKSUMS
 from reader.index.folder import Folder
+from reader.output.inputs import INDEX_FORMAT, MANIFEST, RECEIPTS
 
-FORMAT = "macroreader index"
 VERSION = 1
-MANIFEST = "manifest.json"
 SKIPPED = "skipped.jsonl"
 
 
@@ -26,7 +26,7 @@ class Layout:
 
     @property
     def receipts(self) -> Folder:
-        return self.root / "receipts"
+        return self.root / RECEIPTS
 
     @property
     def batches(self) -> Folder:
@@ -34,19 +34,20 @@ class Layout:
 
     @property
     def scratch(self) -> Folder:
-        return self.root / "scratch"
+        return replace(self.root / "scratch", lasting=False)
 
     def has_shard(self, key: str) -> bool:
-        return (self.shards / key).has("documents.parquet")
+        return (self.shards / key).has(CHECKSUMS)
 
     def read_manifest(self) -> dict[str, Any] | None:
-        """None if the folder is not an index."""
+        """None if the folder is not an index. If it is one and has lost its manifest, that is empty."""
         try:
             manifest = self.root.read_json(MANIFEST)
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
-            return None
-        if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
-            return None
+            manifest = None
+        if not isinstance(manifest, dict) or manifest.get("format") != INDEX_FORMAT:
+            parts = ("shards", "tables", RECEIPTS, SKIPPED)
+            return {} if all(map(self.root.has, parts)) else None
         if manifest.get("version") != VERSION:
             raise InputError(
                 f"{self.root} is in index format {manifest.get('version')}, and this release reads format "
@@ -55,4 +56,4 @@ class Layout:
         return manifest
 
     def write_manifest(self, **entries: Any) -> None:
-        self.root.write_json(MANIFEST, {"format": FORMAT, "version": VERSION, **entries})
+        self.root.write_json(MANIFEST, {"format": INDEX_FORMAT, "version": VERSION, **entries})

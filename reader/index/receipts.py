@@ -1,9 +1,12 @@
 """Which files have been read already, so that neither growth nor an interruption reads them again."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import partial
 
+import polars as pl
+from pyarrow import ArrowException
 from xxhash import xxh3_128_hexdigest
 
 from reader.corpus.document import Skip
@@ -14,32 +17,56 @@ from reader.index.layout import Layout
 from reader.index.workers import Workers
 
 _ALL = "all.json"
-# When changes and removals leave less of a shard in use, its remaining files are read into a new one.
-_LEAST_SHARE_IN_USE = 0.25
+
+Receipts = dict[str, Receipt]
+"""By a hash of the file's location and version, and the recipe."""
+
+
+def published(layout: Layout) -> Receipts:
+    """Those of the last update that ended."""
+    return _load(layout, _ALL)
 
 
 def read_corpus(
-    layout: Layout, recipe: Recipe, files: Sequence[CorpusFile], workers: Workers
-) -> tuple[dict[str, Receipt], dict[str, int]]:
-    """Cut the new and changed files into batches. Returns every file's receipt, and counts of files."""
+    layout: Layout, recipe: Recipe, files: Sequence[CorpusFile], kept: Collection[Receipt], workers: Workers
+) -> tuple[Receipts, int]:
+    """Cut into batches the files that no shard holds. Gives every file's receipt, and how many were read.
+
+    `kept` are the receipts of other files that stay in the index.
+    """
     files_by_key = {_key(file, recipe): file for file in files}
-    earlier = _load(layout)
-    known = _usable(layout, {key: receipt for key, receipt in earlier.items() if key in files_by_key})
+    # `_ALL` is the oldest, so the others overrule it.
+    names = sorted((name for name in layout.receipts.names() if name.endswith(".json")), key=_ALL.__ne__)
+    saved = {key: receipt for name in names for key, receipt in _load(layout, name).items()}
+    # A failure may have been the disk's or the network's, so such a file is tried again.
+    known = {key: saved[key] for key in files_by_key if key in saved and not is_broken(saved[key])}
+    usable = _usable_shards(layout, [*known.values(), *kept])
+    known = {key: own for key, own in known.items() if all(part[0] in usable for part in own.parts)}
     unread = [file for key, file in files_by_key.items() if key not in known]
     read_bundle = partial(_read_bundle, layout, recipe)
     for receipts in workers.map("Reading files", read_bundle, bundle(unread, recipe)):
         known |= receipts
-    dropped = {receipt.location for receipt in earlier.values()} - {file.location for file in files}
-    counts = {"files": len(files), "files_read": len(unread), "files_dropped": len(dropped)}
-    return {key: known[key] for key in files_by_key}, counts
+    return {key: known[key] for key in files_by_key}, len(unread)
 
 
-def keep_only(layout: Layout, receipts: dict[str, Receipt]) -> None:
+def is_broken(receipt: Receipt) -> bool:
+    return any(skip.reason == BROKEN_FILE for skip in receipt.skips)
+
+
+def keep_only(layout: Layout, receipts: Receipts) -> None:
     _save(layout, _ALL, receipts)
     layout.receipts.keep_only([_ALL])
 
 
-def _read_bundle(layout: Layout, recipe: Recipe, files: list[CorpusFile]) -> dict[str, Receipt]:
+def documents_in(layout: Layout, shard: str) -> pl.DataFrame | None:
+    """The `url` and `digest` of each, if the shard is made or about to be."""
+    for folder, table in ((layout.shards / shard, "documents"), (layout.batches, shard)):
+        with suppress(OSError, ArrowException):
+            return folder.read_table(table, ["url", "digest"]).cast({"url": pl.String})
+    return None
+
+
+def _read_bundle(layout: Layout, recipe: Recipe, files: list[CorpusFile]) -> Receipts:
     keys = [_key(file, recipe) for file in files]
     receipts = dict(zip(keys, cut_batches(layout, recipe, files), strict=True))
     _save(layout, f"{xxh3_128_hexdigest(' '.join(keys).encode())}.json", receipts)
@@ -50,39 +77,30 @@ def _key(file: CorpusFile, recipe: Recipe) -> str:
     return xxh3_128_hexdigest(repr((file.location, file.stamp, recipe)).encode())
 
 
-def _save(layout: Layout, name: str, receipts: dict[str, Receipt]) -> None:
-    # A failure may have been the disk's or the network's, so such a file is tried again next time.
-    sound = {
-        key: vars(receipt)
-        for key, receipt in receipts.items()
-        if all(skip.reason != BROKEN_FILE for skip in receipt.skips)
-    }
-    layout.receipts.write_json(name, sound)
+def _save(layout: Layout, name: str, receipts: Receipts) -> None:
+    layout.receipts.write_json(name, {key: vars(receipt) for key, receipt in receipts.items()})
 
 
-def _load(layout: Layout) -> dict[str, Receipt]:
-    # `_ALL` is the oldest, so the others overrule it.
-    names = sorted((name for name in layout.receipts.names() if name.endswith(".json")), key=_ALL.__ne__)
+def _load(layout: Layout, name: str) -> Receipts:
+    """If they are damaged, their files are read again."""
+    with suppress(FileNotFoundError, ValueError, TypeError, KeyError, AttributeError):
+        return {
+            key: Receipt(**saved | {"skips": [Skip(*skip) for skip in saved["skips"]]})
+            for key, saved in layout.receipts.read_json(name).items()
+        }
+    return {}
+
+
+def _usable_shards(layout: Layout, receipts: list[Receipt]) -> set[str]:
+    """Those that hold nothing but these files. The others are made again, so that removed text leaves."""
+    in_use: dict[str, set[tuple[int, int]]] = defaultdict(set)
+    for receipt in receipts:
+        for shard, start, stop in receipt.parts:
+            in_use[shard].add((start, stop))
     return {
-        key: Receipt(saved["location"], saved["parts"], [Skip(*skip) for skip in saved["skips"]])
-        for name in names
-        for key, saved in layout.receipts.read_json(name).items()
-    }
-
-
-def _usable(layout: Layout, receipts: dict[str, Receipt]) -> dict[str, Receipt]:
-    """The receipts whose shards are made or about to be, and are still worth their room."""
-    in_use: Counter[str] = Counter()
-    for receipt in receipts.values():
-        in_use.update({shard: stop - start for shard, start, stop in receipt.parts})
-
-    def is_usable(shard: str) -> bool:
-        if not layout.has_shard(shard):
-            return layout.batches.has(f"{shard}.parquet")
-        documents = (layout.shards / shard).read_arrow("documents", ["digest"])
-        return in_use[shard] >= _LEAST_SHARE_IN_USE * len(documents)
-
-    usable = set(filter(is_usable, in_use))
-    return {
-        key: receipt for key, receipt in receipts.items() if all(part[0] in usable for part in receipt.parts)
+        shard
+        for shard, ranges in in_use.items()
+        if (layout.has_shard(shard) or layout.batches.has(f"{shard}.parquet"))
+        and (documents := documents_in(layout, shard)) is not None
+        and sum(stop - start for start, stop in ranges) == documents.height
     }

@@ -68,6 +68,7 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
         tokens=tally(text.tokens["sentence"], text.sentences.height),
     )
     subjects = sentences.select(
+        "document",
         subject=documents["subject"].gather(sentences["document"]),
         title=titled["subject"].gather(sentences["document"]),
         position=pl.int_range(pl.len(), dtype=pl.UInt32).over("document"),

@@ -11,8 +11,10 @@ import polars as pl
 from ontology.errors import InputError
 from ontology.notes import DOCUMENT_OF_PLACE, DOCUMENT_SHIFT
 from reader.corpus.files import Location
+from reader.index.checksums import CheckedFolder
 from reader.index.folder import Folder
 from reader.index.layout import Layout
+from reader.index.readers import hold
 from reader.text.names import name_key
 from reader.text.sentences import Sentences
 from reader.text.tags import TAG_TYPE, TAGS
@@ -25,6 +27,7 @@ _MERGED_TABLES = (
     *("names", "contexts", "context_texts", "pairs", "pair_texts", "occurrences"),
     *("hearst", "aliases", "fields", "slots", "documents"),
 )
+STORED_TABLES = (*_MERGED_TABLES, "homes", "places")
 _LINK_TABLES = ("links", "link_forms", "link_paths", "cells")
 TABLES = (*_MERGED_TABLES, *_LINK_TABLES, "passages", "tokens")
 # Each part of these tables numbers a column from 0. The manifest has the first row of each part of the other.
@@ -45,8 +48,10 @@ class Index:
         self.path = str(layout.root)
         self.fingerprint: str = manifest["fingerprint"]
         self.summary: dict[str, Any] = manifest["summary"]
-        self._tables = layout.tables / manifest["tables"]
-        self._shards = [layout.shards / key for key in manifest["shards"]]
+        checked = Layout(CheckedFolder(layout.root.fs, layout.root.path))
+        self._tables = {name: checked.tables / manifest["tables"] / name for name in STORED_TABLES}
+        self._shards = [checked.shards / key for key in manifest["shards"]]
+        hold(layout, manifest["tables"], self)
         self._first_rows: dict[str, list[int]] = manifest["first_rows"]
 
     @classmethod
@@ -59,9 +64,12 @@ class Index:
             )
         if "tables" not in manifest:
             raise InputError(
-                f"The index at {path} is unfinished. Run the same `macroreader index` command again."
+                f"The index at {path} is unfinished or damaged. "
+                "Run the same `macroreader index` command again."
             )
-        return cls(layout, manifest)
+        index = cls(layout, manifest)
+        # An update may have ended before this reader had hold of the tables.
+        return index if layout.read_manifest() == manifest else cls.open(path)
 
     def table(self, name: str) -> pl.LazyFrame:
         if name in _MERGED_TABLES:
@@ -117,9 +125,7 @@ class Index:
         return [next((key for key in keys if key in present), keys[0]) for keys in choices]
 
     def _merged(self, name: str) -> pl.LazyFrame:
-        parts = [
-            (self._tables / name).scan_table(str(part)) for part in range(len(self._first_rows["names"]))
-        ]
+        parts = [self._tables[name].scan_table(str(part)) for part in range(len(self._first_rows["names"]))]
         if name in _NUMBERED_AS:
             column, other = _NUMBERED_AS[name]
             firsts = zip(parts, self._first_rows[other], strict=True)
@@ -127,7 +133,7 @@ class Index:
         return pl.concat(parts)
 
     def _places(self, shard: int) -> pl.LazyFrame:
-        return (self._tables / "places").scan_table(str(shard))
+        return self._tables["places"].scan_table(str(shard))
 
     def _passages(self, shard: int) -> pl.LazyFrame:
         passages = pl.concat(

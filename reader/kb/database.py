@@ -13,7 +13,8 @@ from ontology.agreement import BELIEF, STATED
 from ontology.errors import InputError
 from ontology.fact import Fact
 from reader.kb.migrations import FORMAT_VERSION, migrate
-from reader.output.files import RUN_FILE, RUN_LOCK
+from reader.output.files import sync_folder
+from reader.output.inputs import RUN_FILE, RUN_INDEX, RUN_LOCK
 
 NOW = -1  # the iteration under which the current beliefs are kept
 TABLES = {BELIEF: "beliefs", STATED: "stated"}
@@ -42,6 +43,8 @@ class Database:
             # Changes wait in memory, so that readers are held up only for the moment of the commit.
             self.connection.execute("PRAGMA cache_spill = OFF")
             self.connection.execute("PRAGMA cache_size = -64000")
+            # A commit is the removal of the journal, which a power cut could otherwise take back.
+            self.connection.execute("PRAGMA synchronous = EXTRA")
 
     @classmethod
     def create(cls, folder: str | Path) -> Self:
@@ -49,6 +52,7 @@ class Database:
         folder = Path(folder)
         cls.check_folder(folder)
         folder.mkdir(parents=True, exist_ok=True)
+        sync_folder(folder.resolve().parent)
         database = cls(folder)
         with database.transaction():
             if not database.value("SELECT count(*) FROM sqlite_master"):
@@ -63,7 +67,7 @@ class Database:
     def check_folder(folder: str | Path) -> None:
         folder = Path(folder)
         contents = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-        if folder.is_file() or (RUN_FILE not in contents and contents - {"index", RUN_LOCK}):
+        if folder.is_file() or (RUN_FILE not in contents and contents - {RUN_INDEX, RUN_LOCK}):
             raise InputError(f"{folder} exists and is not a run. Choose a new or empty folder for the run.")
 
     @classmethod

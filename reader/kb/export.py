@@ -26,6 +26,7 @@ FORMATS = ("tsv", "csv", "jsonl", "parquet", *RDF_FORMATS, "spacy")
 COLUMNS = ("predicate", "subject", "object", "confidence", "iteration", "sources")
 EVIDENCE_COLUMNS = ("pattern", "quotation", "title", "url")
 DEFAULT_BASE = "http://example.org/macroreader/"
+QUERY_SECONDS = 30
 
 
 def export(
@@ -41,7 +42,7 @@ def export(
     """The file's content, which is also written to `out` if that is given. `quoted` adds evidence."""
     view = beliefs.view
     if out:
-        check_out(out, view.index_paths)
+        check_out(out, [view.folder])
     format = (format or (out.suffix[1:] if out else "tsv")).lower()
     if format not in FORMATS:
         raise InputError(f"'{format}' is not a format. Give --format with one of: {', '.join(FORMATS)}.")
@@ -58,11 +59,11 @@ def export(
         *(EVIDENCE_COLUMNS if quoted else []),
     ]
     if format in RDF_FORMATS:
-        from reader.kb.rdf import build_graph
-        from reader.output.rdf import serialise
+        from reader.kb.rdf import graph_of, triples_of
+        from reader.output.rdf import n_triples, serialise
 
-        graph = build_graph(beliefs, confidence=confidence, provenance=provenance or quoted, base=base)
-        content = serialise(graph, format)
+        triples = triples_of(beliefs, confidence=confidence, provenance=provenance or quoted, base=base)
+        content = n_triples(triples) if format == "nt" else serialise(graph_of(triples, base), format)
     elif format == "spacy":
         content = _json_lines(_entity_ruler(view, beliefs.rows()))
     else:

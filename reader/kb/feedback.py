@@ -17,10 +17,6 @@ from reader.kb.why import amendment
 from reader.output.tables import unguarded
 from reader.text.names import name_key
 
-_ANSWERS = {
-    **dict.fromkeys(("accept", "accepted", "yes", "y", "true", "right", "correct", "1"), True),
-    **dict.fromkeys(("reject", "rejected", "no", "n", "false", "wrong", "incorrect", "0"), False),
-}
 _DESCRIPTION = """(SELECT pattern FROM patterns WHERE kind = 'pattern'
     AND (predicate, feature) = (v.predicate, v.subject) ORDER BY id DESC LIMIT 1)"""
 
@@ -99,22 +95,23 @@ def _find_alias(view: View, typed: str) -> str:
 
 def read_verdicts(view: View, path: Path, accepted: bool, *, force: bool = False) -> list[Verdict]:
     """A file's verdicts. If it has a `verdict` column, that decides, and a blank there is skipped."""
-    from ontology.tabular import OBJECT, PREDICATE, SUBJECT, read_table
+    from ontology.tabular import ANSWERS, OBJECT, PREDICATE, SUBJECT, read_table
 
-    optional = [SUBJECT, OBJECT, "verdict|decision|judgement|judgment", "pattern|rule"]
-    table = read_table(path, [PREDICATE], optional, absent=None)
+    optional = [SUBJECT, OBJECT, "verdict|decision|judgement|judgment|correct|right|true", "pattern|rule"]
+    table = read_table(path, [PREDICATE], optional, absent=None, decisive=["verdict"])
     verdicts, mistakes = [], []
     for row in table.iter_rows(named=True):
         cells = [unguarded(row[column] or "") for column in ("predicate", "subject", "object", "pattern")]
         if row["verdict"] == "":
             continue
         try:
-            answer = _ANSWERS.get(row["verdict"].casefold()) if row["verdict"] else accepted
+            answer = ANSWERS.get(row["verdict"].casefold()) if row["verdict"] else accepted
             if answer is None:
                 raise InputError(f"'{row['verdict']}' is not a verdict. Write accept or reject, or nothing.")
             if not (row["subject"] or row["pattern"]):
                 raise InputError("no subject or pattern. Fill one in, under a column of that name.")
-            found = verdicts_on(view, answer, *cells[:3], pattern=cells[3], force=force)
+            # Beside a subject, a pattern is only its evidence, as in an export.
+            found = verdicts_on(view, answer, *cells[:3], pattern="" if cells[1] else cells[3], force=force)
             verdicts += [verdict._replace(line=row["line"]) for verdict in found]
         except InputError as error:
             mistakes.append(f"line {row['line']}: {error}")

@@ -3,13 +3,13 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 from urllib.parse import quote
 
 import xxhash
 from rdflib import DCTERMS, OWL, PROV, RDF, RDFS, SKOS, XSD, Graph, Literal, Namespace, URIRef
-from rdflib.term import Node
 
 from ontology.agreement import STATED
 from ontology.errors import InputError
@@ -43,11 +43,23 @@ def prefixes(base: str) -> dict[str, str]:
     return {prefix: str(namespace) for prefix, namespace in {**standard, **own}.items()}
 
 
-def build_graph(beliefs: Beliefs, *, confidence: bool, provenance: bool, base: str) -> Graph:
-    """Confidence and provenance are said of an rdf:Statement for each fact. A stated fact always has one."""
-    view, iteration, rows = beliefs.view, beliefs.iteration, beliefs.rows()
+def check_base(base: str) -> None:
     if not re.fullmatch(r"[a-zA-Z][\w+.-]*:[^\s<>\"{}|\\^`#]*[/#:]", base):
         raise InputError(f"'{base}' cannot start an IRI. Give a --base such as https://example.org/animals/")
+
+
+def graph_of(triples: Iterable[Triple], base: str) -> Graph:
+    graph = Graph(bind_namespaces="none")
+    for prefix, namespace in prefixes(base).items():
+        graph.bind(prefix, namespace)
+    graph += triples
+    return graph
+
+
+def triples_of(beliefs: Beliefs, *, confidence: bool, provenance: bool, base: str) -> set[Triple]:
+    """Confidence and provenance are said of an rdf:Statement for each fact. A stated fact always has one."""
+    view, iteration, rows = beliefs.view, beliefs.iteration, beliefs.rows()
+    check_base(base)
     builder = _Builder(view, iteration, base)
     for name in sorted({*view.predicates.names(), *(row["predicate"] for row in rows)}):
         builder.add_predicate(name)
@@ -59,6 +71,11 @@ def build_graph(beliefs: Beliefs, *, confidence: bool, provenance: bool, base: s
             if provenance:
                 builder.add_provenance(triple, row["iteration"], evidence(view, row["keys"], iteration))
     return builder.graph
+
+
+def _iri(typed: str) -> URIRef:
+    """With escapes for what no RDF syntax allows in one."""
+    return URIRef(re.sub(r'[\x00-\x20<>"{}|^`\\]', lambda found: quote(found[0]), typed))
 
 
 def _literal(value_type: str, key: str) -> Literal:
@@ -74,9 +91,7 @@ def _literal(value_type: str, key: str) -> Literal:
 class _Builder:
     def __init__(self, view: View, iteration: int | None, base: str) -> None:
         self.view, self.base = view, base
-        self.graph = Graph(bind_namespaces="none")
-        for prefix, namespace in prefixes(base).items():
-            self.graph.bind(prefix, namespace)
+        self.graph: set[Triple] = set()
         self.own_iris = {name_key(seed): iri for seed, iri in (view.get_meta("seed iris") or {}).items()}
         # Senses come from all beliefs, so that a filter on the export does not change an entity's IRI.
         self.categories = defaultdict(list)
@@ -87,7 +102,7 @@ class _Builder:
         self.named: set[URIRef] = set()
 
     def term(self, name: str) -> URIRef:
-        return URIRef(self.view.predicates[name].iri or f"{self.base}ontology/{quote(name, safe='')}")
+        return _iri(self.view.predicates[name].iri or f"{self.base}ontology/{quote(name, safe='')}")
 
     def add_predicate(self, name: str) -> None:
         predicate, term = self.view.predicates[name], self.term(name)
@@ -136,7 +151,7 @@ class _Builder:
         iri = f"{self.base}entity/" + quote(key, safe=" ").replace("_", "%5F").replace(" ", "_")
         senses = self.view.predicates.senses(self.categories[key])
         if len(senses) <= 1:
-            return [(URIRef(self.own_iris.get(key, iri)), set(self.categories[key]))]
+            return [(_iri(self.own_iris.get(key, iri)), set(self.categories[key]))]
         return [
             (
                 URIRef(f"{iri}/{quote(sense[0], safe='')}"),
@@ -151,7 +166,7 @@ class _Builder:
     def describe(self, subject: URIRef, *pairs: tuple[URIRef, Any]) -> URIRef:
         for link, value in pairs:
             if value is not None:
-                self.graph.add((subject, link, value if isinstance(value, Node) else Literal(value)))
+                self.graph.add((subject, link, value if isinstance(value, URIRef) else Literal(value)))
         return subject
 
     def add_statement(self, triple: Triple, row: Row) -> None:

@@ -1,56 +1,75 @@
-"""SPARQL over the beliefs."""
+"""SPARQL over the facts, their statements and their provenance."""
 
+import json
 import re
-from decimal import Decimal
+import subprocess
+import sys
 from typing import Any
+from urllib.parse import urljoin
 
-from pyparsing import ParseBaseException
-from rdflib import Graph, Literal
-from rdflib.plugins.sparql import prepareQuery
-from rdflib.term import Node
+from rdflib import DCTERMS, PROV, RDF, Graph
 
 from ontology.errors import InputError
+from reader.kb import sparql_process
 from reader.kb.browse import Beliefs
-from reader.kb.export import DEFAULT_BASE
-from reader.kb.rdf import build_graph, prefixes
+from reader.kb.export import DEFAULT_BASE, QUERY_SECONDS
+from reader.kb.rdf import VOCABULARY, check_base, graph_of, prefixes, triples_of
+from reader.output.rdf import n_triples
+
+_LONGEST_LIMIT = 86_400
+_IRI = re.compile(r"<([^\s<>\[\]]*)>")
+_BASE = re.compile(rf"(?i)\bBASE\s*{_IRI.pattern}")
+_PREFIX = re.compile(rf"(?i)\bPREFIX\s+([\w.-]*):\s*{_IRI.pattern}")
+_PREFIXED = re.compile(r"(?<![\w<-])(\w[\w.-]*|):")
+_OF_STATEMENTS = re.compile(rf"{VOCABULARY}|{RDF}(?:Statement|subject|predicate|object)|/belief/")
+_OF_PROVENANCE = re.compile(
+    rf"{PROV}|{DCTERMS}|{VOCABULARY}pattern|/(?:derivation|document|iteration|passage)/"
+)
 
 
-def answer(beliefs: Beliefs, sparql: str, base: str = DEFAULT_BASE) -> dict[str, list[Any]] | bool | Graph:
+def answer(
+    beliefs: Beliefs, sparql: str, base: str = DEFAULT_BASE, seconds: float = QUERY_SECONDS
+) -> dict[str, list[Any]] | bool | Graph:
     """Columns for SELECT, a truth value for ASK, else a graph. The export's prefixes need no declaring."""
-    try:
-        query = prepareQuery(sparql, initNs=prefixes(base))
-    except ParseBaseException as error:
-        raise InputError(
-            f"This is not a SPARQL query (line {error.lineno}, column {error.column}: {error.msg}). "
-            "An example: SELECT ?name WHERE { ?x a :city ; rdfs:label ?name }"
-        ) from None
-    except Exception as error:  # rdflib raises a bare Exception for an unknown prefix
-        raise InputError(f"{error}. Declare a prefix of your own with PREFIX.") from None
+    check_base(base)
+    if not 0 < seconds <= _LONGEST_LIMIT:
+        raise InputError(f"A time limit lies between 0 and {_LONGEST_LIMIT:,} seconds; {seconds:g} does not.")
+    _ask(sparql, base, seconds, b"")  # a mistake shows before the graph is built
     # Statements and provenance make the graph many times larger, so they are built only if asked about.
-    graph = build_graph(
-        beliefs,
-        confidence=bool(
-            re.search(r"\bmr:|urn:macroreader:|[:#](Statement|subject|predicate|object)\b", sparql)
-        ),
-        provenance=bool(re.search(r"\b(prov|dcterms):|/ns/prov#|mr:pattern", sparql)),
-        base=base,
-    )
+    terms = _expanded(sparql, base)
+    confidence, provenance = (bool(own.search(terms)) for own in (_OF_STATEMENTS, _OF_PROVENANCE))
+    triples = triples_of(beliefs, confidence=confidence, provenance=provenance, base=base)
+    found = _ask(sparql, base, seconds, n_triples(triples))
+    if "triples" in found:
+        return graph_of([], base).parse(data=found["triples"], format="nt")
+    return found["truth" if "truth" in found else "columns"]
+
+
+def _ask(sparql: str, base: str, seconds: float, graph: bytes) -> dict[str, Any]:
+    request = json.dumps({"query": sparql, "prefixes": prefixes(base), "seconds": seconds})
+    remedy = "Join its patterns by shared variables, or narrow them."
     try:
-        result = graph.query(query)
-        if result.type == "ASK":
-            return bool(result.askAnswer)
-        if result.graph is not None:
-            return result.graph
-        names = result.vars or []
-        if re.search(r"SELECT\s+(\w+\s+)?\*", sparql, re.IGNORECASE):  # rdflib gives these in any order
-            names = sorted(names)
-        return {str(name): [_plain(row.get(name)) for row in result.bindings] for name in names}
-    except Exception as error:  # likewise for what it cannot evaluate
-        raise InputError(f"The query failed: {error}") from None
+        done = subprocess.run(
+            [sys.executable, "-P", sparql_process.__file__],
+            input=f"{request}\n".encode() + graph,
+            capture_output=True,
+            timeout=seconds,
+        )
+    except subprocess.TimeoutExpired:
+        raise InputError(
+            f"The query was stopped at its limit of {seconds:g} seconds. {remedy} Or raise --time-limit."
+        ) from None
+    if done.returncode:
+        most = sparql_process.MOST_BYTES >> 30
+        raise InputError(f"The query needs more than its limit of {most} GB, or nests too deeply. {remedy}")
+    if "error" in (found := json.loads(done.stdout)):
+        raise InputError(found["error"])
+    return found
 
 
-def _plain(term: Node | None) -> Any:
-    value = term.toPython() if isinstance(term, Literal) else term
-    if isinstance(value, Decimal):
-        return float(value)
-    return value if value is None or isinstance(value, int | float) else str(term)
+def _expanded(sparql: str, base: str) -> str:
+    """The query with its IRIs in full, whatever prefixes and BASE it declares."""
+    start = next(iter(_BASE.findall(sparql)), "")
+    declared = prefixes(base) | {prefix: urljoin(start, iri) for prefix, iri in _PREFIX.findall(sparql)}
+    body = _IRI.sub(lambda iri: f"<{urljoin(start, iri[1])}>", _PREFIX.sub("", sparql))
+    return _PREFIXED.sub(lambda name: declared.get(name[1], name[0]), body)

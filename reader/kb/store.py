@@ -15,7 +15,7 @@ from reader.kb.database import NOW, TABLES, Database
 from reader.kb.record import ALIASES, LAPSES, REFUSALS, SOURCE_PATTERNS, IterationRecord
 from reader.kb.recording import read_facts, read_frame, write_iteration
 from reader.kb.view import ALIASES_IN_USE, View
-from reader.output.files import RUN_LOCK
+from reader.output.inputs import RUN_LOCK
 
 
 class Store(View):

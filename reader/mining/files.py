@@ -36,7 +36,8 @@ def read_rules(path: Path) -> list[Rule]:
             f"{path}: Prolog is for export only. Give the rules as TSV, CSV, JSON or a .txt file."
         )
     if suffix in (".tsv", ".csv"):
-        table = read_table(path, ["rule|clause"], [*_SCORE_COLUMNS[:-1], "confidence|score|probability"])
+        scores = [*_SCORE_COLUMNS[:-1], "confidence|std_confidence|score|probability"]
+        table = read_table(path, ["rule|clause"], scores, decisive=["confidence"])
         score = pl.coalesce(*(pl.col(name).replace("", None) for name in _SCORE_COLUMNS), pl.lit(""))
         rows = table.select("line", score.alias("score"), "rule").rows()
     else:

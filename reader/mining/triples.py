@@ -72,7 +72,8 @@ def _read_delimited(path: Path) -> pl.DataFrame:
             f"Cannot mine a {suffix_of(path)} file. Give a run's folder, or TSV, CSV or RDF triples."
         )
     required = ["subject|head|entity", "predicate|relation|property"]
-    table = read_table(path, required, ["object|tail|value", "confidence|probability|score"])
+    optional = ["object|tail|value", "confidence|probability|score"]
+    table = read_table(path, required, optional, decisive=["object", "confidence"])
     if suffix_of(path) == ".csv":
         table = table.with_columns(pl.col(FACT).map_elements(unguarded, pl.String))
     is_category = pl.col("object") == ""

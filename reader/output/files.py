@@ -1,42 +1,67 @@
-"""Writing a command's result to the file that --out names."""
+"""Writing a file whole and for good, and never over an input."""
 
 import os
-from collections.abc import Iterable
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from ontology.errors import InputError
+from reader.output.inputs import is_input
 
-RUN_FILE, RUN_LOCK = "kb.sqlite", "kb.lock"
+UNFINISHED = ".macroreader-draft"
 
 
 def check_out(out: Path, inputs: Iterable[str | Path | None] = ()) -> None:
-    """Refuse a folder, a run's own files, an input file, and anything inside an input folder."""
+    """Refuse a folder and any input. A run or an index among `inputs` stands for its own inputs too."""
     if out.is_dir():
         raise InputError(f"{out} is a folder. Give the name of a file to write.")
-    target = out.resolve()
-    if target.name.startswith((RUN_FILE, RUN_LOCK)) or any(
-        target.is_relative_to(Path(path).resolve()) for path in inputs if path
-    ):
-        raise InputError(f"Writing {out} would overwrite an input or a part of a run. Choose another file.")
+    if is_input(out.resolve(), [Path(path).resolve() for path in inputs if path]):
+        raise InputError(
+            f"Writing {out} would overwrite an input, or a part of a run or an index. Choose another file."
+        )
+    if out.is_file() and not os.access(out, os.W_OK):
+        raise InputError(f"{out} is write-protected. Choose another file.")
 
 
 def write_out(out: Path, content: bytes | Iterable[bytes], inputs: Iterable[str | Path | None] = ()) -> None:
-    """The file appears whole or not at all; an earlier one survives a failure."""
     check_out(out, inputs)
-    parts = [content] if isinstance(content, bytes) else content
-    if out.exists() and not out.is_file():  # a pipe or a device
-        _write(out, parts)
-        return
-    target = out.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    is_stream = out.exists() and not out.is_file()  # a pipe or a device
+    with out.open("wb") if is_stream else replacing(out.resolve()) as file:
+        file.writelines([content] if isinstance(content, bytes) else content)
+
+
+@contextmanager
+def replacing(path: Path, lasting: bool = True) -> Iterator[IO[bytes]]:
+    """The file appears whole or not at all, with the mode of the one it replaces.
+
+    A `lasting` one is on the disk by the end, so that it survives a power cut.
+    """
+    changed = [path.parent, *(folder.parent for folder in path.parents if not folder.exists())]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}{UNFINISHED}")
     try:
-        _write(draft, parts)
-        draft.replace(target)
+        with draft.open("wb") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
+            yield file
+            if lasting:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+    for folder in changed if lasting else ():
+        sync_folder(folder)
 
 
-def _write(path: Path, parts: Iterable[bytes]) -> None:
-    with path.open("wb") as file:
-        file.writelines(parts)
+def sync_folder(folder: Path) -> None:
+    """A new name is on the disk only when its folder is. Windows cannot open a folder, and needs no help."""
+    if os.name == "posix" and os.access(folder, os.R_OK):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -2,10 +2,11 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 from urllib.parse import quote
 
-from rdflib import Graph, URIRef
+from rdflib import Graph, Literal, URIRef
 
 _URL = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*://[a-zA-Z0-9.-]*(?::[0-9]+)?)([/?][^#]*)?(?:#(.*))?")
 
@@ -19,12 +20,23 @@ def url_as_iri(url: str) -> URIRef | None:
 
 
 def serialise(graph: Graph, format: str) -> bytes:
-    """The same graph always gives the same bytes, which rdflib promises for Turtle only."""
+    """As ttl or jsonld. The same graph always gives the same bytes, which rdflib promises for Turtle only."""
     if format == "ttl":
         return graph.serialize(format="turtle", encoding="utf-8")
-    if format == "nt":
-        return b"".join(sorted(graph.serialize(format="nt", encoding="utf-8").splitlines(keepends=True)))
     return json.dumps(_in_order(json.loads(graph.serialize(format="json-ld"))), ensure_ascii=False).encode()
+
+
+def n_triples(triples: Iterable[tuple[URIRef, URIRef, URIRef | Literal]]) -> bytes:
+    """Sorted. Filling a graph for rdflib to write would take many times as long."""
+
+    def term(node: URIRef | Literal) -> str:
+        if isinstance(node, URIRef):
+            return f"<{node}>"
+        # N-Triples has all of JSON's escapes that are used here.
+        return json.dumps(str(node), ensure_ascii=False) + (f"^^<{node.datatype}>" if node.datatype else "")
+
+    lines = (f"<{subject}> <{link}> {term(value)} .\n" for subject, link, value in triples)
+    return "".join(sorted(lines)).encode()
 
 
 def _in_order(value: Any) -> Any:

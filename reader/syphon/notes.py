@@ -21,7 +21,7 @@ _STEM_LENGTH = 3  # enough for "Tim" to find "Timothy" and "cat" to find "cats"
 def note_hearst(text: TaggedText, phrases: Phrases, subjects: pl.DataFrame) -> pl.DataFrame:
     """HEARST: one row for each name that a sentence calls an instance of a label.
 
-    `subjects` has a row for each sentence: the `subject` of its document (a name, or null), that
+    `subjects` has a row for each sentence: its `document`, the `subject` of that (a name, or null), the
     subject's `title` as written, and the sentence's `position` in the document.
     """
     if text.mentions.is_empty():
@@ -83,13 +83,13 @@ def _definitions(phrases: Phrases, text: TaggedText, subjects: pl.DataFrame) -> 
         subjects[sentences]
         .with_columns(verb=verbs, text=text.sentences["text"].gather(sentences))
         .drop_nulls(["subject", "title"])
-        .select("verb", "subject", lead=lead, word=words)
+        .select("verb", "document", "subject", lead=lead, word=words)
         .explode("word")
-        .group_by("verb", "subject", maintain_order=True)
+        .group_by("verb", "document", "subject", maintain_order=True)
         .agg(found=found, has_head=found.first() | ~(pl.col("word") == "of").any())
         .filter("has_head")
         .filter(pl.col("found").list.last() & (pl.col("found").list.mean() >= 0.5))
-        .unique("subject", keep="first", maintain_order=True)
+        .unique("document", keep="first", maintain_order=True)
     )
     verbs = defining["verb"].to_numpy()
     labels, owner = predicates_after(phrases, verbs)
@@ -98,7 +98,8 @@ def _definitions(phrases: Phrases, text: TaggedText, subjects: pl.DataFrame) -> 
 
 def _references(phrases: Phrases, subjects: pl.DataFrame, definitions: pl.DataFrame) -> pl.DataFrame:
     """ "It is a port" and "The port has" soon after a definition."""
-    early = (pl.col("position") < _LEAD_SENTENCES) & pl.col("subject").is_in(definitions["name"].implode())
+    defining = subjects["document"].gather(definitions["sentence"]).implode()
+    early = (pl.col("position") < _LEAD_SENTENCES) & pl.col("document").is_in(defining)
     starts = np.flatnonzero(phrases.opens_sentence)
     starts = starts[subjects.select(early.fill_null(False)).to_series().to_numpy()[phrases.sentence[starts]]]
     starts = starts[~np.isin(phrases.sentence[starts], definitions["sentence"])]

@@ -18,7 +18,7 @@ _SAMPLE, _QUOTED, _PATTERNS = 12, 2, 6
 
 
 def write_report(view: View, out: Path) -> None:
-    check_out(out, view.index_paths)
+    check_out(out, [view.folder])
     environment = Environment(loader=PackageLoader("reader.web"), autoescape=True)
     equip(environment)
     with view.transaction(write=False):

@@ -10,8 +10,9 @@ import pytest
 from ontology.errors import InputError
 from reader.index import shard
 from reader.index.build import build_index
-from reader.index.folder import UNFINISHED, Folder
+from reader.index.folder import Folder
 from reader.index.store import Index
+from reader.output.files import UNFINISHED
 from tests.index.corpora import contents, records, write_corpus, write_records
 from tests.index.killing import finish, kill_at_random_moments, start
 

@@ -17,7 +17,7 @@ def read(*paragraphs):
 def noted(text, title=None):
     schema = {"subject": pl.UInt32, "title": pl.String, "position": pl.UInt32}
     rows = [(text.names.height if title else None, title, n) for n in range(text.sentences.height)]
-    return note_hearst(text, Phrases(text), pl.DataFrame(rows, schema, orient="row"))
+    return note_hearst(text, Phrases(text), pl.DataFrame(rows, schema, orient="row").with_columns(document=0))
 
 
 def hits(*paragraphs, title=None):
