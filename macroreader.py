@@ -13,6 +13,7 @@ from reader.expansion import expand
 from reader.index.build import build_index
 from reader.index.store import Index
 from reader.knowledge_base import KnowledgeBase
+from reader.loop.options import Options
 from reader.loop.run import IterationSummary, run_loop
 from reader.mining.infer import infer_facts
 from reader.mining.mine import mine_rules
@@ -44,18 +45,20 @@ def run(
     out: str | Path,
     *,
     iterations: int = 10,
-    preset: str = "default",
+    preset: str | None = None,
     sources: Sequence[str] | None = None,
     extra_sources: Sequence[Source] = (),
-    auto_seed: bool = False,
+    auto_seed: bool | None = None,
+    force: bool = False,
     progress: Callable[[IterationSummary], None] | None = None,
 ) -> KnowledgeBase:
     """Learn a knowledge base in the folder `out`, or continue the one there, to `iterations` in all.
 
-    `sources` picks among the built-in sources by name; `extra_sources` adds your own.
+    `sources` picks among the built-in sources by name; `extra_sources` adds your own. An option that is None
+    stays as the run had it. `force` goes on though a change would lose much.
     """
     run_loop(
-        ontology if isinstance(ontology, Ontology) else load_ontology(ontology),
+        ontology if isinstance(ontology, Ontology) else Options.of(out).load(ontology),
         index if isinstance(index, Index) else Index.open(index),
         out,
         iterations,
@@ -63,6 +66,7 @@ def run(
         sources=sources,
         extra_sources=extra_sources,
         auto_seed=auto_seed,
+        force=force,
         progress=progress,
     )
     return KnowledgeBase(out)

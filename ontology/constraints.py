@@ -18,8 +18,11 @@ class Conflict(NamedTuple):
     ambiguous: str | None = None
     """The side, "subject" or "object", whose name would stand for two things if both facts held."""
 
+    standing: str = ""
+    """That of the other fact, if it is held: "believed", or whatever its holder knows better."""
+
     def detail(self, write: Callable[[Fact], str] = str) -> str:
-        return f"{write(self.other)} {self.why}."
+        return f"{write(self.other)} {self.standing and f'is {self.standing}, and '}{self.why}."
 
 
 class Constraints:
@@ -46,13 +49,13 @@ class Constraints:
         rivals = self._rivals(name)
         for other in self._by_names.get((subject, value), ()):
             if other.predicate in rivals:
-                why = f"is believed, and {other.predicate} excludes {name}"
-                yield Conflict("excluded", other, why, None if value else "subject")
+                why = f"{other.predicate} excludes {name}"
+                yield Conflict("excluded", other, why, None if value else "subject", "believed")
         if not value:
             return
         relation, reverse = self._predicates[name], Fact(name, value, subject)
         if trait(relation, "antisymmetric") and reverse in self._by_names.get((value, subject), ()):
-            yield Conflict("antisymmetric", reverse, f"is believed, and {name} is antisymmetric")
+            yield Conflict("antisymmetric", reverse, f"{name} is antisymmetric", standing="believed")
         for flag, held, side, meaning in (
             ("functional", self._by_subject, "subject", "functional (one object for a subject)"),
             (
@@ -64,4 +67,4 @@ class Constraints:
         ):
             for other in held.get((name, getattr(fact, side)), ()) if trait(relation, flag) else ():
                 if other != fact:
-                    yield Conflict("functional", other, f"is believed, and {name} is {meaning}", side)
+                    yield Conflict("functional", other, f"{name} is {meaning}", side, "believed")

@@ -12,10 +12,13 @@ from reader.kb import browse, feedback
 from reader.kb.browse import standings_for
 from reader.kb.cards import entity_card
 from reader.kb.database import Row
-from reader.kb.export import DEFAULT_BASE, QUERY_SECONDS, belief_frame, export
+from reader.kb.erasing import erase_removed
+from reader.kb.export import DEFAULT_BASE, NEAR_MISS_COLUMNS, QUERY_SECONDS, belief_frame, export
+from reader.kb.patterns import patterns
 from reader.kb.review import review_queue
-from reader.kb.view import View
-from reader.kb.why import explain
+from reader.kb.store import Store
+from reader.kb.verdicts import read_verdicts, verdicts_on
+from reader.kb.why import ask
 
 if TYPE_CHECKING:
     from rdflib import Graph
@@ -34,7 +37,7 @@ class KnowledgeBase:
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
-        self._view = View.open(folder)
+        self._view = Store.open(folder)
 
     def __repr__(self) -> str:
         return f"KnowledgeBase({str(self.folder)!r})"
@@ -46,7 +49,7 @@ class KnowledgeBase:
         self._view.close()
 
     @property
-    def _current(self) -> View:
+    def _current(self) -> Store:
         self._view.forget()  # the run may have continued, with another ontology or index
         return self._view
 
@@ -66,6 +69,13 @@ class KnowledgeBase:
         )
         return belief_frame(chosen.rows())
 
+    def near_misses(self, predicate: str | None = None, *, min_confidence: float = 0) -> pl.DataFrame:
+        """The refused candidates that are likelier than not, each with its `reason` and `detail`."""
+        chosen = browse.Beliefs(
+            self._current, predicate=predicate, min_confidence=min_confidence, standings=[browse.CANDIDATE]
+        )
+        return belief_frame(chosen.rows(), NEAR_MISS_COLUMNS)
+
     def iterations(self) -> pl.DataFrame:
         rows = browse.iterations(self._current)
         return _frame(rows, "iteration beliefs promoted retracted confidence new_patterns")
@@ -79,7 +89,7 @@ class KnowledgeBase:
         self, predicate: str | None = None, *, source: str | None = None, iteration: int | None = None
     ) -> pl.DataFrame:
         """The text patterns, wrappers and rules in use."""
-        rows = browse.patterns(self._current, iteration, predicate=predicate, source=source)
+        rows = patterns(self._current, iteration, predicate=predicate, source=source)
         return _frame(rows, "predicate source pattern score support iteration")
 
     def entity(self, name: str, *, iteration: int | None = None) -> dict[str, Any]:
@@ -89,8 +99,11 @@ class KnowledgeBase:
     def why(
         self, predicate: str, subject: str, object: str = "", *, iteration: int | None = None
     ) -> dict[str, Any]:
-        """A fact's `standing`, `believed`, `reasons`, `terms`, `scores`, `evidence` and `chain`."""
-        return explain(self._current, self._view.find_fact(predicate, subject, object), iteration)
+        """A fact's `standing`, `believed`, `reasons`, `terms`, `scores`, `evidence` and `chain`.
+
+        `substitutions` says where a name is not the one that was typed, and `suggestions` has other facts.
+        """
+        return ask(self._current, predicate, subject, object, iteration)
 
     def diff(
         self, other: "KnowledgeBase | None" = None, *, start: int | None = None, end: int | None = None
@@ -114,7 +127,7 @@ class KnowledgeBase:
         force: bool = False,
     ) -> dict[str, Any]:
         """Accept a fact, a pattern or rule, or an alias. `force` allows a second sense of a name."""
-        verdicts = feedback.verdicts_on(
+        verdicts = verdicts_on(
             self._current, True, predicate, subject, object, pattern=pattern, alias=alias, force=force
         )
         return feedback.judge(self._view, verdicts, force=force)
@@ -130,15 +143,30 @@ class KnowledgeBase:
         force: bool = False,
     ) -> dict[str, Any]:
         """Reject a fact, a pattern or rule, or an alias, and with it whatever rested on it alone."""
-        verdicts = feedback.verdicts_on(
+        verdicts = verdicts_on(
             self._current, False, predicate, subject, object, pattern=pattern, alias=alias, force=force
         )
         return feedback.judge(self._view, verdicts)
 
     def judge_file(self, path: str | Path, *, accept: bool, force: bool = False) -> dict[str, Any]:
         """Give a CSV file's verdicts as one step. `accept` decides if the file has no verdict column."""
-        verdicts = feedback.read_verdicts(self._current, Path(path), accept, force=force)
+        verdicts = read_verdicts(self._current, Path(path), accept, force=force)
         return feedback.judge(self._view, verdicts, force=force, source=str(path))
+
+    def withdraw(
+        self, predicate: str = "", subject: str = "", object: str = "", *, pattern: str = "", alias: str = ""
+    ) -> dict[str, Any]:
+        """Take back your verdict on one fact, pattern or alias, whenever you gave it."""
+        verdicts = verdicts_on(self._current, None, predicate, subject, object, pattern=pattern, alias=alias)
+        return feedback.judge(self._view, verdicts)
+
+    def rewind(self, to: int) -> None:
+        """Remove the iterations after `to`. The verdicts stay."""
+        self._current.rewind(to)
+
+    def erase(self) -> dict[str, int]:
+        """Erase the quotations and names that the corpus no longer has. Gives their numbers."""
+        return erase_removed(self._current)
 
     def undo(self) -> dict[str, Any]:
         return feedback.undo(self._current)
@@ -160,6 +188,7 @@ class KnowledgeBase:
         base: str = DEFAULT_BASE,
         include: str | None = None,
         evidence: bool = False,
+        near_misses: bool = False,
     ) -> None:
         """Write a file, as `macroreader export` does. The format defaults to the file's suffix."""
         chosen = browse.Beliefs(
@@ -167,7 +196,7 @@ class KnowledgeBase:
             iteration,
             predicate=predicate,
             min_confidence=min_confidence,
-            standings=standings_for(include),
+            standings=standings_for(include, near_misses),
         )
         export(
             chosen,

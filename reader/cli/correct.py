@@ -1,4 +1,4 @@
-"""`accept`, `reject` and `undo`."""
+"""`accept`, `reject`, `withdraw` and `undo`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -12,22 +12,24 @@ from reader.cli.output import AsJson, print_json, say
 
 commands = typer.Typer()
 
-_MOST_LISTED = 20
+
+Predicate = Annotated[str, typer.Argument(help="A category or relation.")]
+Subject = Annotated[str, typer.Argument(help="A name.")]
+Object = Annotated[str, typer.Argument(help="The second name of a relation.")]
+Pattern = Annotated[
+    str, typer.Option("--pattern", "--rule", help="A pattern, wrapper or rule, as `show --patterns` has it.")
+]
+Alias = Annotated[str, typer.Option(help="An alias that was merged into another name.")]
 
 
 def _command(accepted: bool) -> Callable[..., None]:
     def command(
         run: RunFolder,
-        predicate: Annotated[str, typer.Argument(help="A category or relation.")] = "",
-        subject: Annotated[str, typer.Argument(help="A name.")] = "",
-        object: Annotated[str, typer.Argument(help="The second name of a relation.")] = "",
-        pattern: Annotated[
-            str,
-            typer.Option(
-                "--pattern", "--rule", help="A pattern, wrapper or rule, as `show --patterns` has it."
-            ),
-        ] = "",
-        alias: Annotated[str, typer.Option(help="An alias that was merged into another name.")] = "",
+        predicate: Predicate = "",
+        subject: Subject = "",
+        object: Object = "",
+        pattern: Pattern = "",
+        alias: Alias = "",
         file: Annotated[
             Path | None,
             typer.Option(
@@ -42,7 +44,8 @@ def _command(accepted: bool) -> Callable[..., None]:
         ] = False,
         as_json: AsJson = False,
     ) -> None:
-        from reader.kb.feedback import judge, read_verdicts, verdicts_on
+        from reader.kb.feedback import judge
+        from reader.kb.verdicts import read_verdicts, verdicts_on
         from reader.kb.view import View
 
         view = View.open(run)
@@ -67,8 +70,30 @@ commands.command("reject", help="Remove a fact, pattern, rule or alias, with wha
 
 
 @commands.command()
+def withdraw(
+    run: RunFolder,
+    predicate: Predicate = "",
+    subject: Subject = "",
+    object: Object = "",
+    pattern: Pattern = "",
+    alias: Alias = "",
+    as_json: AsJson = False,
+) -> None:
+    """Take back your verdict on one fact, pattern, rule or alias, whenever you gave it."""
+    from reader.kb.feedback import judge
+    from reader.kb.verdicts import verdicts_on
+    from reader.kb.view import View
+
+    view = View.open(run)
+    _report(
+        judge(view, verdicts_on(view, None, predicate, subject, object, pattern=pattern, alias=alias)),
+        as_json,
+    )
+
+
+@commands.command()
 def undo(run: RunFolder, as_json: AsJson = False) -> None:
-    """Take back the latest accept or reject. Repeat it to go further back."""
+    """Take back the latest accept, reject or withdraw. Repeat it to go further back."""
     from reader.kb import feedback
     from reader.kb.view import View
 
@@ -76,7 +101,7 @@ def undo(run: RunFolder, as_json: AsJson = False) -> None:
 
 
 def _report(outcome: dict[str, Any], as_json: bool, undone: bool = False) -> None:
-    from reader.kb.feedback import summarise
+    from reader.kb.outcomes import summarise
     from reader.kb.view import written
 
     if as_json:
@@ -84,15 +109,13 @@ def _report(outcome: dict[str, Any], as_json: bool, undone: bool = False) -> Non
         return
     say(summarise(outcome, undone))
     lines = [
-        f"  {sign} {written(row)}  {row['detail']}".rstrip()
-        for sign, key in (("+", "added"), ("-", "removed"))
+        f"  {sign} {written(row)}{' (stated)' * key.startswith('stated')}  {row['detail']}".rstrip()
+        for sign, key in (("+", "added"), ("-", "removed"), ("+", "stated_restored"), ("-", "stated_removed"))
         for row in outcome[key]
     ] + [
         f"  {sign} pattern '{row['pattern']}' of {row['predicate']}"
         for sign, key in (("+", "patterns_restored"), ("-", "patterns_removed"))
         for row in outcome[key]
     ]
-    for line in lines[:_MOST_LISTED]:
+    for line in lines:
         say(line)
-    if len(lines) > _MOST_LISTED:
-        say(f"  and {len(lines) - _MOST_LISTED:,} more")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ontology.errors import InputError
-from reader.cli.inspect import Include, Iteration, OnePredicate, RunFolder
+from reader.cli.inspect import Include, Iteration, NearMisses, OnePredicate, RunFolder
 from reader.cli.output import AsJson, print_json, print_table, say, tell
 
 commands = typer.Typer()
@@ -43,6 +43,7 @@ def export(
         bool,
         typer.Option("--evidence", help="Add each fact's best quotation, with its pattern, title and URL."),
     ] = False,
+    near_misses: NearMisses = False,
 ) -> None:
     """Write the beliefs as a table, as RDF or as a spaCy EntityRuler file."""
     from reader.kb import export as exporting
@@ -53,20 +54,28 @@ def export(
         raise InputError("Parquet is not text. Name a file with --out.")
     view = View.open(run)
     beliefs = Beliefs(
-        view, iteration, predicate=predicate, min_confidence=min_confidence, standings=standings_for(include)
+        view,
+        iteration,
+        predicate=predicate,
+        min_confidence=min_confidence,
+        standings=standings_for(include, near_misses),
     )
     base = base or exporting.DEFAULT_BASE
     content = exporting.export(
         beliefs, out, format, confidence=confidence, provenance=provenance, quoted=evidence, base=base
     )
+    kind = "near misses" if near_misses else "facts" if include else "beliefs"
     if out:
-        tell(f"Wrote {beliefs.count():,} {'facts' if include else 'beliefs'} to {out}.")
+        tell(f"Wrote {beliefs.count():,} {kind} to {out}.")
     elif sys.stdout.isatty():
         say(content.decode("utf-8-sig").rstrip())
     else:
         sys.stdout.buffer.write(content)
     if not beliefs.count():
-        tell("No belief passes --predicate and --min-confidence. `macroreader show RUN` has the counts.")
+        one = "near miss" if near_misses else "belief"
+        tell(f"No {one} passes --predicate and --min-confidence. `macroreader show RUN` has the counts.")
+    elif near_misses and evidence and view.index is None:
+        tell("Their quotations are in the index, which is gone or has changed.")
     if iteration is not None and view.value("SELECT 1 FROM standing_verdicts WHERE after >= ?", [iteration]):
         tell(f"This is iteration {iteration} as it ended: your later corrections are not applied.")
 

@@ -16,6 +16,9 @@ Iteration = Annotated[
 ]
 Include = Annotated[str | None, typer.Option(help="stated: also the facts that only one passage says.")]
 OnePredicate = Annotated[str | None, typer.Option(help="Only this category or relation.")]
+NearMisses = Annotated[
+    bool, typer.Option("--near-misses", help="Instead, the refused candidates that are likelier than not.")
+]
 Limit = Annotated[int | None, typer.Option(min=0, help="Rows a list; 0 for all. JSON has all by default.")]
 
 
@@ -28,6 +31,7 @@ def show(
     patterns: Annotated[bool, typer.Option("--patterns", help="The patterns, wrappers and rules.")] = False,
     review: Annotated[bool, typer.Option("--review", help="The beliefs most worth a verdict.")] = False,
     corrections: Annotated[bool, typer.Option("--corrections", help="Your verdicts.")] = False,
+    near_misses: NearMisses = False,
     include: Include = None,
     limit: Limit = None,
     as_json: AsJson = False,
@@ -37,8 +41,8 @@ def show(
     from reader.kb.browse import standings_for
     from reader.kb.view import View
 
-    if sum((entity is not None, patterns, review, corrections)) > 1:
-        raise InputError("Give only one of --entity, --patterns, --review and --corrections.")
+    if sum((entity is not None, patterns, review, corrections, near_misses)) > 1:
+        raise InputError("Give only one of --entity, --patterns, --review, --corrections and --near-misses.")
     if iteration is not None and (review or corrections):
         raise InputError("--review and --corrections are about the present. Leave out --iteration.")
     view = View.open(run)
@@ -53,6 +57,8 @@ def show(
         listing.review()
     elif corrections:
         listing.corrections()
+    elif near_misses:
+        listing.near_misses()
     elif predicate:
         listing.beliefs(standings)
     else:
@@ -71,11 +77,9 @@ def why(
     """See the evidence for a belief, or why a fact is not believed."""
     from reader.cli.listings import print_explanation
     from reader.kb.view import View
-    from reader.kb.why import explain
+    from reader.kb.why import ask
 
-    view = View.open(run)
-    with view.transaction(write=False):
-        explanation = explain(view, view.find_fact(predicate, subject, object), iteration)
+    explanation = ask(View.open(run), predicate, subject, object, iteration)
     (print_json if as_json else print_explanation)(explanation)
 
 

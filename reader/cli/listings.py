@@ -12,6 +12,8 @@ from reader.kb import browse
 from reader.kb.cards import entity_card
 from reader.kb.database import Row
 from reader.kb.feedback import corrections
+from reader.kb.glossary import SOURCES
+from reader.kb.patterns import patterns
 from reader.kb.quotations import excerpt
 from reader.kb.review import review_queue
 from reader.kb.view import View, written
@@ -30,13 +32,14 @@ def _grouped(rows: Iterable[Row], text: Callable[[Row], str]) -> dict[str, list[
     return groups
 
 
-@dataclass(frozen=True)
+@dataclass
 class Listing:
     view: View
     iteration: int | None
     predicate: str | None
     limit: int | None
     as_json: bool
+    _is_cut: bool = False
 
     def summary(self) -> None:
         number = self.view.last_iteration or 0 if self.iteration is None else self.iteration
@@ -59,6 +62,7 @@ class Listing:
         if stopped:
             say(f"\nNothing promoted in iteration {number}")
             self._lines(stopped)
+        self._point_to_the_rest()
 
     def beliefs(self, standings: Sequence[str]) -> None:
         """On screen the stated facts always follow. JSON has them only on request."""
@@ -78,12 +82,19 @@ class Listing:
                     tell(f"The iteration promoted nothing for {self.predicate}: {row['stopped']}")
             if self.iteration:
                 self._changes(browse.changes(self.view, self.iteration, self.predicate))
+                self._point_to_the_rest()
 
     def patterns(self) -> None:
-        rows = browse.patterns(self.view, self.iteration, predicate=self.predicate)
+        rows = patterns(self.view, self.iteration, predicate=self.predicate)
         # Last, because a long wrapper would push the other columns apart.
         rows = [row | {"pattern": text} for row in rows for text in [row.pop("pattern")]]
         self._table(rows, "No pattern is in use. `macroreader check --index` shows whether the seeds occur.")
+
+    def near_misses(self) -> None:
+        chosen = browse.Beliefs(
+            self.view, self.iteration, predicate=self.predicate, standings=[browse.CANDIDATE]
+        )
+        self._table(chosen.rows("confidence", descending=True), "No refused candidate is likelier than not.")
 
     def review(self) -> None:
         rows = review_queue(self.view, _ROWS if self.limit is None else self.limit or None, self.predicate)
@@ -115,6 +126,9 @@ class Listing:
         }
         say(card["name"])
         self._lines(lines)
+        for sentence in card["substitutions"]:
+            say(f"  {sentence}")
+        self._point_to_the_rest()
         if not (card["categories"] or card["relations"] or card["incoming"]):
             say("  Nothing is believed about it.")
 
@@ -137,13 +151,19 @@ class Listing:
             self._lines(retracted, 3)
         if learned := lines("learned", lambda row: row["pattern"]):
             say(f"\nPatterns and wrappers learned {when}")
-            for predicate, patterns in learned.items():
-                say(f"  {predicate} ({len(patterns):,})")
-                for pattern in patterns[: self._most(_NAMES_A_LINE if self.predicate else 2, patterns)]:
+            for predicate, texts in learned.items():
+                say(f"  {predicate} ({len(texts):,})")
+                for pattern in texts[: self._most(_NAMES_A_LINE if self.predicate else 2, texts)]:
                     say(f"    {pattern}")
 
     def _most(self, usual: int, items: list[str]) -> int:
-        return usual if self.limit is None else self.limit or len(items)
+        most = usual if self.limit is None else self.limit or len(items)
+        self._is_cut |= most < len(items)
+        return most
+
+    def _point_to_the_rest(self) -> None:
+        if self._is_cut:
+            tell("Some lists are cut; --limit 0 shows all.")
 
     def _lines(self, lines: dict[str, list[str]], most: int = _NAMES_A_LINE) -> None:
         width = max((len(label) for label, items in lines.items() if items), default=0) + 1
@@ -170,8 +190,13 @@ def print_explanation(answer: Row) -> None:
         say(f"{written(answer)} is stated, with confidence {answer['confidence']:.3f}.")
     else:
         say(f"{written(answer)} is not believed.")
-    for reason in answer["reasons"]:
-        say(f"  {reason['detail']}")
+    for sentence in (*answer["substitutions"], *(reason["detail"] for reason in answer["reasons"])):
+        say(f"  {sentence}")
+    for other in answer["suggestions"]:
+        say(
+            f"  See also {written(other)}"
+            + {BELIEF: ", which is believed.", STATED: ", which is stated."}.get(other["standing"], ".")
+        )
     if answer["terms"]:
         say()
         print_table([{name: term[name] for name in ("adds", "term", "meaning")} for term in answer["terms"]])
@@ -179,7 +204,8 @@ def print_explanation(answer: Row) -> None:
     evidence = {source: list(rows) for source, rows in groupby(answer["evidence"], lambda row: row["source"])}
     for source in answer["scores"] | evidence:
         score = answer["scores"].get(source)
-        say(f"\n{source}" + ("" if score is None else f" (score {score:.3f})"))
+        said = f": {SOURCES[source][0]}" if source in SOURCES else ""
+        say(f"\n{source}" + ("" if score is None else f" (score {score:.3f})") + said)
         for row in evidence.get(source, ()):
             say(f"  {row['pattern']}")
             if row["quotation"] is not None:

@@ -1,7 +1,6 @@
 """What an update would take out of an index. A file that cannot be read has not been removed."""
 
 import os
-import re
 from collections.abc import Collection, Iterable
 from functools import cache
 from posixpath import dirname
@@ -15,6 +14,7 @@ from reader.index.batches import Receipt, Recipe
 from reader.index.layout import Layout
 from reader.index.receipts import Receipts, documents_in, is_broken
 from reader.output.loss import GO_ON, is_large_loss
+from reader.output.paths import fixed_part
 
 _EXAMPLES = 3
 
@@ -22,8 +22,7 @@ _EXAMPLES = 3
 def out_of_reach(earlier: Receipts, files: list[CorpusFile], corpora: list[str]) -> Receipts:
     """Of the files that the corpus still names, those behind a dangling link or in an empty mount point."""
     readable = {file.location for file in files if file.is_regular}
-    # A glob names what lies in the folder before its first wildcard.
-    roots = tuple(f"{re.sub(r'/[^/]*[*?[].*', '', corpus).rstrip('/')}/" for corpus in corpora)
+    roots = tuple(f"{fixed_part(corpus)}/" for corpus in corpora)
 
     @cache
     def is_cut_off(path: str) -> bool:

@@ -48,6 +48,8 @@ class Index:
         self.path = str(layout.root)
         self.fingerprint: str = manifest["fingerprint"]
         self.summary: dict[str, Any] = manifest["summary"]
+        self.corpora: list[str] = manifest.get("corpora", [])
+        """The files, folders, globs and URLs that it was built from. Release 0.1.0 did not note them."""
         checked = Layout(CheckedFolder(layout.root.fs, layout.root.path))
         self._tables = {name: checked.tables / manifest["tables"] / name for name in STORED_TABLES}
         self._shards = [checked.shards / key for key in manifest["shards"]]

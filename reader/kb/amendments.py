@@ -4,14 +4,29 @@ The present is always worked out afresh from those two, so that undoing a verdic
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ontology.agreement import Agreement, Citation
+from ontology.constraints import Constraints
 from ontology.fact import Fact
-from reader.kb.database import NOW, Database
+from reader.kb.database import NOW, TABLES, Database
 from reader.kb.predicates import Predicates
-from reader.kb.withholding import withhold_stated
+from reader.kb.withholding import rejection, withhold_stated
+
+
+def restart_present(database: Database) -> None:
+    """After the last iteration has become another."""
+    database.execute("DELETE FROM amendments")
+    database.execute("DELETE FROM withheld")
+    for table in TABLES.values():
+        database.execute(f"DELETE FROM {table} WHERE iteration = {NOW}")
+        database.execute(
+            f"""INSERT INTO {table} SELECT {NOW}, fact, confidence, promoted, sources FROM {table}
+            WHERE iteration = ?""",
+            [database.last_iteration],
+        )
+    amend(database)
 
 
 def amend(database: Database) -> None:
@@ -33,24 +48,25 @@ def amend(database: Database) -> None:
     accepted = [fact for fact, verdict in verdicts.items() if verdict and fact.predicate in active]
     granted = {needed: fact for fact in accepted for needed in sorted(predicates.required(fact))}
     granted |= {fact: fact for fact in accepted}
-    for fact, cause in granted.items():
-        _grant(database, fact, cause, last)
+    new = [fact for fact, cause in granted.items() if _grant(database, fact, cause, last)]
     cascade = _Cascade(database, predicates, set(granted))
-    cascade.run([fact for fact, verdict in verdicts.items() if not verdict])
-    withhold_stated(database, predicates, cascade.lost_patterns)
+    rejected = {fact: None for fact, verdict in verdicts.items() if not verdict}
+    rejected_too = cascade.unprotected(database.rejected_by_alias())
+    cascade.run(rejected | rejected_too, new)
+    withhold_stated(database, predicates, rejected | rejected_too, cascade.lost_patterns)
 
 
-def _grant(database: Database, fact: Fact, cause: Fact, last: int) -> None:
-    for each in (cause, fact):
-        database.execute("INSERT OR IGNORE INTO facts (predicate, subject, object) VALUES (?, ?, ?)", each)
-    fact_id = database.fact_id(fact)
+def _grant(database: Database, fact: Fact, cause: Fact, last: int) -> bool:
+    """Whether the last iteration lacked it, and so may hold what clashes with it."""
+    fact_id = database.numbered(fact)
     held = database.rows(f"SELECT * FROM beliefs WHERE iteration = {NOW} AND fact = ?", [fact_id])
     if held and (fact != cause or held[0]["sources"] == "seed"):
-        return
+        return False
     promoted = held[0]["promoted"] if held else max(last, 1)  # 0 is kept for seeds
     database.execute(f"INSERT OR REPLACE INTO beliefs VALUES ({NOW}, ?, 1.0, ?, 'user')", [fact_id, promoted])
-    reason, cause_id = ("accepted", None) if fact == cause else ("entailed", database.fact_id(cause))
+    reason, cause_id = ("accepted", None) if fact == cause else ("entailed", database.numbered(cause))
     database.execute("INSERT INTO amendments VALUES (?, 1, ?, ?)", [fact_id, reason, cause_id])
+    return not held
 
 
 @dataclass(frozen=True)
@@ -70,14 +86,27 @@ class _Cascade:
         self.agreement = Agreement(**database.get_meta("agreement") or {})
         self.lost: dict[int, _Belief] = {}
 
-    def run(self, rejected: list[Fact]) -> None:
+    def unprotected(self, rejected: dict[Fact, Fact]) -> dict[Fact, Fact]:
+        """Without the seeds and what is accepted, which no verdict on another name can touch."""
+        seeds = {belief.fact for belief in self._believed(rejected) if belief.sources == "seed"}
+        return {
+            fact: cause for fact, cause in rejected.items() if fact not in seeds and fact not in self.granted
+        }
+
+    def run(self, rejected: Mapping[Fact, Fact | None], new: list[Fact]) -> None:
+        """`rejected` gives the verdict's own fact, where that is another. `new` is what verdicts added."""
         for pattern in self.lost_patterns:
             self._withdraw_pattern(pattern, "rejected")
         for belief in self._believed(rejected):
-            self._withdraw(belief, "rejected")
+            self._withdraw(belief, rejection(rejected[belief.fact]), rejected[belief.fact])
         for belief in self._believed(self._no_longer_accepted()):
             if belief.sources == "user":
                 self._withdraw(belief, "acceptance undone")
+        added = Constraints(self.predicates.entailments, lambda name: self.predicates[name].rivals, new)
+        allowed = self.database.allowed_rivals()
+        for belief in self._about(name for fact in new for name in fact[1:]):
+            if belief.fact not in allowed and (conflict := next(added.clashes(belief.fact), None)):
+                self._withdraw(belief, "clashes", conflict.other)
         # A rejected fact that is not believed may still be required by one that is.
         facts = {*rejected, *(belief.fact for belief in self.lost.values())}
         patterns = set(self.lost_patterns)
@@ -90,9 +119,9 @@ class _Cascade:
     def _follow(self, facts: set[Fact], patterns: set[tuple[str, str]]) -> None:
         for belief in self._about(fact.subject for fact in facts):
             if missing := self.predicates.required(belief.fact) & facts:
-                self._withdraw(belief, "needs a lost belief", self.database.fact_id(min(missing)))
+                self._withdraw(belief, "needs a lost belief", min(missing))
         ids = {fact: self.database.fact_id(fact) for fact in sorted(facts)}
-        shaken: dict[_Belief, int | None] = {}
+        shaken: dict[_Belief, Fact | None] = {}
         if patterns:
             where = """f.id IN (SELECT fact FROM evidence WHERE until IS NULL
                 AND feature IN (SELECT value FROM json_each(?)))"""
@@ -102,8 +131,10 @@ class _Cascade:
             if number in self.lost:
                 where = """f.id IN (SELECT fact FROM premises JOIN evidence e ON e.id = evidence
                     WHERE premise = ? AND until IS NULL)"""
-                resting = self._select(where, number) + self._believed(self.predicates.required(fact))
-                shaken |= dict.fromkeys(resting, number)
+                # What only a verdict held up was no reason for anything that was learned.
+                lent = () if self.lost[number].sources == "user" else self.predicates.required(fact)
+                resting = self._select(where, number) + self._believed(lent)
+                shaken |= dict.fromkeys(resting, fact)
         for belief, cause in shaken.items():
             if not self._stands(belief):
                 self._withdraw(belief, "lost its patterns" if cause is None else "lost its premise", cause)
@@ -138,11 +169,12 @@ class _Cascade:
     def _is_protected(self, belief: _Belief) -> bool:
         return belief.sources == "seed" or belief.fact in self.granted
 
-    def _withdraw(self, belief: _Belief, reason: str, cause: int | None = None) -> None:
+    def _withdraw(self, belief: _Belief, reason: str, cause: Fact | None = None) -> None:
         if not self._is_protected(belief):
             self.lost[belief.id] = belief
             self.database.execute(f"DELETE FROM beliefs WHERE iteration = {NOW} AND fact = ?", [belief.id])
-            self.database.execute("INSERT INTO amendments VALUES (?, 0, ?, ?)", [belief.id, reason, cause])
+            row = [belief.id, reason, cause and self.database.numbered(cause)]
+            self.database.execute("INSERT INTO amendments VALUES (?, 0, ?, ?)", row)
 
     def _withdraw_pattern(self, pattern: tuple[str, str], reason: str) -> None:
         self.database.execute(

@@ -1,14 +1,17 @@
-"""What a run has learned: its totals, beliefs and patterns, as plain rows."""
+"""What a run has learned: its totals, its facts and their changes, as plain rows."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from ontology.agreement import BELIEF, STATED
 from ontology.errors import InputError
 from ontology.fact import Fact
-from reader.kb.database import NOW, TABLES, Row, fold
-from reader.kb.view import ALIASES_IN_USE, View
-from reader.text.names import name_key
+from reader.kb.database import TABLES, Row
+from reader.kb.lookup import readings
+from reader.kb.patterns import CHANGES, patterns
+from reader.kb.view import View
+from reader.text.names import fold, tidy
 
 BELIEF_ORDERS = {
     "predicate": "predicate",
@@ -19,20 +22,32 @@ BELIEF_ORDERS = {
     "sources": "sources",
 }
 
-# By support alone, the likes of "in _ ," would head every list of patterns.
-_TELLING_FIRST = "score * score * (support + 1) DESC"
 _CONFIDENCE = "round(confidence, 6)"
-_MATCHING_NAMES = f"""(SELECT key FROM names WHERE instr(folded, :search) OR folded = :singular
-    UNION SELECT a.key FROM {ALIASES_IN_USE} a JOIN names n ON n.key = alias WHERE folded = :search)"""
+_MATCHING_NAMES = """(SELECT key FROM names WHERE instr(folded, :search) AND :search != ''
+    UNION SELECT value FROM json_each(:meant))"""
+CANDIDATE = "candidate"
+"""The standing of a near miss: a refused candidate that is likelier than not."""
+_NEAR = 0.5
+_NEAR_MISSES = f"""SELECT predicate, subject, object, confidence, NULL AS promoted, '' AS sources,
+    '{CANDIDATE}' AS standing FROM refusals r
+    WHERE confidence >= {_NEAR} AND reason NOT IN ('alias', 'rejected') AND NOT EXISTS (
+        SELECT 1 FROM facts f
+        WHERE (f.subject, f.predicate, f.object) = (r.subject, r.predicate, r.object) AND (
+            EXISTS (SELECT 1 FROM beliefs WHERE iteration = :snapshot AND fact = f.id)
+            OR EXISTS (SELECT 1 FROM stated WHERE iteration = :snapshot AND fact = f.id)))
+    AND (predicate, subject, object) NOT IN
+        (SELECT predicate, subject, object FROM standing_verdicts WHERE kind = 'fact')"""
 
 
-def standings_for(include: str | None) -> tuple[str, ...]:
-    """What the option --include asks for."""
+def standings_for(include: str | None, near_misses: bool = False) -> tuple[str, ...]:
+    """What the options --include and --near-misses ask for."""
     if include and include.strip().lower() != STATED:
         raise InputError(
             f"'{include}' cannot be included. Give '{STATED}', or leave it out for beliefs alone."
         )
-    return (BELIEF, STATED) if include else (BELIEF,)
+    if include and near_misses:
+        raise InputError("Near misses are listed by themselves. Leave out --include or --near-misses.")
+    return (CANDIDATE,) if near_misses else (BELIEF, STATED) if include else (BELIEF,)
 
 
 def public(rows: Iterable[Row]) -> list[Row]:
@@ -41,7 +56,10 @@ def public(rows: Iterable[Row]) -> list[Row]:
 
 
 class Beliefs:
-    """A selection of beliefs, or of stated facts too: those of now, or of the end of an iteration."""
+    """A selection of beliefs, stated facts or near misses: those of now, or of the end of an iteration.
+
+    `name` is a key on either side of a fact, or on the one `side`. `search` is any part of a name.
+    """
 
     def __init__(
         self,
@@ -52,37 +70,49 @@ class Beliefs:
         min_confidence: float = 0,
         search: str = "",
         name: str | None = None,
+        side: str | None = None,
         only_new: bool = False,
         standings: Sequence[str] = (BELIEF,),
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise InputError(f"A confidence lies between 0 and 1, such as 0.9; {min_confidence:g} does not.")
         self.view, self.iteration, self.standings = view, iteration, tuple(standings)
+        if CANDIDATE in standings and view.is_past(iteration):
+            raise InputError("Near misses are listed for the last iteration only. Leave out the iteration.")
+        search = search.strip()
+        self.meant = readings(view, search, iteration) if search else []
         self._parameters = {
             "snapshot": view.snapshot(iteration),
             "predicate": predicate and view.find_predicate(predicate),
             "confidence": min_confidence,
-            "search": fold(search.strip()),
-            "singular": fold(name_key(search.lower())),
+            "search": fold(tidy(search)),
+            "meant": json.dumps([reading.key for reading in self.meant]),
             "name": name,
         }
-        conditions = {
-            "iteration = :snapshot": True,
+        sides = [side] if side in Fact._fields[1:] else Fact._fields[1:]
+        on_a_side = " OR ".join(f"({own} != '' AND {own} = :name)" for own in sides)
+        of_any = {
             "predicate = :predicate": predicate,
             f"{_CONFIDENCE} >= :confidence": min_confidence,
-            f"(+subject IN {_MATCHING_NAMES} OR +object IN {_MATCHING_NAMES})": search.strip(),
-            """fact IN (SELECT id FROM facts WHERE subject = :name
-                UNION SELECT id FROM facts WHERE object != '' AND object = :name)""": name,
+            f"(+subject IN {_MATCHING_NAMES} OR +object IN {_MATCHING_NAMES})": search,
+        }
+        of_held = {
+            f"fact IN (SELECT id FROM facts WHERE {on_a_side})": name,
             "NOT EXISTS (SELECT 1 FROM beliefs WHERE iteration = :snapshot - 1 AND fact = b.fact)": only_new
             and iteration,
         }
-        where = " AND ".join(condition for condition, wanted in conditions.items() if wanted)
-        selections = (
-            f"""SELECT predicate, subject, object, confidence, promoted, sources, '{standing}' AS standing
-            FROM {TABLES[standing]} b CROSS JOIN facts f ON f.id = fact WHERE {where}"""
-            for standing in standings
-        )
-        self._tables = f"({' UNION ALL '.join(selections)})"
+
+        def selection(standing: str) -> str:
+            if standing == CANDIDATE:
+                start, conditions = _NEAR_MISSES, of_any | {f"({on_a_side})": name}
+            else:
+                start = f"""SELECT predicate, subject, object, confidence, promoted, sources,
+                    '{standing}' AS standing FROM {TABLES[standing]} b CROSS JOIN facts f ON f.id = fact
+                    WHERE iteration = :snapshot"""
+                conditions = of_any | of_held
+            return " AND ".join([start, *(condition for condition, wanted in conditions.items() if wanted)])
+
+        self._tables = f"({' UNION ALL '.join(map(selection, standings))})"
 
     def count(self) -> int:
         return self.view.value(f"SELECT count(*) FROM {self._tables}", self._parameters)
@@ -94,21 +124,25 @@ class Beliefs:
     def rows(
         self, order: str = "predicate", *, descending: bool = False, limit: int | None = None, offset: int = 0
     ) -> list[Row]:
-        """Ties go by standing, then by confidence, highest first, then by name."""
+        """The very names that were searched for come first. Ties go by standing, confidence and name."""
+        meant = "(SELECT value FROM json_each(:meant))"
+        first = f"subject IN {meant} OR object IN {meant} DESC," if self.meant else ""
         found = self.view.execute(
             f"""SELECT predicate, subject, object, {_CONFIDENCE}, promoted, sources, standing
             FROM {self._tables}
-            ORDER BY {BELIEF_ORDERS[order]} {"DESC" * descending},
+            ORDER BY {first} {BELIEF_ORDERS[order]} {"DESC" * descending},
             standing, confidence DESC, subject, predicate, object
             LIMIT :limit OFFSET :offset""",
             {**self._parameters, "limit": limit or -1, "offset": offset},
         )
-        return [
-            self.view.spelled(Fact(*fact))
-            | {"confidence": confidence, "iteration": promoted, "sources": sources.split(",")}
-            | ({"standing": standing} if STATED in self.standings else {})
-            for *fact, confidence, promoted, sources, standing in found
-        ]
+        return [self._row(Fact(*row[:3]), *row[3:]) for row in found]
+
+    def _row(self, fact: Fact, confidence: float, promoted: int, sources: str, standing: str) -> Row:
+        row = self.view.spelled(fact) | {"confidence": confidence}
+        if standing == CANDIDATE:
+            return row | (self.view.refusal(fact) or {}) | {"confidence": confidence}
+        row |= {"iteration": promoted, "sources": sources.split(",")}
+        return row | {"standing": standing} if STATED in self.standings else row
 
 
 def iterations(view: View) -> list[Row]:
@@ -168,8 +202,6 @@ def changes(view: View, iteration: int, predicate: str | None = None, most: int 
 
     Each list is cut to its `most` first rows; `counts` has the whole numbers.
     """
-    patterns_sql = f"""SELECT predicate, source, pattern, score, support FROM patterns WHERE {{}} = ?1
-        ORDER BY {_TELLING_FIRST}, pattern"""
     parts = {
         "promoted": """SELECT predicate, subject, object, confidence
             FROM beliefs b CROSS JOIN facts ON id = fact WHERE iteration = ?1
@@ -177,12 +209,13 @@ def changes(view: View, iteration: int, predicate: str | None = None, most: int 
             ORDER BY confidence DESC, subject, object""",
         "retracted": """SELECT predicate, subject, object, reason, detail
             FROM retractions JOIN facts ON id = fact WHERE iteration = ?1 ORDER BY subject, object""",
-        "learned": patterns_sql.format("learned"),
-        "dropped": patterns_sql.format("dropped"),
     }
-    found: dict[str, Row] = defaultdict(lambda: {"counts": Counter(), **{part: [] for part in parts}})
-    for part, sql in parts.items():
-        for row in view.rows(sql, [view.snapshot(iteration)]):
+    rows = {part: view.rows(sql, [view.snapshot(iteration)]) for part, sql in parts.items()}
+    for part in CHANGES:
+        rows[part] = patterns(view, iteration, change=part)
+    found: dict[str, Row] = defaultdict(lambda: {"counts": Counter(), **{part: [] for part in rows}})
+    for part in rows:
+        for row in rows[part]:
             if predicate in (None, row["predicate"]):
                 change = found[row["predicate"]]
                 change["counts"][part] += 1
@@ -190,34 +223,6 @@ def changes(view: View, iteration: int, predicate: str | None = None, most: int 
                     fact = "subject" in row and Fact(row["predicate"], row["subject"], row["object"])
                     change[part].append(row | view.spelled(fact) if fact else row)
     return {"iteration": iteration, "predicates": dict(sorted(found.items()))}
-
-
-def patterns(
-    view: View,
-    iteration: int | None = None,
-    *,
-    predicate: str | None = None,
-    source: str | None = None,
-    search: str = "",
-) -> list[Row]:
-    """The patterns, wrappers and rules in use, the most telling first. Scores are the latest known."""
-    in_use = (
-        "dropped IS NULL AND withdrawn IS NULL"
-        if view.snapshot(iteration) == NOW
-        else "learned <= :iteration AND (dropped IS NULL OR dropped > :iteration)"
-    )
-    return view.rows(
-        f"""SELECT predicate, source, pattern, score, support, learned AS iteration FROM patterns
-        WHERE {in_use} AND (:predicate IS NULL OR predicate = :predicate)
-            AND (:source IS NULL OR source = :source) AND instr(lower(pattern), lower(:search))
-        ORDER BY {_TELLING_FIRST}, predicate, pattern""",
-        {
-            "iteration": iteration,
-            "predicate": view.find_predicate(predicate) if predicate else None,
-            "source": source or None,
-            "search": search,
-        },
-    )
 
 
 def differences(

@@ -2,10 +2,10 @@
 
 import json
 import sqlite3
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from importlib.resources import files
+from itertools import product
 from pathlib import Path
 from typing import Any, Self
 
@@ -24,12 +24,6 @@ _PATIENCE_SECONDS = 120
 
 Row = dict[str, Any]
 Parameters = Sequence[Any] | Mapping[str, Any]
-
-
-def fold(text: str) -> str:
-    """The text without letter case and accents, for matching what people type."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return letters if letters.isascii() else "".join(c for c in letters if not unicodedata.combining(c))
 
 
 class Database:
@@ -172,8 +166,46 @@ class Database:
     def fact_id(self, fact: Fact) -> int | None:
         return self.value("SELECT id FROM facts WHERE (predicate, subject, object) = (?, ?, ?)", fact)
 
+    def numbered(self, fact: Fact) -> int | None:
+        """Its id, which it is given if it has none."""
+        self.execute("INSERT OR IGNORE INTO facts (predicate, subject, object) VALUES (?, ?, ?)", fact)
+        return self.fact_id(fact)
+
     def fact_verdicts(self) -> dict[Fact, bool]:
         return {Fact(*about): accepted for about, accepted in self._verdicts("fact")}
+
+    def allowed_rivals(self) -> set[Fact]:
+        """What accepted facts may stand beside, as another sense of a name."""
+        sql = "SELECT value FROM standing_verdicts, json_each(rivals)"
+        return {Fact(*json.loads(fact)) for (fact,) in self.execute(sql)}
+
+    def rejected_by_alias(self, aliases: Iterable[Sequence[str]] | None = None) -> dict[Fact, Fact]:
+        """Each other way to name a rejected fact, with that fact.
+
+        By the [alias, key] pairs of when it was rejected, and by `aliases` or else the last iteration's.
+        """
+        sql = """SELECT predicate, subject, object, aliases FROM standing_verdicts
+            WHERE kind = 'fact' AND NOT accepted ORDER BY id"""
+        if not (rejected := self.execute(sql)):
+            return {}
+        parted = {alias for alias, right in self.alias_verdicts().items() if not right}
+
+        def groups(pairs: Iterable[Sequence[str]]) -> dict[str, set[str]]:
+            found: dict[str, set[str]] = {}
+            for alias, key in pairs:
+                if alias not in parted:
+                    found[alias] = found.setdefault(key, {key})
+                    found[alias].add(alias)
+            return found
+
+        now = groups(self.execute("SELECT alias, key FROM aliases") if aliases is None else aliases)
+        others: dict[Fact, Fact] = {}
+        for predicate, *names, earlier in rejected:
+            then = groups(json.loads(earlier))
+            ways = ({name, *now.get(name, ()), *then.get(name, ())} for name in names)
+            others |= {Fact(predicate, *way): Fact(predicate, *names) for way in product(*ways)}
+        judged = self.fact_verdicts()
+        return {other: fact for other, fact in others.items() if other not in judged}
 
     def pattern_verdicts(self) -> dict[tuple[str, str], bool]:
         return {(about[0], about[1]): accepted for about, accepted in self._verdicts("pattern")}

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from ontology.agreement import STATED
 from ontology.errors import InputError
-from reader.kb.browse import Beliefs, public
+from reader.kb.browse import CANDIDATE, Beliefs, public
 from reader.kb.database import Row
+from reader.kb.evidence import best_quotations, cited_for, evidence, shareable
 from reader.kb.view import View
-from reader.kb.why import best_quotations, evidence
 from reader.output.files import check_out, write_out
 from reader.output.tables import delimited
 from reader.text.names import plural_of
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 RDF_FORMATS = ("ttl", "nt", "jsonld")
 FORMATS = ("tsv", "csv", "jsonl", "parquet", *RDF_FORMATS, "spacy")
 COLUMNS = ("predicate", "subject", "object", "confidence", "iteration", "sources")
+NEAR_MISS_COLUMNS = (*COLUMNS[:4], "reason", "detail")
 EVIDENCE_COLUMNS = ("pattern", "quotation", "title", "url")
 DEFAULT_BASE = "http://example.org/macroreader/"
 QUERY_SECONDS = 30
@@ -53,8 +54,10 @@ def export(
         )
     if quoted and format == "spacy":
         raise InputError("spacy has no room for evidence. Leave out --evidence, or use another format.")
+    if (is_near := CANDIDATE in beliefs.standings) and (provenance or format in (*RDF_FORMATS, "spacy")):
+        raise InputError("Near misses are no facts, so they go into tables only, and without --provenance.")
     columns = [
-        *COLUMNS,
+        *(NEAR_MISS_COLUMNS if is_near else COLUMNS),
         *(["standing"] if STATED in beliefs.standings else []),
         *(EVIDENCE_COLUMNS if quoted else []),
     ]
@@ -65,7 +68,7 @@ def export(
         triples = triples_of(beliefs, confidence=confidence, provenance=provenance or quoted, base=base)
         content = n_triples(triples) if format == "nt" else serialise(graph_of(triples, base), format)
     elif format == "spacy":
-        content = _json_lines(_entity_ruler(view, beliefs.rows()))
+        content = _json_lines(_entity_ruler(view, beliefs.rows(), beliefs.iteration))
     else:
         rows = _with_best_evidence(beliefs) if quoted else beliefs.rows()
         if format == "parquet":
@@ -75,7 +78,7 @@ def export(
         elif format == "jsonl":
             content = _json_lines(_with_evidence(beliefs, rows) if provenance else public(rows))
         else:
-            flat = (row | {"sources": ",".join(row["sources"])} for row in rows)
+            flat = (row | {"sources": ",".join(row.get("sources", ()))} for row in rows)
             content = delimited(
                 columns, ([row[name] for name in columns] for row in flat), spreadsheet=format == "csv"
             )
@@ -99,22 +102,32 @@ def _json_lines(rows: Iterable[Row]) -> bytes:
 
 def _with_best_evidence(beliefs: Beliefs) -> list[Row]:
     """One passage for each fact, and for a category one that says what the name is."""
-    best = best_quotations(beliefs.view, beliefs.iteration)
-    return [
-        row | dict(zip(EVIDENCE_COLUMNS, best.get(row["keys"], repeat("")), strict=False))
-        for row in beliefs.rows()
+    view, rows = beliefs.view, beliefs.rows()
+    if CANDIDATE in beliefs.standings:
+        best = {
+            fact: tuple(
+                max(quoting, key=lambda own: own["source"] == "syphon")[name] for name in EVIDENCE_COLUMNS
+            )
+            for fact, cited in cited_for(view, (row["keys"] for row in rows)).items()
+            if (quoting := [own for own in cited if own["quotation"]])
+        }
+    else:
+        best = best_quotations(view, beliefs.iteration)
+    rows = [
+        row | dict(zip(EVIDENCE_COLUMNS, best.get(row["keys"], repeat("")), strict=False)) for row in rows
     ]
+    return shareable(view, rows)
 
 
 def _with_evidence(beliefs: Beliefs, rows: list[Row]) -> Iterator[Row]:
     for row in rows:
-        found = evidence(beliefs.view, row.pop("keys"), beliefs.iteration)
+        found = shareable(beliefs.view, evidence(beliefs.view, row.pop("keys"), beliefs.iteration))
         for premise in (premise for each in found for premise in each["premises"] if "standing" not in row):
             del premise["standing"]
         yield row | {"evidence": [each | {"premises": public(each["premises"])} for each in found]}
 
 
-def _entity_ruler(view: View, rows: list[Row]) -> list[Row]:
+def _entity_ruler(view: View, rows: list[Row], iteration: int | None) -> list[Row]:
     """A ruler gives a phrase one label: here the surest of the name's most specific categories."""
     categories: dict[str, dict[str, float]] = defaultdict(dict)
     for row in rows:
@@ -125,7 +138,7 @@ def _entity_ruler(view: View, rows: list[Row]) -> list[Row]:
     for key, held in sorted(categories.items()):
         label = max((name for sense in view.predicates.senses(held) for name in sense), key=held.__getitem__)
         entry = {"label": label.upper(), "id": view.spell(key)}
-        forms = {key, view.spell(key), *(alias["spelling"] for alias in view.aliases_of(key))}
+        forms = {key, view.spell(key), *(alias["spelling"] for alias in view.aliases_of(key, iteration))}
         own |= dict.fromkeys(forms, entry)
         if key.islower():  # a common noun also occurs in the plural, and first in a sentence
             forms.add(plural_of(key))

@@ -1,11 +1,14 @@
 """Brings a run that an earlier release wrote to the present format.
 
-Each step describes its old format for good, so it shares no name or wording with the present code.
+Each step describes its old format for good, so it shares no table or wording with the present code.
 """
 
+import json
 import re
 import sqlite3
 from functools import cache
+
+from reader.text.names import fold
 
 FORMAT_VERSION = 2
 
@@ -21,10 +24,22 @@ def migrate(connection: sqlite3.Connection) -> None:
 def _to_format_2(connection: sqlite3.Connection) -> None:
     """Patterns get identities. A verdict on a text becomes one on each pattern that had that text."""
     connection.create_function("identity_of", 2, cache(format_1_identity), deterministic=True)
+    connection.create_function("fold", 1, fold, deterministic=True)
     for statement in _TO_FORMAT_2.split(";"):
         connection.execute(statement)
+    for (stored,) in connection.execute("SELECT value FROM meta WHERE key = 'settings'").fetchall():
+        preset, sources = (json.loads(stored)[name] for name in ("preset", "sources"))
+        offered = _FORMAT_1_SOURCES[: 2 if preset == "paper" else None]
+        chosen = [name for name in sources if name in offered]
+        options = {
+            "preset": preset,
+            "sources": None if len(chosen) == len(offered) else chosen,
+            "extra_sources": [name for name in sources if name not in offered],
+        }
+        connection.execute("INSERT INTO meta VALUES ('options', ?)", [json.dumps(options)])
 
 
+_FORMAT_1_SOURCES = ("cbl", "seal", "syphon", "spelling", "topic", "rules")
 _TO_FORMAT_2 = """
     ALTER TABLE evidence ADD COLUMN feature TEXT;
     UPDATE evidence SET feature = identity_of(source, pattern);
@@ -41,11 +56,45 @@ _TO_FORMAT_2 = """
             object, accepted
         FROM verdicts v LEFT JOIN patterns p
             ON kind = 'pattern' AND p.predicate = v.predicate AND pattern = subject;
-    DELETE FROM verdicts;
+    DROP VIEW standing_verdicts;
+    DROP TABLE verdicts;
+    CREATE TABLE verdicts (
+        id INTEGER PRIMARY KEY, batch INTEGER NOT NULL, after INTEGER NOT NULL,
+        undone INTEGER NOT NULL DEFAULT 0, kind TEXT NOT NULL, predicate TEXT NOT NULL, subject TEXT NOT NULL,
+        object TEXT NOT NULL, accepted INTEGER, aliases TEXT NOT NULL DEFAULT '[]',
+        rivals TEXT NOT NULL DEFAULT '[]'
+    );
+    CREATE VIEW standing_verdicts AS
+        SELECT * FROM verdicts WHERE accepted IS NOT NULL
+        AND id IN (SELECT max(id) FROM verdicts WHERE NOT undone GROUP BY kind, predicate, subject, object);
     INSERT INTO verdicts (batch, after, undone, kind, predicate, subject, object, accepted)
         SELECT batch, after, undone, kind, predicate, subject, object, accepted FROM rekeyed
         ORDER BY id, subject;
     DROP TABLE rekeyed;
+    -- A verdict that only repeats the one before it was never a step of its own.
+    DELETE FROM verdicts WHERE id IN (SELECT id FROM (
+        SELECT id, accepted = lag(accepted) OVER (PARTITION BY kind, predicate, subject, object ORDER BY id)
+            AS repeats
+        FROM verdicts WHERE NOT undone
+    ) WHERE repeats);
+    UPDATE verdicts SET aliases = (SELECT json_group_array(json_array(alias, key)) FROM aliases
+        WHERE key IN (subject, object)) WHERE kind = 'fact' AND NOT accepted;
+    -- Whatever clashes with an accepted fact and is believed beside it was let in by --force.
+    UPDATE verdicts AS v SET rivals = (SELECT json_group_array(json_array(f.predicate, f.subject, f.object))
+        FROM facts f CROSS JOIN beliefs ON iteration = -1 AND fact = f.id
+        WHERE f.subject IN (v.subject, v.object) OR (f.object != '' AND f.object = v.object)
+    ) WHERE kind = 'fact' AND accepted;
+    UPDATE names SET folded = fold(key);
+    ALTER TABLE refusals ADD COLUMN teaches INTEGER NOT NULL DEFAULT 1;
+    CREATE TABLE candidates (bucket INTEGER PRIMARY KEY, content BLOB NOT NULL);
+    CREATE TABLE checkpoints (
+        iteration INTEGER, part TEXT, content BLOB NOT NULL, PRIMARY KEY (iteration, part)
+    );
+    CREATE TABLE skips (id INTEGER PRIMARY KEY AUTOINCREMENT, fact INTEGER NOT NULL);
+    CREATE TABLE stated_beneath (
+        iteration INTEGER, fact INTEGER, confidence REAL NOT NULL, promoted INTEGER NOT NULL,
+        sources TEXT NOT NULL, PRIMARY KEY (iteration, fact)
+    ) WITHOUT ROWID;
     -- This makes the next iteration cite all its evidence anew, in the present wording.
     DELETE FROM meta WHERE key = 'rejected patterns';
     CREATE TABLE sums (

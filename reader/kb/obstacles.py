@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ontology.constraints import Constraints
+from ontology.constraints import Conflict, Constraints
 from ontology.fact import Fact
-from reader.kb.database import NOW, fold
+from reader.kb.database import NOW
 from reader.kb.view import View
-from reader.text.names import name_key
+from reader.text.names import fold, name_key
 
 
 class Obstacle(NamedTuple):
@@ -42,6 +42,12 @@ def _constraints(view: View, fact: Fact) -> Iterator[Obstacle]:
     names = [fold(name) for name in fact[1:] if name]
     if any([fold(name_key(name)) for name in negative] == names for negative in predicate.negatives):
         yield Obstacle(f"The ontology lists {view.write(fact)} among its negatives.")
+    for conflict in clashes(view, fact):
+        yield Obstacle(conflict.detail(view.write), conflict.other, conflict.ambiguous is not None)
+
+
+def clashes(view: View, fact: Fact) -> Iterator[Conflict]:
+    """With the present beliefs."""
     neighbours = view.execute(
         f"""SELECT predicate, subject, object FROM facts CROSS JOIN beliefs ON iteration = {NOW} AND fact = id
         WHERE subject IN (?1, ?2) OR (object != '' AND object = ?2) ORDER BY id""",
@@ -51,5 +57,4 @@ def _constraints(view: View, fact: Fact) -> Iterator[Obstacle]:
     held = Constraints(
         predicates.entailments, lambda name: predicates[name].rivals, map(Fact._make, neighbours)
     )
-    for conflict in held.clashes(fact):
-        yield Obstacle(conflict.detail(view.write), conflict.other, conflict.ambiguous is not None)
+    return held.clashes(fact)

@@ -17,8 +17,8 @@ from ontology.fact import Fact
 from ontology.values import DATE, NUMBER, QUANTITY, TEXT
 from reader.kb.browse import Beliefs
 from reader.kb.database import Row
+from reader.kb.evidence import evidence, shareable
 from reader.kb.view import View
-from reader.kb.why import evidence
 from reader.output.rdf import url_as_iri
 from reader.text.names import name_key
 
@@ -69,7 +69,9 @@ def triples_of(beliefs: Beliefs, *, confidence: bool, provenance: bool, base: st
             if confidence or provenance or row.get("standing") == STATED:
                 builder.add_statement(triple, row)
             if provenance:
-                builder.add_provenance(triple, row["iteration"], evidence(view, row["keys"], iteration))
+                builder.add_provenance(
+                    triple, row["iteration"], shareable(view, evidence(view, row["keys"], iteration))
+                )
     return builder.graph
 
 
@@ -90,7 +92,7 @@ def _literal(value_type: str, key: str) -> Literal:
 
 class _Builder:
     def __init__(self, view: View, iteration: int | None, base: str) -> None:
-        self.view, self.base = view, base
+        self.view, self.iteration, self.base = view, iteration, base
         self.graph: set[Triple] = set()
         self.own_iris = {name_key(seed): iri for seed, iri in (view.get_meta("seed iris") or {}).items()}
         # Senses come from all beliefs, so that a filter on the export does not change an entity's IRI.
@@ -142,7 +144,7 @@ class _Builder:
         for entity in set(found) - self.named:
             self.named.add(entity)
             self.graph.add((entity, RDFS.label, Literal(self.view.spell(key))))
-            for alias in self.view.aliases_of(key):
+            for alias in self.view.aliases_of(key, self.iteration):
                 self.graph.add((entity, SKOS.altLabel, Literal(alias["spelling"])))
         return found
 

@@ -25,6 +25,8 @@ QUOTED_EVIDENCE = pl.Schema(
     }
 )
 REFUSALS = pl.Schema({**FACTS, "confidence": pl.Float64(), "reason": pl.String(), "detail": pl.String()})
+CITATION = pl.Struct({"source": pl.String, "pattern": pl.String, "place": pl.UInt64, "states": pl.Boolean})
+CANDIDATES = pl.Schema({**REFUSALS, **SUMS, "citations": pl.List(CITATION)})
 LAPSES = pl.Schema({**FACTS, "count": pl.Int64()})
 ORIGINS = pl.Schema({**FACTS, "origin": pl.Struct(FACTS)})
 ALIASES = pl.Schema(
@@ -84,7 +86,13 @@ class IterationRecord:
     """Each predicate that promoted nothing, and why."""
 
     stated: pl.DataFrame = field(default_factory=BELIEFS.to_frame)
-    """All current stated facts. `iteration` is when each was first kept."""
+    """All stated facts, even those that a verdict makes beliefs. `iteration` is when each was first kept."""
 
     lapses: pl.DataFrame = field(default_factory=LAPSES.to_frame)
     """How often the loop has retracted each fact, since its inputs last changed."""
+
+    near_misses: pl.DataFrame = field(default_factory=REFUSALS.to_frame)
+    """REFUSALS of the other candidates that are likelier than not. Nothing is learned from them."""
+
+    candidates: pl.DataFrame | None = None
+    """All the refused CANDIDATES. Only the iteration that a run ends with has them, since that takes time."""

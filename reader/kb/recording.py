@@ -1,39 +1,49 @@
 """Writing one iteration into the knowledge base."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import polars as pl
 import xxhash
 
 from ontology.facts import FACT, FACTS
-from reader.kb.amendments import amend
-from reader.kb.database import NOW, Database, fold
+from reader.kb.amendments import restart_present
+from reader.kb.candidates import write_candidates
+from reader.kb.database import Database
+from reader.kb.history import keep_checkpoint
 from reader.kb.predicates import digest_ontology
 from reader.kb.record import IterationRecord
+from reader.text.names import fold
 
 _BY_SUBJECT = ["subject", "predicate", "object"]
 
 
-def write_iteration(database: Database, record: IterationRecord) -> None:
+def write_iteration(database: Database, record: IterationRecord, meta: Mapping[str, object]) -> None:
     with database.transaction():
         previous = database.last_iteration
         if previous is not None and record.number <= previous:
             raise ValueError(f"Iteration {record.number} cannot follow iteration {previous}.")
+        respelled = _write_names(database, record.names)
+        if previous is not None:
+            keep_checkpoint(database, previous, respelled)
+        for key, value in meta.items():
+            database.set_meta(key, value)
         database.execute("INSERT INTO iterations VALUES (?)", [record.number])
         database.execute("DELETE FROM micro_reader")
         digest_ontology(database)
         facts = _number_facts(database, record)
-        _write_names(database, record.names)
         _replace(database, "scores", record.workings.scores.sort(*_BY_SUBJECT, "source"))
         _replace(database, "sums", record.workings.sums.sort(_BY_SUBJECT))
         database.set_meta("terms", record.workings.terms)
         _replace(database, "refusals", record.refusals.sort(_BY_SUBJECT, maintain_order=True))
+        _insert(database, "refusals", record.near_misses.with_columns(teaches=False))
+        write_candidates(database, record.candidates)
         _replace(database, "aliases", record.aliases)
         _replace(database, "lapses", record.lapses.sort(_BY_SUBJECT))
         _write_beliefs(database, record, facts, previous)
         _write_evidence(database, record, facts)
         _write_patterns(database, record, facts)
-        amend(database)
+        restart_present(database)
 
 
 def read_frame(database: Database, sql: str, schema: Any) -> pl.DataFrame:
@@ -87,19 +97,26 @@ def _number_facts(database: Database, record: IterationRecord) -> pl.DataFrame:
     return pl.concat([known, new])
 
 
-def _write_names(database: Database, names: pl.DataFrame) -> None:
+def _write_names(database: Database, names: pl.DataFrame) -> list[tuple[str, str]]:
+    """Gives the spellings that it replaced."""
     known = dict(database.execute("SELECT key, spelling FROM names"))
     pairs = zip(names["key"].to_list(), names["spelling"].to_list(), strict=True)
     changed = sorted(
         (key, spelling, fold(key)) for key, spelling in pairs if spelling and known.get(key) != spelling
     )
     database.execute_many("INSERT OR REPLACE INTO names VALUES (?, ?, ?)", changed)
+    return [(key, known[key]) for key, *_ in changed if key in known]
 
 
 def _write_beliefs(
     database: Database, record: IterationRecord, facts: pl.DataFrame, previous: int | None
 ) -> None:
-    for table, held in (("beliefs", record.beliefs), ("stated", record.stated)):
+    tables = {
+        "beliefs": record.beliefs,
+        "stated": record.stated.join(record.beliefs, on=FACT, how="anti"),
+        "stated_beneath": record.stated.join(record.beliefs, on=FACT, how="semi"),
+    }
+    for table, held in tables.items():
         rows = _with_ids(held, facts).select(
             "fact",
             "confidence",
@@ -134,15 +151,6 @@ def _write_beliefs(
         "INSERT INTO totals VALUES (?, ?, 0, 0, 0, NULL, ?3) ON CONFLICT DO UPDATE SET stopped = ?3",
         [(record.number, predicate, why) for predicate, why in record.stopped.items()],
     )
-    database.execute("DELETE FROM amendments")
-    database.execute("DELETE FROM withheld")
-    for table in ("beliefs", "stated"):
-        database.execute(f"DELETE FROM {table} WHERE iteration = {NOW}")
-        database.execute(
-            f"""INSERT INTO {table} SELECT {NOW}, fact, confidence, promoted, sources FROM {table}
-            WHERE iteration = ?""",
-            [record.number],
-        )
 
 
 def _write_evidence(database: Database, record: IterationRecord, facts: pl.DataFrame) -> None:

@@ -3,6 +3,8 @@
 import math
 from collections import Counter
 
+from ontology.errors import InputError
+from ontology.fact import Fact
 from reader.kb.database import NOW, Row
 from reader.kb.view import View
 
@@ -10,7 +12,8 @@ from reader.kb.view import View
 def review_queue(view: View, limit: int | None = 50, predicate: str | None = None) -> list[Row]:
     """Doubt times influence: drift starts from a wrong belief that many good patterns were learned from.
 
-    Seeds, what was judged already and what merely follows from another belief are left out.
+    Seeds, what was judged already and what merely follows from another belief are left out. What was skipped
+    comes last.
     """
     view.snapshot(None)
     beliefs = view.execute(
@@ -45,9 +48,25 @@ def review_queue(view: View, limit: int | None = 50, predicate: str | None = Non
     for fact, name in sorted(worth, key=worth.__getitem__, reverse=True):
         turns[name] += 1
         worth[fact, name] /= math.sqrt(turns[name])
+    skipped = dict(view.execute("SELECT fact, max(id) FROM skips GROUP BY fact"))
     return [
         view.spelled(keys := view.fact(fact))
         | (view.belief(keys) or {})
         | {"dependants": dependants[fact], "patterns_taught": taught.get(fact, (0, 0))[0]}
-        for fact, _ in sorted(worth, key=worth.__getitem__, reverse=True)[:limit]
+        for fact, _ in sorted(worth, key=lambda own: (skipped.get(own[0], 0), -worth[own]))[:limit]
     ]
+
+
+def skip(view: View, fact: Fact) -> int:
+    """Send a belief to the end of the queue. Gives the number that `unskip` takes."""
+    with view.transaction():
+        if not view.belief(fact):
+            raise InputError(f"{view.write(fact)} is not in the review queue.")
+        latest = view.execute("SELECT id, fact FROM skips ORDER BY id DESC LIMIT 1")
+        if not latest or latest[0][1] != view.fact_id(fact):
+            view.execute("INSERT INTO skips (fact) VALUES (?)", [view.fact_id(fact)])
+        return view.value("SELECT max(id) FROM skips")
+
+
+def unskip(view: View, number: int) -> None:
+    view.execute("DELETE FROM skips WHERE id = ?", [number])

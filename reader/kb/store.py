@@ -1,7 +1,7 @@
 """The knowledge base as the loop sees it: iterations go in, the corrected present comes out."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import polars as pl
@@ -12,6 +12,7 @@ from ontology.errors import InputError
 from ontology.fact import Fact
 from ontology.facts import BELIEFS, FACT, FACT_LIST
 from reader.kb.database import NOW, TABLES, Database
+from reader.kb.history import cut_back
 from reader.kb.record import ALIASES, LAPSES, REFUSALS, SOURCE_PATTERNS, IterationRecord
 from reader.kb.recording import read_facts, read_frame, write_iteration
 from reader.kb.view import ALIASES_IN_USE, View
@@ -34,9 +35,18 @@ class Store(View):
         finally:
             lock.release()
 
-    def record(self, record: IterationRecord) -> None:
+    def record(self, record: IterationRecord, meta: Mapping[str, object] | None = None) -> None:
         """Store an iteration whole or not at all. Verdicts given while it ran still take effect."""
-        write_iteration(self, record)
+        write_iteration(self, record, meta or {})
+
+    def rewind(self, iteration: int) -> int:
+        """Return to an iteration, with all the verdicts. Gives the number of iterations removed."""
+        with self.writing(), self.transaction():
+            self.snapshot(iteration)
+            if removed := (self.last_iteration or 0) - iteration:
+                cut_back(self, iteration)
+        self.forget()
+        return removed
 
     def micro_reader(self) -> bytes | None:
         return self.value("SELECT arrays FROM micro_reader")
@@ -65,9 +75,15 @@ class Store(View):
     def current_stated(self) -> pl.DataFrame:
         return self._current(STATED)
 
-    def _current(self, standing: str) -> pl.DataFrame:
+    def learned_beliefs(self) -> pl.DataFrame:
+        """The present BELIEFS that the last iteration held on their evidence, even if accepted since."""
+        where = f"""iteration = {self.last_iteration} AND sources NOT IN ('seed', 'user')
+            AND fact IN (SELECT fact FROM beliefs WHERE iteration = {NOW})"""
+        return self._current(BELIEF, where)
+
+    def _current(self, standing: str, where: str = f"iteration = {NOW}") -> pl.DataFrame:
         sql = f"""SELECT predicate, subject, object, confidence, promoted, sources
-            FROM {TABLES[standing]} JOIN facts ON id = fact WHERE iteration = {NOW}"""
+            FROM {TABLES[standing]} JOIN facts ON id = fact WHERE {where}"""
         held = read_frame(self, sql, {**BELIEFS, "sources": pl.String})
         return held.with_columns(pl.col("sources").str.extract_all("[^,]+")).sort(FACT)
 
@@ -110,7 +126,9 @@ class Store(View):
 
     def current_refusals(self) -> pl.DataFrame:
         """REFUSALS as the last iteration recorded them."""
-        return read_frame(self, f"SELECT {', '.join(REFUSALS)} FROM refusals", REFUSALS).sort(FACT)
+        return read_frame(self, f"SELECT {', '.join(REFUSALS)} FROM refusals WHERE teaches", REFUSALS).sort(
+            FACT
+        )
 
     def premises(self) -> dict[Fact, set[Fact]]:
         """For each current belief that rests on others, those beliefs."""

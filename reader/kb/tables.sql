@@ -20,6 +20,11 @@ CREATE TABLE stated (
     iteration INTEGER, fact INTEGER, confidence REAL NOT NULL, promoted INTEGER NOT NULL, sources TEXT NOT NULL,
     PRIMARY KEY (iteration, fact)
 ) WITHOUT ROWID;
+-- Facts that were beliefs only by a verdict, and would be stated without it.
+CREATE TABLE stated_beneath (
+    iteration INTEGER, fact INTEGER, confidence REAL NOT NULL, promoted INTEGER NOT NULL, sources TEXT NOT NULL,
+    PRIMARY KEY (iteration, fact)
+) WITHOUT ROWID;
 CREATE TABLE retractions (
     fact INTEGER, iteration INTEGER, reason TEXT NOT NULL, detail TEXT NOT NULL, PRIMARY KEY (fact, iteration)
 ) WITHOUT ROWID;
@@ -50,7 +55,8 @@ CREATE UNIQUE INDEX patterns_in_use ON patterns (predicate, feature, source) WHE
 CREATE INDEX patterns_by_text ON patterns (predicate, pattern);
 CREATE INDEX patterns_by_feature ON patterns (predicate, feature);
 
--- These five hold the last iteration only. `amounts` is a JSON list in the order of the meta key "terms".
+-- These six hold the last iteration only. `amounts` is a JSON list in the order of the meta key "terms".
+-- The next iteration learns only from the refusals that `teaches` marks. For `candidates`, see candidates.py.
 CREATE TABLE sums (
     subject TEXT, predicate TEXT, object TEXT, bar REAL, amounts TEXT, PRIMARY KEY (subject, predicate, object)
 ) WITHOUT ROWID;
@@ -60,23 +66,31 @@ CREATE TABLE scores (
 ) WITHOUT ROWID;
 CREATE TABLE refusals (
     subject TEXT, predicate TEXT, object TEXT, confidence REAL, reason TEXT, detail TEXT,
-    PRIMARY KEY (subject, predicate, object)
+    teaches INTEGER NOT NULL DEFAULT 1, PRIMARY KEY (subject, predicate, object)
 ) WITHOUT ROWID;
+CREATE TABLE candidates (bucket INTEGER PRIMARY KEY, content BLOB NOT NULL);
 CREATE TABLE lapses (
     subject TEXT, predicate TEXT, object TEXT, count INTEGER, PRIMARY KEY (subject, predicate, object)
 ) WITHOUT ROWID;
 CREATE TABLE aliases (alias TEXT PRIMARY KEY, key TEXT NOT NULL, pattern TEXT, quotation TEXT, url TEXT);
 
+-- What later iterations replaced of each earlier one, as compressed JSON. See history.py.
+CREATE TABLE checkpoints (iteration INTEGER, part TEXT, content BLOB NOT NULL, PRIMARY KEY (iteration, part));
+
 -- The user's corrections; `undo` takes back one batch. `kind` is fact, pattern (its identity is the subject)
--- or alias (the alias is the subject).
+-- or alias (the alias is the subject). `accepted` is null where the earlier verdicts are withdrawn.
+-- JSON lists: `aliases` has the [alias, key] pairs of a rejected fact's names at the time, and `rivals` the
+-- beliefs that an accepted fact was allowed to stand beside.
 CREATE TABLE verdicts (
     id INTEGER PRIMARY KEY, batch INTEGER NOT NULL, after INTEGER NOT NULL, undone INTEGER NOT NULL DEFAULT 0,
     kind TEXT NOT NULL, predicate TEXT NOT NULL, subject TEXT NOT NULL, object TEXT NOT NULL,
-    accepted INTEGER NOT NULL
+    accepted INTEGER, aliases TEXT NOT NULL DEFAULT '[]', rivals TEXT NOT NULL DEFAULT '[]'
 );
 CREATE VIEW standing_verdicts AS
-    SELECT * FROM verdicts
-    WHERE id IN (SELECT max(id) FROM verdicts WHERE NOT undone GROUP BY kind, predicate, subject, object);
+    SELECT * FROM verdicts WHERE accepted IS NOT NULL
+    AND id IN (SELECT max(id) FROM verdicts WHERE NOT undone GROUP BY kind, predicate, subject, object);
+-- The beliefs that were put off in the review queue.
+CREATE TABLE skips (id INTEGER PRIMARY KEY AUTOINCREMENT, fact INTEGER NOT NULL);
 
 -- How the present differs from the last iteration. `cause` is the fact whose verdict or loss led to it.
 CREATE TABLE amendments (fact INTEGER PRIMARY KEY, believed INTEGER NOT NULL, reason TEXT NOT NULL, cause INTEGER);

@@ -1,18 +1,25 @@
-"""A run opened for people: it spells keys as the corpus does, and finds the keys for what is typed."""
+"""A run opened for people: it spells keys as the corpus does, and knows each fact's standing."""
 
-import json
-from functools import cached_property
-from itertools import product
-from typing import TYPE_CHECKING
+import os
+import weakref
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, cached_property, lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeGuard
 
 from ontology.agreement import BELIEF
 from ontology.errors import InputError
 from ontology.fact import Fact
 from ontology.mistakes import did_you_mean
-from ontology.values import EXAMPLES, TEXT, value_key
-from reader.kb.database import NOW, TABLES, Database, Row, fold
+from reader.kb.candidates import candidates_like
+from reader.kb.database import NOW, TABLES, Database, Row
+from reader.kb.history import recalled
 from reader.kb.predicates import Predicates
-from reader.text.names import name_key
+from reader.output.inputs import RUN_INDEX
+from reader.output.paths import without_folders
+from reader.text.names import fold, name_key
 
 if TYPE_CHECKING:
     from reader.index.store import Index
@@ -28,14 +35,25 @@ def written(row: Row) -> str:
 
 
 class View(Database):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.forget()
+
     @cached_property
     def predicates(self) -> Predicates:
         return Predicates(self)
 
     def forget(self) -> None:
-        """Read the ontology and the index afresh when they are next needed."""
-        for cached in ("predicates", "index"):
+        """Read the ontology, the index and whatever else is cached afresh when it is next needed."""
+        for cached in ("predicates", "index", "without_folders"):
             vars(self).pop(cached, None)
+        own = weakref.proxy(self)  # a cycle would keep the file and the index open
+        self.recall = cache(partial(recalled, own))
+        self.candidates_like = lru_cache(maxsize=8)(partial(candidates_like, own))
+        self.keys_of_aliases = cache(
+            lambda iteration: {row["alias"]: row["key"] for row in own.aliases(iteration)}
+        )
+        self._by_key = cache(partial(View._aliases_by_key, own))
 
     def snapshot(self, iteration: int | None) -> int:
         """The number under which an iteration's beliefs are kept; None stands for the present."""
@@ -57,6 +75,10 @@ class View(Database):
         """Whether a name was ever in a belief or a candidate."""
         return bool(self.value("SELECT 1 FROM names WHERE key = ?", [key]))
 
+    def knows_spelling(self, spelling: str) -> bool:
+        folded = [fold(spelling), fold(name_key(spelling))]
+        return bool(self.value("SELECT 1 FROM names WHERE folded IN (?, ?)", folded))
+
     def spelled(self, fact: Fact) -> Row:
         """The start of every row about a fact: its names as people read them, and its `keys`."""
         subject, object_ = self.spell(fact.subject), self.spell(fact.object)
@@ -77,40 +99,69 @@ class View(Database):
         rows = self.rows(sql, [snapshot, self.fact_id(fact)])
         return {**rows[0], "sources": rows[0]["sources"].split(",")} if rows else None
 
-    def refusal(self, fact: Fact) -> Row | None:
-        sql = "SELECT confidence, reason, detail FROM refusals WHERE (predicate, subject, object) = (?, ?, ?)"
-        return next(iter(self.rows(sql, fact)), None)
+    def is_past(self, iteration: int | None) -> TypeGuard[int]:
+        return iteration is not None and iteration != self.last_iteration
 
-    def aliases_of(self, key: str) -> list[Row]:
-        rows = self.rows(f"SELECT * FROM {ALIASES_IN_USE} WHERE key = ? ORDER BY alias", [key])
-        return [{**row, "spelling": self.spell(row["alias"])} for row in rows]
+    def refusals(self, iteration: int, subject: str) -> dict[Fact, Row]:
+        """Those about a subject that a past iteration kept."""
+        return {
+            Fact(predicate, own, value): dict(zip(("confidence", "reason", "detail"), rest, strict=False))
+            for own, predicate, value, *rest in self.recall(iteration, "refusals") or ()
+            if own == subject
+        }
+
+    def refusal(self, fact: Fact, iteration: int | None = None) -> Row | None:
+        """Its `confidence`, `reason` and `detail`, if it was a candidate and that was kept."""
+        if self.is_past(iteration):
+            return self.refusals(iteration, fact.subject).get(fact)
+        sql = "SELECT confidence, reason, detail FROM refusals WHERE (predicate, subject, object) = (?, ?, ?)"
+        return next(iter(self.rows(sql, fact)), None) or self.candidates_like(fold(fact.subject)).get(fact)
+
+    def aliases(self, iteration: int | None = None) -> list[Row]:
+        """Those in use: `alias`, `key`, `pattern`, `quotation` and `url`."""
+        if not self.is_past(iteration):
+            return self.rows(
+                f"SELECT * FROM {ALIASES_IN_USE if iteration is None else 'aliases'} ORDER BY alias"
+            )
+        columns = ("alias", "key", "pattern", "quotation", "url")
+        return [
+            dict(zip(columns, row, strict=True)) for row in sorted(self.recall(iteration, "aliases") or ())
+        ]
+
+    def aliases_of(self, key: str, iteration: int | None = None) -> list[Row]:
+        return [{**row, "spelling": self.spell(row["alias"])} for row in self._by_key(iteration).get(key, ())]
+
+    def _aliases_by_key(self, iteration: int | None) -> dict[str, list[Row]]:
+        found = defaultdict(list)
+        for row in self.aliases(iteration):
+            found[row["key"]].append(row)
+        return found
 
     @property
-    def index_paths(self) -> list[str]:
-        return [path for path in (str(self.folder / "index"), self.get_meta("index")) if path]
+    def index_path(self) -> str | None:
+        """An index inside the run's folder has moved with it."""
+        own, recorded = self.folder / RUN_INDEX, self.get_meta("index")
+        earlier = self.get_meta("folder")
+        is_own = own.is_dir() and (
+            not earlier or os.path.realpath(recorded) == os.path.join(earlier, RUN_INDEX)
+        )
+        return str(own) if is_own else recorded
 
     @cached_property
     def index(self) -> "Index | None":
         """The index that the run read, if it is still there and unchanged."""
-        from reader.index.store import Index
+        for path in dict.fromkeys(filter(None, (self.index_path, self.get_meta("index")))):
+            from reader.index.store import Index
 
-        for path in self.index_paths:
-            try:
-                index = Index.open(path)
-            except InputError:
-                continue
-            if index.fingerprint == self.get_meta("fingerprint"):
-                return index
+            with suppress(InputError):
+                if (index := Index.open(path)).fingerprint == self.get_meta("fingerprint"):
+                    return index
         return None
 
-    def occurrences(self, key: str) -> int | None:
-        """How often the corpus has a name; None if the index is gone."""
-        if self.index is None:
-            return None
-        import polars as pl
-
-        rows = self.index.table("names").filter(pl.col("key") == key)
-        return int(rows.select(pl.sum_horizontal("mentions", "fields", "titles").sum()).collect().item())
+    @cached_property
+    def without_folders(self) -> Callable[[str | None], str | None]:
+        """For the addresses and patterns in whatever is handed to others."""
+        return without_folders(self.get_meta("corpora") or ())
 
     def find_predicate(self, typed: str) -> str:
         def plain(name: str) -> str:
@@ -126,73 +177,3 @@ class View(Database):
         self.snapshot(None)
         remedy = did_you_mean(typed, names, "`macroreader show RUN` lists them.")
         raise InputError(f"This run has no predicate '{typed}'. {remedy}")
-
-    def find_keys(self, typed: str) -> list[str]:
-        """The run's names that the text may stand for, likeliest first; an alias is followed by its name."""
-        forms = [typed, name_key(typed), name_key(typed.lower())]
-        rows = self.execute(
-            """SELECT key, spelling FROM names WHERE folded IN (SELECT value FROM json_each(?))""",
-            [json.dumps([fold(form) for form in forms])],
-        )
-        rows = rows or self.execute(
-            "SELECT key, spelling FROM names WHERE spelling = ? COLLATE NOCASE", [typed]
-        )
-        rows.sort(key=lambda row: (row[0] != typed, row[0] != forms[1], row[1] != typed, row[0]))
-        keys = []
-        for key in [key for key, _ in rows] or forms:
-            merged = self.value("SELECT key FROM aliases WHERE alias = ?", [key])
-            keys += [merged] if merged else [key] * bool(rows)
-        return list(dict.fromkeys(keys))
-
-    def near_name(self, typed: str) -> str:
-        """A sentence that offers a name a slip of the keyboard away, if the run has one."""
-        rows = self.execute(
-            """SELECT spelling FROM names WHERE abs(length(folded) - length(?1)) <= 2
-            AND (substr(folded, 1, 2) = substr(?1, 1, 2) OR substr(folded, -2) = substr(?1, -2))""",
-            [fold(typed)],
-        )
-        return did_you_mean(typed, (spelling for (spelling,) in rows), "")
-
-    def find_fact(self, predicate: str, subject: str, object_: str = "") -> Fact:
-        """The fact that the user most likely means, whether or not it is believed."""
-        definition = self.predicates[self.find_predicate(predicate)]
-        subject, object_ = " ".join(subject.split()), " ".join(object_.split())
-        if not subject or definition.is_relation != bool(object_):
-            raise InputError(
-                f"{definition.name} is a relation: give two names ({definition.domain}, {definition.range})."
-                if definition.is_relation
-                else f"{definition.name} is a category: give one name, in quotes if it has spaces."
-            )
-        subjects, objects = self.find_keys(subject), self.find_keys(object_) if object_ else [""]
-        if kind := definition.value_type:
-            if not (value := value_key(kind, object_)):
-                raise InputError(f"'{object_}' is not a {kind}. Write it like {EXAMPLES[kind]}.")
-            objects = [value, *(objects if kind == TEXT else ())]
-        facts = [Fact(definition.name, *keys) for keys in product(subjects, objects)]
-        judged = self.fact_verdicts()
-        known = [fact for fact in facts if fact in judged or self.fact_id(fact) or self.refusal(fact)]
-        as_typed = [fact for fact in known if fact[1:] == (subject, object_)]
-        believed = [fact for fact in known if self.belief(fact)]
-        as_shown = [fact for fact in believed if tuple(map(self.spell, fact[1:])) == (subject, object_)]
-        for choice in ([fact for fact in believed if fact in as_typed], as_shown, as_typed, believed, known):
-            if choice:
-                return choice[0]
-        return Fact(
-            definition.name,
-            self._new_argument(subject, subjects, definition.domain or definition.name),
-            self._new_argument(object_, objects, definition.range)
-            if definition.range and not kind
-            else objects[0],
-        )
-
-    def _new_argument(self, typed: str, keys: list[str], category: str) -> str:
-        """Letter case tells Turkey from turkey, so another case is taken only if the category wants it."""
-        nouns = self.predicates[category].nouns
-        own = name_key(typed.lower() if nouns == "common" else typed) or typed
-        for key in keys:
-            if self.belief(Fact(category, key)):
-                return key
-        for key in keys:
-            if nouns == ("common" if key.islower() else "proper") or key.islower() == own.islower():
-                return key
-        return self.index.find([own])[0] if self.index else own

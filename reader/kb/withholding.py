@@ -1,7 +1,7 @@
 """What the user's verdicts do to the last iteration's stated facts. It follows the amendments."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ontology.constraints import Constraints
 from ontology.fact import Fact
@@ -13,7 +13,17 @@ _ABOUT = f"""f.id IN (SELECT id FROM facts WHERE subject IN {_LISTED}
     UNION SELECT id FROM facts WHERE object != '' AND object IN {_LISTED})"""
 
 
-def withhold_stated(database: Database, predicates: Predicates, lost_patterns: set[tuple[str, str]]) -> None:
+def rejection(named: Fact | None) -> str:
+    """The reason for a fact that the verdict `named` otherwise, if it did."""
+    return "rejected by another name" if named else "rejected"
+
+
+def withhold_stated(
+    database: Database,
+    predicates: Predicates,
+    rejected: Mapping[Fact, Fact | None],
+    lost_patterns: set[tuple[str, str]],
+) -> None:
     """Make the present ones those of the last iteration, less what is now believed, refused or unquoted."""
     database.execute(
         f"""INSERT INTO stated SELECT {NOW}, fact, confidence, promoted, sources FROM stated
@@ -21,26 +31,35 @@ def withhold_stated(database: Database, predicates: Predicates, lost_patterns: s
         [database.last_iteration],
     )
     database.execute("DELETE FROM withheld")
+    beneath = "FROM stated_beneath WHERE iteration = ?"
+    for sql in (
+        f"DELETE FROM stated WHERE iteration = {NOW} AND fact IN (SELECT fact {beneath})",
+        f"""INSERT INTO stated SELECT {NOW}, fact, confidence, promoted, sources {beneath}
+        AND fact IN (SELECT fact FROM amendments WHERE NOT believed)""",
+    ):
+        database.execute(sql, [database.last_iteration])
     amended = database.execute(
-        "SELECT predicate, subject, object, believed FROM amendments JOIN facts ON id = fact"
+        f"""SELECT predicate, subject, object, believed FROM amendments a JOIN facts ON id = fact
+        WHERE NOT EXISTS (SELECT 1 FROM stated WHERE iteration = {NOW} AND fact = a.fact AND NOT believed)"""
     )
     granted = [Fact(*fact) for *fact, believed in amended if believed]
-    rejected = {fact for fact, accepted in database.fact_verdicts().items() if not accepted}
     held = Constraints(predicates.entailments, lambda name: predicates[name].rivals, granted)
-    lost = rejected | {Fact(*fact) for *fact, believed in amended if not believed}
+    lost = set(rejected) | {Fact(*fact) for *fact, believed in amended if not believed}
 
     def withhold(fact: Fact, reason: str, cause: Fact | None = None) -> None:
         number = database.fact_id(fact)
         database.execute(f"DELETE FROM stated WHERE iteration = {NOW} AND fact = ?", [number])
         database.execute(
-            "INSERT INTO withheld VALUES (?, ?, ?)", [number, reason, cause and database.fact_id(cause)]
+            "INSERT INTO withheld VALUES (?, ?, ?)", [number, reason, cause and database.numbered(cause)]
         )
         if reason != "accepted":
             lost.add(fact)
 
-    for fact in _about(database, [*granted, *rejected]):
-        if fact in granted or fact in rejected:
-            withhold(fact, "rejected" if fact in rejected else "accepted")
+    for fact in _about(database, [*granted, *lost]):
+        if fact in rejected:
+            withhold(fact, rejection(rejected[fact]), rejected[fact])
+        elif fact in granted:
+            withhold(fact, "accepted")
         elif conflict := next(held.clashes(fact), None):
             withhold(fact, "clashes", conflict.other)
     for fact in _quoted_only_by(database, lost_patterns):

@@ -5,30 +5,37 @@ import math
 from collections import defaultdict
 
 from ontology.fact import Fact
-from reader.kb.database import Database, Row
+from reader.kb.database import Row
+from reader.kb.glossary import measure_meaning, quoted
+from reader.kb.view import View
+from reader.text.names import fold
 
 NO_WORKINGS: Row = {"scores": {}, "terms": [], "log_odds": None, "bar": None, "sum": None}
 _ROUNDING = 0.001
 _THE_FACT = "(predicate, subject, object) = (?, ?, ?)"
 
 
-def workings(database: Database, fact: Fact, confidence: float | None) -> Row:
+def workings(view: View, fact: Fact, confidence: float | None) -> Row:
     """Each source's score, the terms, their sum and the bar to reach. `confidence` is the belief's."""
-    found = database.execute(f"SELECT bar, amounts FROM sums WHERE {_THE_FACT}", fact)
-    if not found:
-        scores = database.execute(f"SELECT source, score FROM scores WHERE {_THE_FACT} ORDER BY 2 DESC", fact)
+    found = view.rows(f"SELECT bar, amounts FROM sums WHERE {_THE_FACT}", fact)
+    kept = found[0] if found else view.candidates_like(fold(fact.subject)).get(fact)
+    if not (kept and kept["amounts"]):
+        scores = view.execute(f"SELECT source, score FROM scores WHERE {_THE_FACT} ORDER BY 2 DESC", fact)
         return NO_WORKINGS | {"scores": dict(scores)}
-    ((bar, amounts),) = found
+    bar, labels = kept["bar"], quoted(view.predicates[fact.predicate].labels)
     terms = [
         {
             "term": name,
             "value": round(amount / weight, 3),
             "weight": weight,
             "adds": amount,
-            "meaning": meaning,
+            # A term that is a share is the logarithm of that.
+            "meaning": (meaning or measure_meaning(name))
+            .replace("{labels}", labels)
+            .replace("{share}", f"{math.exp(min(amount / weight, 0)):.0%}"),
         }
         for (name, weight, meaning), amount in zip(
-            database.get_meta("terms"), json.loads(amounts), strict=True
+            view.get_meta("terms"), json.loads(kept["amounts"]), strict=True
         )
         if amount
     ]

@@ -94,8 +94,11 @@ MOST_CITATIONS, MOST_SUPPORTERS = 3, 5
 """Kept for each source of a fact, and for each pattern: enough to check it by eye."""
 
 FEWEST_REFUSALS_KEPT, REFUSALS_QUOTED = 300, 5
-"""For each predicate, a run keeps this many refused candidates and one more for each belief, which covers the
-near misses. Only the very best are quoted, since quoting is slow."""
+"""For each predicate, the next iteration sees this many refused candidates and one more for each belief.
+Only the very best are quoted, since quoting is slow."""
+
+CANDIDATE_CITATIONS = 2
+"""Of each source, for every refused candidate. Only their places are kept, to be quoted on request."""
 
 MOST_INFERENCES_KEPT = 5000
 """Facts that only a rule supports are kept apart, so that they do not crowd out the near misses."""

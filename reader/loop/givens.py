@@ -1,5 +1,6 @@
 """What the user has settled: seeds, negatives and verdicts, as facts over the index's keys."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -9,6 +10,7 @@ from ontology.fact import Fact
 from ontology.model import Category, Ontology
 from ontology.values import value_key
 from reader.index.store import Index
+from reader.kb.database import Database
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,8 @@ class Givens:
     false: set[Fact]
     typed: dict[str, str]
     """How the ontology spells each of its keys."""
+    rivals: frozenset[Fact] = frozenset()
+    """What the user's facts may stand beside, as another sense of a name."""
 
     @classmethod
     def of(cls, ontology: Ontology, index: Index) -> "Givens":
@@ -41,11 +45,13 @@ class Givens:
     def keys(self) -> pl.Series:
         return pl.Series([key for fact in (*self.true, *self.false) for key in fact[1:]])
 
-    def amended(self, ontology: Ontology, verdicts: dict[Fact, bool]) -> "Givens":
-        """With the user's verdicts, which overrule the ontology's lists."""
+    def amended(
+        self, ontology: Ontology, run: Database, aliases: Iterable[Sequence[str]] | None = None
+    ) -> "Givens":
+        """With the run's verdicts, which overrule the ontology's lists. `aliases` replace the run's own."""
         verdicts = {
             fact: right
-            for fact, right in sorted(verdicts.items())
+            for fact, right in sorted(run.fact_verdicts().items())
             if fact.predicate in (ontology.relations if fact.object else ontology.categories)
         }
         accepted = _with_arguments(ontology, [fact for fact, right in verdicts.items() if right])
@@ -55,7 +61,10 @@ class Givens:
             for fact, source in ({**dict.fromkeys(accepted, "user"), **self.true}).items()
             if rejected.isdisjoint(ontology.entailments.required(fact))
         }
-        return Givens(true, (self.false - set(accepted)) | rejected, self.typed)
+        if renamed := set(run.rejected_by_alias(aliases)):
+            rejected |= renamed.difference(*map(ontology.entailments.required, true))
+        rivals = frozenset(fact for fact in run.allowed_rivals() if fact.predicate in ontology.predicates)
+        return Givens(true, (self.false - set(accepted)) | rejected, self.typed, rivals)
 
 
 def _listed(ontology: Ontology, field: str) -> list[Fact]:

@@ -27,7 +27,7 @@ from reader.learn.learner import Learner
 from reader.learn.model import Model
 from reader.learn.pair_terms import SUBJECT_TYPE, by_subject_type
 from reader.learn.terms import DRIFT, MEANINGS, absent_sources, general_terms
-from reader.loop.policy import Judgement, explanations
+from reader.loop.policy import Judgement, evidence_for, explanations
 from rules.source import Rules
 
 _DECIMALS, _TERM_DECIMALS = 6, 4
@@ -84,10 +84,13 @@ class Integrator:
         )
         settled, cited, patterns = self._settle(findings, candidates, terms)
         return Judgement(
-            settled.select(*FACT, "confidence", "bar", "sources", "reason", "is_stated"),
+            settled.select(
+                *FACT, "confidence", "bar", "sources", "reason", "is_stated", "purity", "labelled"
+            ),
             cited,
             patterns,
             partial(self._workings, settled, terms),
+            partial(evidence_for, self.sources, findings, settled),
         )
 
     def _workings(self, candidates: pl.DataFrame, terms: pl.DataFrame, facts: pl.DataFrame) -> Workings:
@@ -109,7 +112,12 @@ class Integrator:
         log_odds = self._model.log_odds(candidates.select(FACT), terms)
         drift = sum(terms[name].to_numpy() * self._model.weight(name) for name in DRIFT if name in terms)
         candidates = candidates.with_row_index("row").with_columns(
-            confidence=expit(log_odds).round(_DECIMALS), undrifted=expit(log_odds - drift)
+            confidence=expit(log_odds).round(_DECIMALS),
+            undrifted=expit(log_odds - drift),
+            **{
+                share: terms[name].exp() if name in terms else pl.lit(1.0)
+                for share, name in zip(("purity", "labelled"), DRIFT, strict=True)
+            },
         )
         sources = pl.col("sources")
         is_agreed = sources.list.len() >= self.agreement.sources

@@ -10,12 +10,12 @@ import polars as pl
 from ontology.facts import BELIEFS, FACT, FACTS, PATTERNS, PROPOSALS, Findings, Knowledge
 from ontology.model import Ontology
 from reader.index.store import Index
-from reader.kb.record import LAPSES, IterationRecord
+from reader.kb.record import CANDIDATES, CITATION, LAPSES, IterationRecord
 from reader.kb.store import Store
 from reader.learn import settings
 from reader.loop.aliases import FOUND
 from reader.loop.givens import Givens
-from reader.loop.policy import CITED, Policy
+from reader.loop.policy import CITED, Judgement, Policy
 from reader.loop.promotion import Promotion
 from reader.loop.reasons import refusals_of, why_stopped
 from reader.loop.recorder import Recorder, entailment_evidence, origins_table
@@ -41,11 +41,20 @@ class Loop:
         return IterationRecord(0, beliefs, names, evidence=evidence)
 
     def iterate(
-        self, number: int, policy: Policy, *, quote_all: bool = False, forgive: bool = False
+        self,
+        number: int,
+        policy: Policy,
+        *,
+        quote_all: bool = False,
+        forgive: bool = False,
+        is_last: bool = False,
     ) -> IterationRecord:
-        """For changed inputs, `quote_all` cites all evidence anew and `forgive` forgets the lapses."""
+        """For changed inputs, `quote_all` cites all evidence anew and `forgive` forgets the lapses.
+
+        The record of one that `is_last` has every refused candidate.
+        """
         store = self._store
-        givens = self._seeds.amended(self._ontology, store.fact_verdicts())
+        givens = self._seeds.amended(self._ontology, store)
         stored, stated_before = store.current_beliefs(), store.current_stated()
         before = self._with_current_givens(self._known_predicates(stored), givens, number)
         origins_before = store.origins()
@@ -57,12 +66,16 @@ class Loop:
         fit = candidates.filter(pl.col("reason").is_null()).select(*FACT, "confidence", "sources")
         aliases = policy.aliases(fit, givens, store)
         is_own_name = ~pl.any_horizontal(pl.col(FACT[1:]).is_in(aliases["alias"].implode()))
+        givens = self._seeds.amended(self._ontology, store, aliases.select("alias", "key").rows())
         promotion = Promotion(self._ontology, givens, before, number)
-        blocked = promotion.consider(policy.queue(fit.filter(is_own_name), _learned(before)), policy)
+        learned = self._known_predicates(store.learned_beliefs())
+        blocked = promotion.consider(policy.queue(fit.filter(is_own_name), learned), policy)
         said = candidates.filter("is_stated", is_own_name).sort(-pl.col("confidence"), *FACT)
         blocked = pl.concat([promotion.keep_stated(said, policy), blocked])
         beliefs, stated = promotion.beliefs(), promotion.stated(stated_before)
-        refusals = refusals_of(candidates, blocked, beliefs, stored, aliases)
+        refused = refusals_of(self._ontology, candidates, blocked, beliefs, stored, aliases)
+        refusals, others = (refused.filter(is_best=best).drop("is_best") for best in (True, False))
+        near_misses = others.filter(is_last & (pl.col("confidence") >= settings.NEAR_CONFIDENCE))
         quoted = _held(stored, stated_before)
         news = _in_need_of_evidence(_held(beliefs, stated), quoted.clear() if quote_all else quoted, refusals)
         origins = origins_table(promotion.entailed())
@@ -74,7 +87,7 @@ class Loop:
         return IterationRecord(
             number,
             beliefs,
-            self._recorder.names(listed["subject"], listed["object"], aliases["alias"]),
+            self._recorder.names(*listed.select(FACT[1:]), *near_misses.select(FACT[1:]), aliases["alias"]),
             judgement.workings(listed),
             evidence,
             judgement.patterns,
@@ -83,11 +96,13 @@ class Loop:
             why_stopped(list(self._ontology.learned), beliefs, refusals, number),
             stated,
             _with_lapses(lapses, _learned(knowledge.beliefs).join(beliefs, on=FACT, how="anti")),
+            near_misses,
+            _with_workings(refused.drop("is_best"), judgement) if is_last else None,
         )
 
     def knowledge(self) -> Knowledge:
         """What the next iteration would start from."""
-        givens = self._seeds.amended(self._ontology, self._store.fact_verdicts())
+        givens = self._seeds.amended(self._ontology, self._store)
         return self._knowledge(
             self._known_predicates(self._store.current_beliefs()), givens, self._store.origins()
         )
@@ -142,6 +157,17 @@ class Loop:
 
 def _learned(beliefs: pl.DataFrame) -> pl.DataFrame:
     return beliefs.filter(~pl.col("sources").list.first().is_in(["seed", "user"]))
+
+
+def _with_workings(refusals: pl.DataFrame, judgement: Judgement) -> pl.DataFrame:
+    """CANDIDATES"""
+    facts = refusals.select(FACT)
+    cited = judgement.explain(facts).sort("source", -pl.col("weight"), maintain_order=True)
+    best = cited.filter(pl.int_range(pl.len()).over(*FACT, "source") < settings.CANDIDATE_CITATIONS)
+    citations = best.group_by(FACT).agg(citations=pl.struct(*CITATION.to_schema()))
+    for table in (judgement.workings(facts).sums, citations):
+        refusals = refusals.join(table, on=FACT, how="left", maintain_order="left")
+    return refusals.select(*CANDIDATES)
 
 
 def _without_the_unsettled(candidates: pl.DataFrame, lapses: pl.DataFrame) -> pl.DataFrame:

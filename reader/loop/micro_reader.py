@@ -38,7 +38,7 @@ def _trained(
     with store.transaction(write=False):
         iteration, known = store.last_iteration, _known(ontology, store)
         knowledge = Loop(ontology, index, store, seeds).knowledge()
-    given, chosen = seeds.amended(ontology, store.fact_verdicts()), store.get_meta("settings")["sources"]
+    given, chosen = seeds.amended(ontology, store), store.get_meta("settings")["sources"]
     learner = learner or learner_for_reading(ontology, index, given.keys, chosen)
     return train(index, learner, knowledge, known).to_bytes(), iteration
 
@@ -69,7 +69,9 @@ def _known(ontology: Ontology, store: Store) -> Known:
         for own in category.negatives
     ]
     denied = pl.DataFrame(
-        [*negatives, *(fact for fact, right in verdicts.items() if not right)], FACTS, orient="row"
+        [*negatives, *(fact for fact, right in verdicts.items() if not right), *store.rejected_by_alias()],
+        FACTS,
+        orient="row",
     )
     tables = {
         BELIEF: store.current_beliefs(),

@@ -1,5 +1,7 @@
 """The loop of the macro-reading paper's section 2."""
 
+from functools import partial
+
 import polars as pl
 
 from ontology.agreement import Agreement
@@ -10,7 +12,7 @@ from reader.kb.store import Store
 from reader.learn.learner import Learner
 from reader.loop.aliases import FOUND
 from reader.loop.givens import Givens
-from reader.loop.policy import Judgement, Support, explanations, likeliest_first
+from reader.loop.policy import Judgement, Support, evidence_for, explanations, likeliest_first
 
 PROMOTIONS_PER_ITERATION = 100  # for each predicate
 HIGHEST_SCORE = 0.99  # so that no one source makes a fact certain
@@ -41,6 +43,8 @@ class PaperPolicy:
             .agg(confidence=1 - (1 - pl.col("score").clip(0, HIGHEST_SCORE)).product(), sources="source")
             .with_columns(
                 bar=0.0,
+                purity=1.0,
+                labelled=1.0,
                 is_stated=False,
                 reason=pl.when(pl.col("sources").list.len() < self.agreement.sources).then(
                     pl.lit("one source")
@@ -54,7 +58,13 @@ class PaperPolicy:
         def workings(facts: pl.DataFrame) -> Workings:
             return Workings(scores=scores.select(*SCORES).join(facts, on=FACT, how="semi"))
 
-        return Judgement(candidates, evidence, patterns, workings)
+        return Judgement(
+            candidates,
+            evidence,
+            patterns,
+            workings,
+            partial(evidence_for, self.sources, findings, candidates),
+        )
 
     def aliases(self, fit: pl.DataFrame, givens: Givens, store: Store) -> pl.DataFrame:
         return FOUND.to_frame()

@@ -8,7 +8,17 @@ import polars as pl
 
 from ontology.agreement import Agreement
 from ontology.constraints import Conflict
-from ontology.facts import EVIDENCE, FACTS, Fact, Findings, Knowledge, Source, quotes_passages, with_identity
+from ontology.facts import (
+    EVIDENCE,
+    FACT,
+    FACTS,
+    Fact,
+    Findings,
+    Knowledge,
+    Source,
+    quotes_passages,
+    with_identity,
+)
 from reader.kb.record import SOURCE_PATTERNS, Workings
 from reader.kb.store import Store
 from reader.learn.learner import Learner
@@ -22,13 +32,16 @@ CITED = pl.Schema({**EVIDENCE, "feature": pl.String(), "source": pl.String(), "s
 class Judgement:
     candidates: pl.DataFrame
     """FACTS, confidence, its bar, sources (those that agree), reason (null if it may be promoted),
-    and `is_stated` if a passage says it surely enough to keep it even so."""
+    `is_stated` if a passage says it surely enough to keep it even so, and the shares `purity` and
+    `labelled`, which measure drift."""
     evidence: pl.DataFrame
     """CITED, for those that may be promoted and some that came near."""
     patterns: pl.DataFrame
     """SOURCE_PATTERNS."""
     workings: Callable[[pl.DataFrame], Workings]
     """How the confidences of some of the candidates (FACTS) came about."""
+    explain: Callable[[pl.DataFrame], pl.DataFrame]
+    """CITED, for any of the candidates (FACTS)."""
 
 
 class Support(NamedTuple):
@@ -65,6 +78,19 @@ class Policy(Protocol):
 def likeliest_first(candidates: pl.DataFrame) -> pl.DataFrame:
     """But categories before relations, which need their arguments' types."""
     return candidates.sort(pl.col("object") != "", -pl.col("confidence"), *FACTS)
+
+
+def evidence_for(
+    sources: list[Source], findings: dict[str, Findings], candidates: pl.DataFrame, facts: pl.DataFrame
+) -> pl.DataFrame:
+    """CITED for some of the candidates, by any source that speaks for them or that proposed them."""
+    proposed = pl.concat(
+        found.proposals.join(facts, on=FACT, how="semi").select(*FACT, sources=pl.lit(name))
+        for name, found in findings.items()
+    )
+    agreeing = candidates.join(facts, on=FACT, how="semi").select(*FACT, "sources").explode("sources")
+    asked = pl.concat([proposed, agreeing.drop_nulls()]).group_by(FACT).agg("sources").sort(FACT)
+    return explanations(sources, findings, asked)[0]
 
 
 def explanations(

@@ -52,6 +52,7 @@ def choose_sources(preset: str, chosen: Sequence[str] | None, extra: Sequence[So
         raise InputError(f"There is no preset '{preset}'. Choose {' or '.join(SOURCES)}.")
     offered = SOURCES[preset]
     wanted = offered if chosen is None else [name.strip().lower() for name in chosen if name.strip()]
+    wanted = offered if wanted == ["all"] else wanted
     for name in wanted:
         if name not in offered:
             remedy = did_you_mean(name, offered, f"Choose from {', '.join(offered)}.")

@@ -5,6 +5,7 @@ from itertools import islice
 
 import polars as pl
 
+from ontology.agreement import STATED
 from ontology.constraints import Conflict
 from ontology.facts import BELIEFS, FACT, Fact
 from ontology.model import Ontology
@@ -16,20 +17,31 @@ from reader.loop.policy import Policy, Support
 
 
 class Promotion:
-    """Starts from what the user gave. `before` is the BELIEFS of the iteration before `number`."""
+    """Starts from the seeds. `before` is the BELIEFS of the iteration before `number`.
+
+    What the user accepted keeps its rivals out, but is learned like any other fact. It counts as the user's
+    only where it is not, so that taking a verdict back takes nothing that was learned.
+    """
 
     def __init__(self, ontology: Ontology, givens: Givens, before: pl.DataFrame, number: int) -> None:
         self._ontology, self._entailments, self._number = ontology, ontology.entailments, number
         self._ledger = Ledger(ontology, givens.false)
+        self._accepted, self._rivals = Ledger(ontology, ()), Ledger(ontology, ())
         self._promoted = _first_iterations(before)
         self._sources: dict[Fact, list[str]] = {}
         self._confidence: dict[Fact, float] = {}
         for fact, source in sorted(
             givens.true.items(), key=lambda given: (given[1], len(ontology.ancestors(given[0].predicate)))
         ):
-            self._admit(fact, Support(1.0, [source]))
+            if source == "seed":
+                self._admit(fact, Support(1.0, [source]))
+            elif fact not in self._accepted.origins:
+                self._accepted.add(fact, fact)
+        for fact in sorted(givens.rivals - self._accepted.origins.keys()):
+            self._rivals.add(fact, fact)
         self._beliefs = len(self._ledger.origins)
         """How many of the ledger's facts are beliefs. They come first."""
+        self._stated: set[Fact] = set()
 
     def consider(self, queue: pl.DataFrame, policy: Policy) -> pl.DataFrame:
         """Admit the candidates (FACTS, confidence, sources) in order. Gives the REFUSALS of the rest."""
@@ -47,14 +59,14 @@ class Promotion:
             if conflicts:
                 refusals.append((*fact, confidence, conflicts[0].reason, conflicts[0].detail()))
             else:
-                self._admit(fact, support)
+                self._admit(fact, support, policy.types_arguments)
                 gained[fact.predicate] += is_new
         self._beliefs = len(self._ledger.origins)
         return pl.DataFrame(refusals, REFUSALS, orient="row")
 
     def keep_stated(self, queue: pl.DataFrame, policy: Policy) -> pl.DataFrame:
         """After the beliefs, which they may not clash with. Gives the REFUSALS of those that do."""
-        refusals = []
+        refusals, believed = [], set(self._ledger.origins)
         for *names, confidence, sources in queue.select(*FACT, "confidence", "sources").iter_rows():
             if (fact := Fact(*names)) in self._ledger.origins:
                 continue
@@ -62,28 +74,36 @@ class Promotion:
                 refusals.append((*fact, confidence, conflicts[0].reason, conflicts[0].detail()))
             else:
                 self._admit(fact, self._support(fact, confidence, sources))
+                self._stated |= self._entailments.required(fact) - believed
         return pl.DataFrame(refusals, REFUSALS, orient="row")
 
     def beliefs(self) -> pl.DataFrame:
         """BELIEFS"""
-        return self._table(0, self._beliefs, self._promoted)
+        rows = self._rows(0, self._beliefs, self._promoted)
+        learned = set(islice(self._ledger.origins, self._beliefs))
+        rows += [
+            (*fact, 1.0, self._promoted.get(fact) or self._number, "user")
+            for fact in self._accepted.origins
+            if fact not in learned
+        ]
+        return _table(rows)
 
     def stated(self, before: pl.DataFrame) -> pl.DataFrame:
         """With the columns of BELIEFS. `before` has those of the iteration before."""
-        return self._table(self._beliefs, None, _first_iterations(before))
+        return _table(self._rows(self._beliefs, None, _first_iterations(before)))
 
     def entailed(self) -> dict[Fact, Fact]:
         """Each fact that is held only because another entails it or needs it, with that one."""
-        return {fact: origin for fact, origin in self._ledger.origins.items() if fact != origin}
+        origins = self._accepted.origins | self._ledger.origins
+        return {fact: origin for fact, origin in origins.items() if fact != origin}
 
-    def _table(self, start: int, stop: int | None, since: dict[Fact, int]) -> pl.DataFrame:
-        rows = []
+    def _rows(self, start: int, stop: int | None, since: dict[Fact, int]) -> list[tuple[object, ...]]:
+        rows: list[tuple[object, ...]] = []
         for fact, origin in islice(self._ledger.origins.items(), start, stop):
             sources = self._sources[origin]
             first = 0 if sources == ["seed"] else since.get(fact) or self._number
             rows.append((*fact, self._confidence[fact], first, ",".join(sources)))
-        table = pl.DataFrame(rows, {**BELIEFS, "sources": pl.String}, orient="row")
-        return table.with_columns(pl.col("sources").str.split(",")).sort(FACT)
+        return rows
 
     def _support(self, fact: Fact, confidence: float, sources: list[str]) -> Support:
         """A relation is no surer than the types of its arguments."""
@@ -91,9 +111,11 @@ class Promotion:
         return Support(min(confidence, settings.HIGHEST_CONFIDENCE, *types), sources)
 
     def _conflicts(self, fact: Fact, policy: Policy) -> list[Conflict]:
-        conflicts = list(self._ledger.conflicts(fact))
+        conflicts = self._against(fact)
         missing = self._ledger.missing_types(fact) if fact.object else []
         for needed in missing:
+            if needed in self._accepted.origins:
+                continue
             rivals = self._ontology.rivals(needed.predicate)
             is_contested = any(
                 other.subject == needed.subject and other.predicate in rivals for other in missing
@@ -102,19 +124,42 @@ class Promotion:
                 conflicts.append(
                     Conflict("argument type", needed, f"is not believed, and {fact.predicate} needs it")
                 )
-            elif conflict := next(self._ledger.conflicts(needed), None):
-                why = f"is needed, but {conflict.other} {conflict.why}"
+            elif against := self._against(needed):
+                why = f"is needed, but {against[0].detail().removesuffix('.')}"
                 conflicts.append(Conflict("argument type", needed, why))
         return conflicts
 
-    def _admit(self, fact: Fact, support: Support) -> None:
+    def _against(self, fact: Fact) -> list[Conflict]:
+        conflicts = list(self._ledger.conflicts(fact))
+        if accepted := self._accepted.origins:
+            if fact in accepted:  # a second sense needs no verdict only if it is strong by itself
+                conflicts += self._rivals.conflicts(fact)
+            elif fact not in self._ledger.origins:
+                conflicts += self._accepted.conflicts(fact)
+                if not self._rivals.origins.keys().isdisjoint(self._entailments.of(fact)):
+                    conflicts = [own for own in conflicts if not (own.ambiguous and own.other in accepted)]
+        return [
+            own._replace(standing=STATED)
+            if own.standing and own.other in self._stated and own.other not in accepted
+            else own
+            for own in conflicts
+        ]
+
+    def _admit(self, fact: Fact, support: Support, lends_types: bool = True) -> None:
         if self._confidence.get(fact) == 1:  # what a seed entails stays a seed
             return
         self._sources[fact] = support.sources
-        for own in (*(self._ledger.missing_types(fact) if fact.object else ()), fact):
+        missing = self._ledger.missing_types(fact) if fact.object and lends_types else ()
+        lent = [own for own in missing if not (own in self._accepted.origins and self._against(own))]
+        for own in (*lent, fact):
             self._ledger.add(own, fact)
             for entailed in self._entailments.of(own):
                 self._confidence.setdefault(entailed, support.confidence)
+
+
+def _table(rows: list[tuple[object, ...]]) -> pl.DataFrame:
+    table = pl.DataFrame(rows, {**BELIEFS, "sources": pl.String}, orient="row")
+    return table.with_columns(pl.col("sources").str.split(",")).sort(FACT)
 
 
 def _first_iterations(facts: pl.DataFrame) -> dict[Fact, int]:

@@ -3,42 +3,51 @@
 import polars as pl
 
 from ontology.facts import FACT, Fact
+from ontology.model import Ontology
+from reader.kb.glossary import SOURCES, quoted, source_name
 from reader.kb.record import REFUSALS
 from reader.learn import settings
 
-_SOURCES = pl.col("sources").list.join(" and ")
+_PERCENT = 100
+_NAMES = {source: source_name(source) for source in SOURCES}
+_SOURCES = pl.col("sources").list.eval(pl.element().replace(_NAMES)).list.join(" and ")
+_NUMBERS = pl.format("a confidence of {}, and it needs {}", pl.col("confidence").truncate(2), "bar")
+_AND_NUMBERS = pl.when(pl.col("bar") > 0).then(pl.format(" It has {}.", _NUMBERS)).otherwise(pl.lit(""))
+
+
+def _seldom(share: str, template: str) -> pl.Expr:
+    percent = (pl.col(share) * _PERCENT).round().cast(pl.Int64)
+    return pl.when(percent < _PERCENT).then(pl.format(template, "labels", percent)).otherwise(pl.lit(""))
+
+
 _DETAILS = {
     "inferred only": pl.lit("A rule infers it, but no document supports it."),
     "unsettled": pl.lit("It was promoted and retracted more than once, so its evidence is on the line."),
     "one source": pl.when(pl.col("sources").list.len() == 1, pl.col("object") != "")
-    .then(pl.format("Only {} supports it, and no other document says it in other words.", _SOURCES))
+    .then(pl.format("Its only support is {}, and no other document says it in other words.", _SOURCES))
     .when(pl.col("sources").list.len() == 1)
-    .then(pl.format("Only {} supports it, and two sources must agree.", _SOURCES))
-    .otherwise(pl.lit("Too few sources cite evidence for it.")),
-    "drift": pl.format(
-        "The text seldom calls it, or names with as much evidence, by the category's labels. "
-        "That lowers its confidence to {}, and it needs {}.",
-        pl.col("confidence").truncate(2),
-        "bar",
-    ),
-    "weak evidence": pl.format(
-        "The evidence gives it a confidence of {}, and it needs {}.",
-        pl.col("confidence").truncate(2),
-        "bar",
-    ),
-    "shared evidence": pl.format("{} rest on the same passage, which counts once.", _SOURCES),
-    "never stated": pl.format("{} suggest it, but no passage states it.", _SOURCES),
+    .then(pl.format("Its only support is {}, and two sources must agree.", _SOURCES))
+    .otherwise(pl.lit("Too few sources cite evidence for it."))
+    + _AND_NUMBERS,
+    "drift": _seldom("labelled", "The text calls it {} only {}% as often as a member that is so well known. ")
+    + _seldom("purity", "Names with this much evidence are called {} only {}% as often as the surest ones. ")
+    + pl.format("That leaves it {}.", _NUMBERS),
+    "weak evidence": pl.format("The evidence gives it {}.", _NUMBERS),
+    "shared evidence": pl.format("Its support from {} rests on one passage, which counts once.", _SOURCES),
+    "never stated": pl.format("It has support from {}, but no passage states it.", _SOURCES),
 }
 
 
 def refusals_of(
+    ontology: Ontology,
     candidates: pl.DataFrame,
     blocked: pl.DataFrame,
     beliefs: pl.DataFrame,
     before: pl.DataFrame,
     aliases: pl.DataFrame,
 ) -> pl.DataFrame:
-    """REFUSALS of every retracted belief and of the best other candidates. `blocked` has some already."""
+    """All REFUSALS, with `is_best` for the retracted and the likeliest others. `blocked` has some already."""
+    labels = {name: quoted(predicate.labels) for name, predicate in ontology.predicates.items()}
     detail = pl.coalesce(pl.when(pl.col("reason") == reason).then(text) for reason, text in _DETAILS.items())
     merged = (
         candidates.join(aliases.rename({"alias": side}), on=side)
@@ -52,7 +61,9 @@ def refusals_of(
     parts = [
         blocked,
         *merged,
-        candidates.drop_nulls("reason").with_columns(detail=detail),
+        candidates.drop_nulls("reason")
+        .with_columns(labels=pl.col("predicate").replace(labels))
+        .with_columns(detail=detail),
         unsupported,
     ]
     refusals = (
@@ -70,7 +81,7 @@ def refusals_of(
         .otherwise(settings.FEWEST_REFUSALS_KEPT + pl.col("size").fill_null(0))
     )
     is_kept = pl.col("retracted") | (pl.int_range(pl.len()).over("predicate", is_inference) < room)
-    return refusals.filter(is_kept).select(*REFUSALS)
+    return refusals.select(*REFUSALS, is_best=is_kept.fill_null(False))
 
 
 def why_stopped(

@@ -1,8 +1,9 @@
 """Runs the loop to a given iteration, from the seeds or from wherever an earlier run stopped."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,14 +12,17 @@ import polars as pl
 from ontology.errors import InputError
 from ontology.facts import FACT, Source
 from ontology.model import Ontology
-from ontology.yaml_format import to_yaml
+from ontology.yaml_format import from_yaml, to_yaml
 from reader.index.store import Index
+from reader.kb.history import cut_back
 from reader.kb.record import IterationRecord
 from reader.kb.store import Store
 from reader.learn.model import Model
 from reader.loop.givens import Givens
 from reader.loop.iteration import Loop
+from reader.loop.losses import check_beliefs, check_options
 from reader.loop.micro_reader import train_micro_reader
+from reader.loop.options import Options, chosen_options
 from reader.loop.policy import Policy
 from reader.loop.presets import SENTENCE_SOURCES, choose_sources, set_up
 from reader.syphon.seeds import auto_seeds
@@ -33,6 +37,8 @@ class IterationSummary:
     retracted: int
     stated: int
     stopped: dict[str, str]
+    changes: tuple[str, ...]
+    """Which of "ontology", "corpus" and "sources" differ from those of the iteration before."""
 
 
 def run_loop(
@@ -41,87 +47,120 @@ def run_loop(
     out: str | Path,
     iterations: int,
     *,
-    preset: str = "default",
+    preset: str | None = None,
     sources: Sequence[str] | None = None,
     extra_sources: Sequence[Source] = (),
-    auto_seed: bool = False,
+    auto_seed: bool | None = None,
+    force: bool = False,
     progress: Callable[[IterationSummary], None] | None = None,
     model: Model | None = None,
 ) -> None:
-    """`iterations` is the total: a run that has that many already learns no more.
+    """`iterations` is the total. A run that has that many learns one more only to take in a change.
 
-    A `model` replaces the fitted one, for fitting and testing.
+    An option that is None stays as it was. `force` goes on in spite of a large loss. A `model` replaces the
+    fitted one, for fitting and testing.
     """
     if iterations < 0:
         raise InputError(f"Cannot run {iterations} iterations. Give 0 or more.")
-    chosen = choose_sources(preset, sources, extra_sources)
-    ontology = _with_auto_seeds(ontology, index) if auto_seed else ontology
+    before = Options.of(out)
+    options = chosen_options(out, ontology, preset, sources, extra_sources, auto_seed)
+    chosen = choose_sources(options.preset, options.sources, extra_sources)
+    ontology = _with_auto_seeds(ontology, index) if options.auto_seed else ontology
     seeds = Givens.of(ontology, index)
     if not seeds.true:
         raise InputError("The ontology has no seeds. Add some, give --seeds FILE, or try --auto-seed.")
-    meta: dict[str, object] = {
-        "ontology": to_yaml(ontology),
-        "settings": {"preset": preset, "sources": [*chosen, *(source.name for source in extra_sources)]},
+    whereabouts = {
+        "options": asdict(options),
+        "folder": str(Path(out).resolve()),
+        "files": ontology.files,
         "index": index.path,
+        "corpora": index.corpora,
+    }
+    meta: dict[str, object] = {
+        **whereabouts,
+        "ontology": to_yaml(ontology),
+        "settings": {"preset": options.preset, "sources": [*chosen, *options.extra_sources]},
         "fingerprint": index.fingerprint,
     }
     with closing(Store.create(Path(out))) as store, store.writing():
-        _check_same_preset(store, preset)
-        loop = Loop(ontology, index, store, seeds)
+        loop, changes = Loop(ontology, index, store, seeds), _changes(store, meta, before, options)
+        if changes and store.last_iteration and not force:
+            check_options(store, ontology, before, options)
 
-        def keep(record: IterationRecord) -> None:
-            summary = _summary(ontology, record, store.current_beliefs()) if progress else None
-            with store.transaction():
-                for key, value in meta.items():
-                    store.set_meta(key, value)
-                store.record(record)
+        def keep(record: IterationRecord, changes: Sequence[str] = ()) -> None:
+            if changes and not force:
+                check_beliefs(store, record.beliefs, " and ".join(changes))
+            summary = _summary(ontology, record, store.current_beliefs(), changes) if progress else None
+            store.record(record, meta)
             if progress and summary:
                 progress(summary)
 
-        if store.last_iteration is None:
-            keep(loop.start())
-        numbers = range((store.last_iteration or 0) + 1, iterations + 1)
+        if store.last_iteration is None or (changes and not store.last_iteration):
+            with store.transaction():
+                if changes:  # nothing has been learned yet
+                    cut_back(store, -1)
+                keep(loop.start())
+            changes = []
+        first = (store.last_iteration or 0) + 1
+        numbers = range(first, max(iterations + 1, first + bool(changes)))
         if not numbers:
-            is_unchanged = all(store.get_meta(key) == meta[key] for key in ("ontology", "fingerprint"))
-            if store.last_iteration and is_unchanged and store.micro_reader() is None:  # it was cut short
+            with store.transaction():
+                for key, value in whereabouts.items():
+                    store.set_meta(key, value)
+            if store.last_iteration and store.micro_reader() is None:  # it was cut short, or rewound
                 train_micro_reader(ontology, index, store)
             return
-        given = seeds.amended(ontology, store.fact_verdicts())
-        policy = set_up(preset, chosen, extra_sources, ontology, index, given.keys, model)
+        given = seeds.amended(ontology, store)
+        policy = set_up(options.preset, chosen, extra_sources, ontology, index, given.keys, model)
         meta["agreement"] = policy.agreement._asdict()
-        meta["rejected patterns"] = _rejected_patterns(store)
-        if store.last_iteration and store.get_meta("ontology") != meta["ontology"]:
-            keep(_as_if_fresh(loop, store, numbers[0], policy, meta))
-            numbers = numbers[1:]
         for number in numbers:
             meta["rejected patterns"] = _rejected_patterns(store)
-            changed = any(store.get_meta(key) != meta[key] for key in ("fingerprint", "rejected patterns"))
-            keep(loop.iterate(number, policy, quote_all=changed, forgive=changed))
+            anew = bool(changes) or store.get_meta("rejected patterns") != meta["rejected patterns"]
+            iterate = partial(Loop.iterate, policy=policy, is_last=number == numbers[-1])
+            if "ontology" in changes:
+                with _relearned(loop, store, number - 1, policy, meta) as again:
+                    keep(iterate(again, number, quote_all=True), changes)
+            else:
+                keep(iterate(loop, number, quote_all=anew, forgive=anew), changes)
+            changes = []
         train_micro_reader(
             ontology, index, store, policy.learner if set(SENTENCE_SOURCES) <= set(chosen) else None
         )
+
+
+def _changes(store: Store, meta: dict[str, object], before: Options, now: Options) -> list[str]:
+    """Which inputs differ from those of the last iteration."""
+    if store.last_iteration is None:
+        return []
+    stored = store.get_meta("ontology")
+    differs = {
+        # An earlier release may have written the same ontology otherwise.
+        "ontology": stored != meta["ontology"] and to_yaml(from_yaml(stored)) != meta["ontology"],
+        "corpus": store.get_meta("fingerprint") != meta["fingerprint"],
+        "sources": (before.sources, before.extra_sources) != (now.sources, now.extra_sources),
+    }
+    return [name for name in differs if differs[name]]
 
 
 def _rejected_patterns(store: Store) -> list[list[str]]:
     return sorted([*key] for key, right in store.pattern_verdicts().items() if not right)
 
 
-def _as_if_fresh(
-    loop: Loop, store: Store, number: int, policy: Policy, meta: dict[str, object]
-) -> IterationRecord:
+@contextmanager
+def _relearned(
+    loop: Loop, store: Store, iterations: int, policy: Policy, meta: dict[str, object]
+) -> Iterator[Loop]:
     """An edited ontology is learned again from its seeds, aside, so that nothing of the old one lingers.
 
     The run keeps its history and its verdicts, and goes on from the iteration that the new one has reached.
     """
     with TemporaryDirectory() as folder, closing(Store.create(folder)) as aside:
-        for key, value in meta.items():
-            aside.set_meta(key, value)
         aside.copy_verdicts(store)
         again = loop.writing_to(aside)
-        aside.record(again.start())
-        for earlier in range(1, number):
-            aside.record(again.iterate(earlier, policy))
-        return again.iterate(number, policy, quote_all=True)
+        aside.record(again.start(), meta)
+        for number in range(1, iterations + 1):
+            aside.record(again.iterate(number, policy))
+        yield again
 
 
 def _with_auto_seeds(ontology: Ontology, index: Index) -> Ontology:
@@ -130,15 +169,9 @@ def _with_auto_seeds(ontology: Ontology, index: Index) -> Ontology:
     return replace(ontology, categories=ontology.categories | seeded)
 
 
-def _check_same_preset(store: Store, preset: str) -> None:
-    if store.last_iteration and (earlier := store.get_meta("settings")["preset"]) != preset:
-        raise InputError(
-            f"The run in {store.folder} was made with --preset {earlier}. "
-            "Give that to continue it, or choose another --out."
-        )
-
-
-def _summary(ontology: Ontology, record: IterationRecord, before: pl.DataFrame) -> IterationSummary:
+def _summary(
+    ontology: Ontology, record: IterationRecord, before: pl.DataFrame, changes: Sequence[str]
+) -> IterationSummary:
     spelled = pl.col(FACT[1:]).replace(record.names["key"], record.names["spelling"])
     new = (
         record.beliefs.join(before, on=FACT, how="anti")
@@ -155,6 +188,7 @@ def _summary(ontology: Ontology, record: IterationRecord, before: pl.DataFrame) 
         record.beliefs.height,
         dict(sorted(promoted.items())),
         retracted,
-        record.stated.height,
+        record.stated.join(record.beliefs, on=FACT, how="anti").height,
         record.stopped,
+        tuple(changes),
     )

@@ -4,10 +4,13 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from anyascii import anyascii
+
 from reader.text.plurals import plural, singular
 from reader.text.words import PARTICLES
 
 _PLAIN = str.maketrans("’‘ʼ‐‑–“”", "'''---\"\"", "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+_UNTYPED = str.maketrans("-", " ", ".,'`\"")
 _CITATION_MARK = re.compile(r"\[[0-9][0-9,]{0,11}\]|(?<=\S)\[[a-z0-9][^\[\]]{0,24}\]")
 # Articles, quotation marks, footnote signs, and the full stop of "vitamin C.".
 _EDGES = re.compile(r'^(?:(?i:the) |" ?)+|(?<=...)(?: ?["*†‡]){1,4}$|(?<= [A-Z])\.$')
@@ -17,6 +20,11 @@ def name_key(text: str) -> str:
     """The key of a typed name: "the Bears" gives "Bears", and "guinea pigs" gives "guinea pig"."""
     spelling = tidy(text)
     return common_key(spelling) if is_common(spelling) else spelling
+
+
+def fold(text: str) -> str:
+    """A name as people may type it: without letter case, accents, dots, commas, apostrophes and hyphens."""
+    return " ".join((text if text.isascii() else anyascii(text)).lower().translate(_UNTYPED).split())
 
 
 def plural_of(label: str) -> str:

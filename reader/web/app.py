@@ -11,7 +11,8 @@ from werkzeug.exceptions import HTTPException
 
 from ontology.errors import InputError
 from reader.kb.view import View
-from reader.web.pages import pages
+from reader.web import correcting, pages  # noqa: F401  (they add their routes)
+from reader.web.addresses import blueprint
 from reader.web.rendering import equip
 
 _HEADERS = {
@@ -35,7 +36,7 @@ def create_app(run: Path) -> Flask:
         MAX_FORM_MEMORY_SIZE=2**20,
     )
     equip(app.jinja_env)
-    app.register_blueprint(pages)
+    app.register_blueprint(blueprint)
 
     @app.before_request
     def open_run() -> None:

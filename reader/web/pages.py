@@ -1,62 +1,27 @@
 """The web app's pages. Each opens the run afresh, so a run in progress shows as far as it has come."""
 
-import math
-from itertools import islice
-from typing import Any
-from urllib.parse import urlencode
-
-from flask import Blueprint, abort, flash, g, redirect, render_template, request, session, url_for
-from werkzeug.wrappers import Response
+from flask import g, render_template, request
 
 from ontology.agreement import BELIEF, STATED
 from ontology.errors import InputError
 from ontology.fact import Fact
 from reader.kb import browse, feedback
-from reader.kb.cards import entity_card, pattern_card
+from reader.kb.cards import entity_card
+from reader.kb.evidence import evidence
+from reader.kb.glossary import NOTATION
+from reader.kb.lookup import near_names, readings, substitution
+from reader.kb.patterns import pattern_card
+from reader.kb.patterns import patterns as list_patterns
 from reader.kb.quotations import forms_of_fact
-from reader.kb.review import review_queue
-from reader.kb.why import evidence, explain
+from reader.kb.why import ask
+from reader.kb.why_not import loss_of
+from reader.web.addresses import PAGE, argument, blueprint, chosen_iteration, paging
 from reader.web.rendering import largest, neighbours
 
-pages = Blueprint("pages", __name__)
-
-_PAGE = 50
-_QUOTED_BELIEFS = 6
+_QUOTED_FACTS, _CHANGES_SHOWN = 6, 12
 
 
-@pages.app_template_global()
-def here(**changes: Any) -> str:
-    """This page's address with some arguments changed; None removes one."""
-    arguments = {**request.args.to_dict(flat=False), **changes}
-    return f"{request.path}?{urlencode({k: v for k, v in arguments.items() if v is not None}, doseq=True)}"
-
-
-@pages.app_template_global()
-def link(page: str, **arguments: Any) -> str:
-    """Another page's address, at the iteration that is being looked at."""
-    given = {"iteration": request.args.get("iteration"), **arguments}
-    return url_for(
-        f"pages.{page}", **{name: value for name, value in given.items() if value not in (None, "")}
-    )
-
-
-def _iteration() -> int | None:
-    iteration = request.args.get("iteration", type=int)
-    g.view.snapshot(iteration)
-    return iteration
-
-
-def _argument(name: str) -> str:
-    return request.args.get(name, "").strip()
-
-
-def _paging(count: int) -> dict[str, int]:
-    last = max(math.ceil(count / _PAGE), 1)
-    page = min(max(request.args.get("page", 1, type=int), 1), last)
-    return {"count": count, "page": page, "pages": last, "offset": (page - 1) * _PAGE}
-
-
-@pages.get("/")
+@blueprint.get("/")
 def overview() -> str:
     growth = browse.growth(g.view)
     return render_template(
@@ -69,90 +34,119 @@ def overview() -> str:
     )
 
 
-@pages.get("/status")
+@blueprint.get("/status")
 def status() -> dict[str, int | None]:
     return {"iteration": g.last}
 
 
-@pages.get("/changes")
+@blueprint.get("/changes")
 def changes() -> str:
-    iteration = g.last if _iteration() is None else _iteration()
-    return render_template("changes.html", changes=browse.changes(g.view, iteration or 0, most=12))
+    iteration = g.last if chosen_iteration() is None else chosen_iteration()
+    return render_template(
+        "changes.html", changes=browse.changes(g.view, iteration or 0, most=_CHANGES_SHOWN)
+    )
 
 
-@pages.get("/beliefs")
-@pages.get("/stated", endpoint="stated", defaults={"stated": True})
-def beliefs(stated: bool = False) -> str:
-    predicate = _argument("predicate") and g.view.find_predicate(_argument("predicate"))
+@blueprint.get("/compare")
+def compare() -> str:
+    start, end = request.args.get("from", 0, type=int), request.args.get("to", type=int)
+    rows = browse.differences(g.view, None, start, end, argument("predicate"))
+    rows = [row for row in rows if argument("change") in ("", row["change"])]
+    paged = paging(len(rows))
+    shown = [
+        row | {"detail": loss_of(g.view, row["keys"], start, end) if row["change"] == "removed" else ""}
+        for row in rows[paged["rows"]]
+    ]
+    return render_template("compare.html", rows=shown, paging=paged, start=start, end=end)
+
+
+@blueprint.get("/beliefs")
+@blueprint.get("/stated", endpoint="stated", defaults={"standing": STATED})
+@blueprint.get("/near-misses", endpoint="near_misses", defaults={"standing": browse.CANDIDATE})
+def beliefs(standing: str = BELIEF) -> str:
+    predicate = argument("predicate") and g.view.find_predicate(argument("predicate"))
     chosen = browse.Beliefs(
         g.view,
-        _iteration(),
+        chosen_iteration(),
         predicate=predicate,
-        search=_argument("q"),
+        search=argument("q"),
         min_confidence=request.args.get("min", 0.0, type=float),
-        only_new=bool(_argument("new")),
-        standings=[STATED if stated else BELIEF],
+        only_new=bool(argument("new")),
+        name=argument("name"),
+        side=argument("side"),
+        standings=[standing],
     )
-    order = (
-        _argument("sort")
-        if _argument("sort") in browse.BELIEF_ORDERS
-        else "confidence"
-        if stated
-        else "iteration"
-    )
-    descending = _argument("order") != "up"
-    paging = _paging(chosen.count())
+    usual = "iteration" if standing == BELIEF else "confidence"
+    order = argument("sort") if argument("sort") in browse.BELIEF_ORDERS else usual
+    descending, paged, typed = argument("order") != "up", paging(chosen.count()), argument("q")
+    found = readings(g.view, typed, in_corpus=True) if typed and not paged["count"] else []
     return render_template(
         "beliefs.html",
-        rows=chosen.rows(order, descending=descending, limit=_PAGE, offset=paging["offset"]),
+        rows=chosen.rows(order, descending=descending, limit=PAGE, offset=paged["rows"].start),
         order=order,
         descending=descending,
-        paging=paging,
+        paging=paged,
         predicate=predicate,
-        stated=stated,
-        totals=None if stated else browse.growth(g.view).get(predicate),
-        near=g.view.near_name(_argument("q")) if _argument("q") and not paging["count"] else "",
+        standing=standing,
+        totals=browse.growth(g.view).get(predicate) if standing == BELIEF else None,
+        substitutions=[said for own in chosen.meant[:1] for said in substitution(g.view, typed, own)],
+        known=list(dict.fromkeys(reading.key for reading in found)),
+        near=near_names(g.view, typed) if typed and not (paged["count"] or found) else [],
     )
 
 
-@pages.get("/entity")
-def entity() -> str:
-    card = entity_card(g.view, _argument("name"), _iteration())
+@blueprint.get("/entity")
+def entity() -> str | tuple[str, int]:
+    try:
+        card = entity_card(g.view, argument("name"), chosen_iteration())
+    except InputError as error:
+        return render_template(
+            "problem.html", message=str(error), near=near_names(g.view, argument("name"))
+        ), 400
     specific = {name for sense in card["senses"] for name in sense}
-    shown = [row for row in card["categories"] if row["predicate"] in specific] + card["relations"]
-    quoted = (
-        row | {"evidence": passages, "forms": forms_of_fact(g.view, row["keys"])}
-        for row in shown + card["incoming"] + card["stated"]
-        if (passages := [each for each in evidence(g.view, row["keys"], _iteration()) if each["quotation"]])
-    )
+    facts = [row for row in card["categories"] if row["predicate"] in specific]
+    facts += card["relations"] + card["incoming"] + card["stated"]
+    facts = [row for row in facts if row["sources"] != ["seed"]]
+    paged = paging(len(facts), _QUOTED_FACTS)
+    quoted = [
+        row
+        | {
+            "evidence": [
+                each for each in evidence(g.view, row["keys"], chosen_iteration()) if each["quotation"]
+            ]
+        }
+        | {"forms": forms_of_fact(g.view, row["keys"])}
+        for row in facts[paged["rows"]]
+    ]
     return render_template(
-        "entity.html",
-        card=card,
-        specific=specific,
-        neighbours=neighbours(card),
-        quoted=list(islice(quoted, _QUOTED_BELIEFS)),
+        "entity.html", card=card, specific=specific, neighbours=neighbours(card), quoted=quoted, paging=paged
     )
 
 
-@pages.get("/why")
+@blueprint.get("/help")
+def help() -> str:
+    return render_template("help.html", notation=NOTATION)
+
+
+@blueprint.get("/why")
 def why() -> str:
-    if not _argument("predicate"):
+    if not argument("predicate"):
         return render_template("why.html", answer=None)
-    fact = g.view.find_fact(*map(_argument, Fact._fields))
-    return render_template("why.html", answer=explain(g.view, fact, _iteration()))
+    predicate, subject, object_ = map(argument, Fact._fields)
+    return render_template("why.html", answer=ask(g.view, predicate, subject, object_, chosen_iteration()))
 
 
-@pages.get("/patterns")
-@pages.get("/rules", endpoint="rules", defaults={"rules": True})
+@blueprint.get("/patterns")
+@blueprint.get("/rules", endpoint="rules", defaults={"rules": True})
 def patterns(rules: bool = False) -> str:
-    source = "rules" if rules else _argument("source")
-    chosen = {"predicate": _argument("predicate"), "source": source, "search": _argument("q")}
-    rows = browse.patterns(g.view, _iteration(), **chosen)
-    paging = _paging(len(rows))
+    source = "rules" if rules else argument("source")
+    chosen = {"predicate": argument("predicate"), "source": source, "search": argument("q")}
+    rows = list_patterns(g.view, chosen_iteration(), change=argument("change"), **chosen)
+    paged = paging(len(rows))
     return render_template(
         "patterns.html",
-        rows=rows[paging["offset"] :][:_PAGE],
-        paging=paging,
+        rows=rows[paged["rows"]],
+        paging=paged,
         rules=rules,
         sources=[source for (source,) in g.view.execute("SELECT DISTINCT source FROM patterns")],
         accepted={
@@ -163,33 +157,18 @@ def patterns(rules: bool = False) -> str:
     )
 
 
-@pages.get("/pattern")
+@blueprint.get("/pattern")
 def pattern() -> str:
-    card = pattern_card(g.view, _argument("predicate"), request.args.get("pattern", ""))
-    return render_template("pattern.html", card=card)
+    card = pattern_card(g.view, argument("predicate"), request.args.get("pattern", ""), chosen_iteration())
+    paged = paging(len(card["cited"]))
+    cited = [
+        row | g.view.spelled(fact := g.view.fact(row["fact"])) | {"forms": forms_of_fact(g.view, fact)}
+        for row in card["cited"][paged["rows"]]
+    ]
+    return render_template("pattern.html", card=card, cited=cited, paging=paged)
 
 
-@pages.get("/review")
-def review() -> str:
-    skipped = request.args.getlist("skip", type=int)
-    queue = review_queue(g.view, len(skipped) + 7, _argument("predicate"))
-    queue = [row for row in queue if g.view.fact_id(row["keys"]) not in skipped]
-    return render_template(
-        "review.html",
-        queue=queue,
-        answer=explain(g.view, queue[0]["keys"]) if queue else None,
-        skipping=skipped + [g.view.fact_id(row["keys"]) for row in queue[:1]],
-    )
-
-
-@pages.get("/corrections")
-def corrections() -> str:
-    rows = feedback.corrections(g.view)
-    paging = _paging(len(rows))
-    return render_template("corrections.html", rows=rows[paging["offset"] :][:_PAGE], paging=paging)
-
-
-@pages.route("/annotate", methods=["GET", "POST"])
+@blueprint.route("/annotate", methods=["GET", "POST"])
 def annotate() -> str:
     # A browser sends a line break as two characters.
     text, annotation = request.form.get("text", "").replace("\r\n", "\n"), None
@@ -199,38 +178,3 @@ def annotate() -> str:
 
         (annotation,) = annotate_texts(current_reader(g.view.folder), [text])
     return render_template("annotate.html", text=text, annotation=annotation)
-
-
-@pages.post("/judge")
-def judge() -> Response:
-    form = request.form
-    if form.get("verdict") not in ("accept", "reject"):
-        abort(400, "A verdict is accept or reject.")
-    try:
-        verdicts = feedback.verdicts_on(
-            g.view,
-            form["verdict"] == "accept",
-            *(form.get(field, "") for field in Fact._fields),
-            pattern=form.get("pattern", ""),
-            alias=form.get("alias", ""),
-            force="force" in form,
-        )
-        flash(feedback.summarise(feedback.judge(g.view, verdicts, force="force" in form)), "done")
-    except InputError as error:
-        session["refused verdict"] = form.to_dict()
-        flash(str(error), "problem")
-    return _back()
-
-
-@pages.post("/undo")
-def undo() -> Response:
-    try:
-        flash(feedback.summarise(feedback.undo(g.view), undone=True), "undone")
-    except InputError as error:
-        flash(str(error), "problem")
-    return _back()
-
-
-def _back() -> Response:
-    referrer = request.referrer or ""
-    return redirect(referrer if referrer.startswith(request.host_url) else url_for("pages.overview"), 303)

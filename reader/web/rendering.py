@@ -8,7 +8,8 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from reader.kb.database import Row
-from reader.kb.feedback import describe
+from reader.kb.glossary import SOURCES
+from reader.kb.outcomes import describe
 from reader.kb.quotations import excerpt, split_at_names
 from reader.kb.view import View, written
 from reader.output.charts import COLOURS, line_chart
@@ -26,7 +27,7 @@ def equip(environment: Environment) -> None:
         "sparkline": sparkline,
     }
     environment.tests["web_address"] = lambda url: (url or "").lower().startswith(("http://", "https://"))
-    environment.globals["chart"] = chart
+    environment.globals |= {"chart": chart, "glossary": SOURCES}
 
 
 def highlight(text: str, forms: Iterable[str]) -> Markup:

@@ -7,10 +7,11 @@ from jinja2 import Environment, PackageLoader
 
 from reader.kb import browse
 from reader.kb.database import Row
+from reader.kb.evidence import evidence, shareable
 from reader.kb.feedback import corrections
+from reader.kb.patterns import patterns
 from reader.kb.quotations import forms_of_fact
 from reader.kb.view import View
-from reader.kb.why import evidence
 from reader.output.files import check_out, write_out
 from reader.web.rendering import equip, largest
 
@@ -52,10 +53,12 @@ def _section(view: View, predicate: str, rows: list[Row]) -> Row:
         for row in sample
         for passage in [each for each in evidence(view, row["keys"]) if each["quotation"]][:1]
     ]
+    in_use = patterns(view, predicate=predicate)
     return {
         "predicate": predicate,
         "count": len(rows),
         "sample": sample,
-        "quoted": quoted[:_QUOTED],
-        "patterns": browse.patterns(view, predicate=predicate)[:_PATTERNS],
+        "quoted": shareable(view, quoted[:_QUOTED]),
+        "patterns": shareable(view, in_use[:_PATTERNS]),
+        "pattern_count": len(in_use),
     }

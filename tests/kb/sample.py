@@ -7,6 +7,7 @@ from ontology.facts import BELIEFS, Fact
 from ontology.yaml_format import from_yaml
 from reader.kb.record import (
     ALIASES,
+    CANDIDATES,
     NAMES,
     QUOTED_EVIDENCE,
     REFUSALS,
@@ -158,6 +159,7 @@ def make_record(number):
         patterns=identified(patterns, SOURCE_PATTERNS),
         refusals=table(refusals, REFUSALS),
         aliases=table([alias] * (number > 0), ALIASES),
+        candidates=CANDIDATES.to_frame(),
         stopped={"island": "no candidate is left"} if number > 1 else {},
     )
 

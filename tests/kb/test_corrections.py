@@ -158,8 +158,8 @@ def test_any_verdicts_keep_the_beliefs_closed_and_undo_restores_each_state(kb, r
     states = [state(run)]
     for _ in range(12):
         with suppress(InputError):
-            generator.choice([kb.accept, kb.reject, kb.reject])(*generator.choice(choices))
-            states.append(state(run))
+            outcome = generator.choice([kb.accept, kb.reject, kb.reject])(*generator.choice(choices))
+            states += [] if outcome.get("repeated") else [state(run)]
         held = {Fact(*row[:3]) for row in states[-1][0]}
         assert all(view.predicates.required(fact) <= held for fact in held)
         assert all((fact in held) == accepted for fact, accepted in view.fact_verdicts().items())

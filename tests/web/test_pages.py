@@ -101,7 +101,8 @@ def test_a_verdict_is_reported_and_can_be_undone(client, view):
     response = client.post("/judge", data=REJECT_TROY, headers=OWN, follow_redirects=True)
     assert "Rejected city(Troy). 2 beliefs removed." in response.text
     assert view.fact_verdicts() == {Fact("city", "Troy"): False}
-    client.post("/undo", headers=OWN)
+    assert client.post("/undo", headers=OWN).status_code == 400
+    client.post("/undo", data={"step": 1}, headers=OWN)
     assert view.fact_verdicts() == {}
 
 
@@ -113,7 +114,7 @@ def test_a_refused_verdict_can_be_forced_where_the_name_may_have_two_senses(clie
         follow_redirects=True,
     )
     assert "city excludes country" in refused.text and view.fact_verdicts() == {}
-    fields = LexborHTMLParser(refused.text).css("form.problem [name]")
+    fields = LexborHTMLParser(refused.text).css(".problem form:not(.rival) [name]")
     client.post(
         "/judge",
         data={each.attributes["name"]: each.attributes.get("value", "") for each in fields},

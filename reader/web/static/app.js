@@ -1,18 +1,26 @@
 // Keys, and watching a run in progress. Every page also works without this script.
 
+const DOUBLE_CLICK_MS = 500;
 const rows = [...document.querySelectorAll("tbody tr")];
 let selected = -1;
 
-function select(number) {
+// The selected row is the one that has the focus, however that got there.
+function mark(number) {
   rows[selected]?.classList.remove("selected");
-  selected = Math.min(Math.max(number, 0), rows.length - 1);
+  selected = number;
   rows[selected]?.classList.add("selected");
-  (rows[selected]?.querySelector("[data-open]") ?? rows[selected]?.querySelector("a"))?.focus();
+}
+document.addEventListener("focusin", (event) => mark(rows.indexOf(event.target.closest("tr"))));
+document.addEventListener("focusout", () => mark(-1));
+
+function select(number) {
+  const row = rows[Math.min(Math.max(number, 0), rows.length - 1)];
+  (row?.querySelector("[data-open]") ?? row?.querySelector("a, button"))?.focus();
 }
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || (event.altKey && event.key.match(/\w/))) return;
-  if (event.target.matches("input, select")) {
+  if (event.target.matches("input, select, textarea")) {
     if (event.key === "Escape") event.target.blur();
     return;
   }
@@ -32,6 +40,13 @@ document.addEventListener("keydown", (event) => {
 for (const choice of document.querySelectorAll("select[data-submit]")) {
   choice.addEventListener("change", () => choice.form.requestSubmit());
 }
+
+// By the second half of a double click, the next item may lie under the pointer.
+document.addEventListener("click", (event) => {
+  if (!event.detail || event.target.closest("button")?.form?.method !== "post") return;
+  if (event.detail > 1 || Date.now() - sessionStorage.getItem("clicked") < DOUBLE_CLICK_MS) event.preventDefault();
+  else sessionStorage.setItem("clicked", Date.now());
+});
 
 // A verdict reloads the page; keep the reader's place in it.
 document.addEventListener("submit", (event) => {

@@ -1,0 +1,53 @@
+"""Every refused candidate of the iteration that a `run` ended with: its scores, and where its evidence is.
+
+They are ten times as many as the beliefs and seldom asked for, so they lie in compressed buckets of JSON
+lines, by their subjects as people may type them.
+"""
+
+import json
+import zlib
+from typing import TYPE_CHECKING
+
+from ontology.fact import Fact
+from reader.kb.database import Database, Row
+from reader.text.names import fold
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_ROWS_PER_BUCKET = 200
+
+
+def write_candidates(database: Database, candidates: "pl.DataFrame | None") -> None:
+    """CANDIDATES, or None if they are not kept."""
+    import polars as pl
+
+    database.execute("DELETE FROM candidates")
+    if candidates is None:
+        return
+    count = candidates.height // _ROWS_PER_BUCKET + 1
+    subjects = candidates["subject"].unique()
+    buckets = pl.Series([_bucket(fold(subject), count) for subject in subjects], dtype=pl.Int64)
+    bucket = pl.col("subject").replace_strict(subjects, buckets, return_dtype=pl.Int64)
+    parts = candidates.with_columns(bucket=bucket).partition_by("bucket", as_dict=True, include_key=False)
+    lines = (parts.get((number,), candidates.clear()).write_ndjson().encode() for number in range(count))
+    database.execute_many(
+        "INSERT INTO candidates VALUES (?, ?)", enumerate(zlib.compress(own, 1) for own in lines)
+    )
+
+
+def are_all_kept(database: Database) -> bool:
+    return database.value("SELECT max(bucket) FROM candidates") is not None
+
+
+def candidates_like(database: Database, folded: str) -> dict[Fact, Row]:
+    """Those whose subjects fold so."""
+    if (last := database.value("SELECT max(bucket) FROM candidates")) is None:
+        return {}
+    content = database.value("SELECT content FROM candidates WHERE bucket = ?", [_bucket(folded, last + 1)])
+    rows = map(json.loads, zlib.decompress(content).splitlines())
+    return {Fact(*map(row.pop, Fact._fields)): row for row in rows if fold(row["subject"]) == folded}
+
+
+def _bucket(folded: str, count: int) -> int:
+    return zlib.crc32(folded.encode(errors="replace")) % count
