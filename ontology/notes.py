@@ -12,6 +12,8 @@ TITLE_OF_DOCUMENT = pl.col.document.cast(pl.UInt64) * 2**DOCUMENT_SHIFT
 
 
 class Notes(Protocol):
+    corpora: list[str]
+
     def table(self, name: str) -> pl.LazyFrame: ...
 
     def quote(self, places: pl.Series) -> pl.DataFrame: ...

@@ -49,6 +49,8 @@ def amend(database: Database) -> None:
     granted = {needed: fact for fact in accepted for needed in sorted(predicates.required(fact))}
     granted |= {fact: fact for fact in accepted}
     new = [fact for fact, cause in granted.items() if _grant(database, fact, cause, last)]
+    # The last iteration may also have let a second sense stand beside one, by a verdict that is gone.
+    new += sorted(granted.keys() & database.allowed_rivals(ever=True))
     cascade = _Cascade(database, predicates, set(granted))
     rejected = {fact: None for fact, verdict in verdicts.items() if not verdict}
     rejected_too = cascade.unprotected(database.rejected_by_alias())

@@ -174,9 +174,9 @@ class Database:
     def fact_verdicts(self) -> dict[Fact, bool]:
         return {Fact(*about): accepted for about, accepted in self._verdicts("fact")}
 
-    def allowed_rivals(self) -> set[Fact]:
-        """What accepted facts may stand beside, as another sense of a name."""
-        sql = "SELECT value FROM standing_verdicts, json_each(rivals)"
+    def allowed_rivals(self, ever: bool = False) -> set[Fact]:
+        """What accepted facts may stand beside, as another sense of a name; or `ever` might."""
+        sql = f"SELECT value FROM {'verdicts' if ever else 'standing_verdicts'}, json_each(rivals)"
         return {Fact(*json.loads(fact)) for (fact,) in self.execute(sql)}
 
     def rejected_by_alias(self, aliases: Iterable[Sequence[str]] | None = None) -> dict[Fact, Fact]:

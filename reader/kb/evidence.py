@@ -56,7 +56,7 @@ def cited_for(view: View, facts: Iterable[Fact]) -> dict[Fact, list[Row]]:
         if (own := view.candidates_like(fold(fact.subject)).get(fact)) and own["citations"]
     }
     places = [each["place"] for own in citations.values() for each in own]
-    quotes = view.index.quote(places).rows() if any(places) and view.index else []
+    quotes = index.quote(places).rows() if any(places) and (index := view.index) else []
     passages = {place: passage for place, *passage in quotes}
 
     def row(source: str, pattern: str, place: int | None, states: bool) -> Row:

@@ -214,14 +214,14 @@ def _read(view: View, typed: str, spellings: dict[str, str], iteration: int | No
 def _in_corpus(view: View, folded: list[str]) -> dict[str, str]:
     """Keys with their spellings, the commonest first. A pattern finds all that might fold so."""
     longest = max(map(len, folded))
-    if view.index is None or longest > _LONGEST_NAME:
+    if longest > _LONGEST_NAME or (index := view.index) is None:
         return {}
     import polars as pl
 
     letters = (re.findall("[a-z0-9]", form) for form in folded)
     options = ("[^a-z0-9]*".join(["", *(f"(?:{c}|[^ -~]?)" for c in own), ""]) for own in letters)
     key = pl.col("key")
-    rows = view.index.table("names").filter(key.str.len_chars() <= 2 * longest + 2)
+    rows = index.table("names").filter(key.str.len_chars() <= 2 * longest + 2)
     rows = rows.filter(key.str.contains(f"(?i)^(?:{'|'.join(options)})$"))
     rows = rows.sort(pl.sum_horizontal("mentions", "fields", "titles"), "key", descending=True)
     return {

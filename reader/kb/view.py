@@ -44,10 +44,10 @@ class View(Database):
         return Predicates(self)
 
     def forget(self) -> None:
-        """Read the ontology, the index and whatever else is cached afresh when it is next needed."""
-        for cached in ("predicates", "index", "without_folders"):
+        """Read the ontology and whatever else is cached afresh when it is next needed."""
+        for cached in ("predicates", "without_folders"):
             vars(self).pop(cached, None)
-        own = weakref.proxy(self)  # a cycle would keep the file and the index open
+        own = weakref.proxy(self)  # a cycle would keep the file open
         self.recall = cache(partial(recalled, own))
         self.candidates_like = lru_cache(maxsize=8)(partial(candidates_like, own))
         self.keys_of_aliases = cache(
@@ -147,9 +147,9 @@ class View(Database):
         )
         return str(own) if is_own else recorded
 
-    @cached_property
+    @property
     def index(self) -> "Index | None":
-        """The index that the run read, if it is still there and unchanged."""
+        """The index that the run read, if it is there and unchanged. To keep it would keep its old tables."""
         for path in dict.fromkeys(filter(None, (self.index_path, self.get_meta("index")))):
             from reader.index.store import Index
 

@@ -69,7 +69,11 @@ class Loop:
         givens = self._seeds.amended(self._ontology, store, aliases.select("alias", "key").rows())
         promotion = Promotion(self._ontology, givens, before, number)
         learned = self._known_predicates(store.learned_beliefs())
-        blocked = promotion.consider(policy.queue(fit.filter(is_own_name), learned), policy)
+        # An accepted fact has vouched for itself ever since, so it counts as learned only if it was before.
+        accepted = [fact for fact, right in store.fact_verdicts().items() if right]
+        vouched = pl.DataFrame(accepted, FACTS, orient="row").join(learned, on=FACT, how="anti")
+        fit = fit.filter(is_own_name).join(vouched, on=FACT, how="anti", maintain_order="left")
+        blocked = promotion.consider(policy.queue(fit, learned), policy)
         said = candidates.filter("is_stated", is_own_name).sort(-pl.col("confidence"), *FACT)
         blocked = pl.concat([promotion.keep_stated(said, policy), blocked])
         beliefs, stated = promotion.beliefs(), promotion.stated(stated_before)

@@ -50,12 +50,12 @@ def open_micro_reader(store: Store, weights: Weights | None = None) -> MicroRead
         ontology, arrays = from_yaml(store.get_meta("ontology")), store.micro_reader()
         known = _known(ontology, store)
     if arrays is None:
-        if store.index is None:
+        if (index := store.index) is None:
             raise InputError(
                 f"The run in {store.folder} has no micro-reader yet, and the index to train one from is gone "
                 "or has changed. Run one more iteration with `macroreader run`, which ends by training it."
             )
-        arrays, iteration = _trained(ontology, store.index, store, None)
+        arrays, iteration = _trained(ontology, index, store, None)
         with suppress(OSError):  # a run that cannot be written to can still be read with
             store.keep_micro_reader(arrays, iteration)
     return MicroReader(ontology, Model.from_bytes(arrays), known, weights)

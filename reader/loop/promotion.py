@@ -37,7 +37,7 @@ class Promotion:
                 self._admit(fact, Support(1.0, [source]))
             elif fact not in self._accepted.origins:
                 self._accepted.add(fact, fact)
-        for fact in sorted(givens.rivals - self._accepted.origins.keys()):
+        for fact in sorted(givens.rivals):
             self._rivals.add(fact, fact)
         self._beliefs = len(self._ledger.origins)
         """How many of the ledger's facts are beliefs. They come first."""

@@ -12,6 +12,7 @@ from ontology.model import Ontology
 from ontology.notes import Notes
 from ontology.subtree import find_category
 from reader.output.files import write_out
+from reader.output.paths import without_folders
 from reader.output.tables import table_bytes
 from reader.syphon.ambiguity import ambiguity_warnings
 from reader.syphon.assessment import Assessor
@@ -39,10 +40,12 @@ class Population:
     """Best first: `instance`, `class`, `score`, `hits`, and the best hit's `label`, `quotation` and `url`."""
 
     warnings: tuple[str, ...]
+    corpora: Sequence[str] = ()
 
     def write(self, out: str | Path) -> None:
         """Write the instances as TSV, or as CSV or JSON if the name ends so."""
-        write_out(Path(out), table_bytes(self.instances, Path(out)))
+        urls = pl.Series([*map(without_folders(self.corpora), self.instances["url"])], dtype=pl.String)
+        write_out(Path(out), table_bytes(self.instances.with_columns(url=urls), Path(out)))
 
 
 def populate(
@@ -87,7 +90,7 @@ def populate(
         warnings += (
             f"No instance reaches the threshold {threshold:g}: the best scores {ranked['score'][0]:.3g}.",
         )
-    return Population(_with_evidence(kept, search, assessor.found), warnings)
+    return Population(_with_evidence(kept, search, assessor.found), warnings, index.corpora)
 
 
 def _with_evidence(ranked: pl.DataFrame, corpus: Corpus, hits: pl.DataFrame) -> pl.DataFrame:

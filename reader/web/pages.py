@@ -50,7 +50,7 @@ def changes() -> str:
 @blueprint.get("/compare")
 def compare() -> str:
     start, end = request.args.get("from", 0, type=int), request.args.get("to", type=int)
-    rows = browse.differences(g.view, None, start, end, argument("predicate"))
+    rows = browse.differences(g.view, None, start, end, argument("predicate") or None)
     rows = [row for row in rows if argument("change") in ("", row["change"])]
     paged = paging(len(rows))
     shown = [

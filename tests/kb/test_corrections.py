@@ -1,4 +1,5 @@
 import random
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import pytest
 
 from ontology.errors import InputError
 from ontology.facts import FACT, Fact
+from reader.kb.feedback import undo
 from reader.kb.store import Store
 from reader.kb.view import written
 from tests.kb.sample import LEARNED, RULE, make_record
@@ -254,3 +256,62 @@ def test_the_review_queue_holds_only_what_needs_a_verdict(kb):
     first = queue.row(0)[:3]
     kb.accept(*first)
     assert first not in kb.review_queue(100).select(FACT).rows()
+
+
+def test_a_verdict_given_twice_is_one_step(cli, run):
+    cli("reject", run, "city", "Troy")
+    assert "already rejected city(Troy)" in cli("reject", run, "city", "Troy")
+    assert "Undone: rejected city(Troy)" in cli("undo", run)
+    assert "is believed" in cli("why", run, "city", "Troy")
+
+
+def test_any_one_verdict_can_be_withdrawn_and_that_undone(cli, kb, run):
+    kb.reject("city", "Troy")
+    kb.reject("city", pattern="gates of _")
+    kb.reject(alias="City of Kings")
+    kb.accept("city", "Narnia")
+    before = state(run)
+    cli("withdraw", run, "city", "--pattern", "gates of _")
+    cli("withdraw", run, "--alias", "City of Kings")
+    assert "+ city(Troy)" in cli("withdraw", run, "city", "troy")
+    assert kb.corrections()["subject"].to_list() == ["Narnia"]
+    assert "No verdict stands" in cli("withdraw", run, "city", "Troy", status=2)
+    for _ in range(3):
+        kb.undo()
+    assert state(run) == before
+
+
+def test_a_withdrawn_rejection_does_not_bring_back_a_rival(kb):
+    kb.reject("capital_of", "Lima", "Peru")
+    kb.accept("capital_of", "Lima", "Chile")
+    kb.withdraw("capital_of", "Lima", "Peru")
+    assert (
+        "clashes with capital_of(Lima, Chile)" in kb.why("capital_of", "Lima", "Peru")["reasons"][0]["detail"]
+    )
+
+
+def test_an_undo_out_of_turn_cannot_make_verdicts_contradict_each_other(kb, view):
+    first = kb.accept("capital_of", "Troy", "Chile")["step"]
+    second = kb.reject("capital_of", "Troy", "Chile")["step"]
+    kb.accept("capital_of", "Troy", "Turkey")
+    for step, cause in (first, "another verdict"), (second, "contradicts"):
+        with pytest.raises(InputError, match=cause):
+            undo(view, step)
+
+
+@pytest.mark.parametrize("title", ["correct?", "Right", "wrong?", "keep", "checked by Ann", ""])
+def test_a_column_of_yes_and_no_is_followed_or_refused(kb, run, tmp_path, title):
+    path = tmp_path / "checked.csv"
+    path.write_text(f"predicate,subject,object,confidence,{title}\ncity,Lima,,0.9,yes\ncity,Troy,,0.9,no\n")
+    if title in ("correct?", "Right"):
+        kb.judge_file(path, accept=False)
+        assert Store.open(run).fact_verdicts() == {Fact("city", "Lima"): True, Fact("city", "Troy"): False}
+    else:
+        with pytest.raises(InputError, match=f"{re.escape(title) or 'column 5'}.*may be the verdict"):
+            kb.judge_file(path, accept=False)
+
+
+def test_an_export_with_evidence_and_notes_is_a_file_of_verdicts(kb, tmp_path):
+    kb.export(path := tmp_path / "beliefs.csv", predicate="borders", evidence=True, include="stated")
+    pl.read_csv(path).with_columns(notes=pl.lit("no")).write_csv(path)
+    assert len(kb.judge_file(path, accept=False)["removed"]) == 2

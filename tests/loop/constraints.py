@@ -64,8 +64,8 @@ def adversaries(ontology, names, seed, count):
     return [Scripted(f"adversary{number}", script) for number in range(count)]
 
 
-def violations(ontology, beliefs, second_senses):
-    """`beliefs` maps each fact to its row."""
+def violations(ontology, beliefs, second_senses, allowed=()):
+    """`beliefs` maps each fact to its row. `allowed` has pairs that a verdict lets be two senses."""
     learned = {fact for fact, row in beliefs.items() if row["sources"] != ["seed"]}
     for fact in beliefs:
         yield from (f"{fact} without {other}" for other in _needs(ontology, fact) if other not in beliefs)
@@ -87,6 +87,9 @@ def violations(ontology, beliefs, second_senses):
     for one, other in _neighbours(beliefs):
         if clash := _clash(ontology, one, other):
             is_excused = clash == "two senses" and strong & {frozenset(one[1:]), frozenset(other[1:])}
+            is_excused = is_excused or (
+                clash != "exclusive relations" and {(one, other), (other, one)} & {*allowed}
+            )
             if learned & {one, other} and not is_excused:
                 yield f"{one} and {other}: {clash}"
 

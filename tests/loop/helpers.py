@@ -1,10 +1,14 @@
 """Sources that say what a test tells them to, and short ways to build inputs and read results."""
 
+from pathlib import Path
+
 import polars as pl
 
 from ontology.facts import EVIDENCE, FACT, FACTS, PROPOSALS, Fact, Findings
 from reader.index.build import build_index
 from tests.index.corpora import write_records
+
+CASES = Path(__file__).parents[1] / "cases"
 
 
 class Scripted:

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import given, settings
@@ -106,3 +107,25 @@ def test_reads_back_what_the_csv_module_writes(tmp_path_factory, rows, separator
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("predicate", "subject"), *rows])
     assert read(tmp_path_factory.mktemp("csv"), text.getvalue()).select("predicate", "subject").rows() == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("subject,target\nAthens,Greece\n", "'target' is not known, and it may be the object"),
+        ("subject,object,weight\nAthens,Greece,0.2\n", "'weight' is not known, and it may be the confidence"),
+        (
+            "subject,object,confidence,use?\nA,B,1,Yes\nC,D,1,No\n",
+            "'use\\?' is not known, and its yes and no",
+        ),
+        ("subject,object,confidence,label\nA,B,1,1\nC,D,1,-1\n", "'label' is not known"),
+        (",subject,object,year,empty,Notes\n0,A,B,1990,,no\n1,C,D,2001,,yes\n", None),
+    ],
+)
+def test_an_unknown_column_is_refused_where_it_could_change_the_meaning(tmp_path, text, cause):
+    (tmp_path / "t.csv").write_text(text)
+    with pytest.raises(InputError, match=cause) if cause else nullcontext():
+        table = read_table(
+            tmp_path / "t.csv", ["subject"], ["object", "confidence"], decisive=["object", "confidence"]
+        )
+        assert table["object"].to_list() == ["B", "D"]

@@ -9,7 +9,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import macroreader
+from ontology.fact import Fact
 from reader.demo.web import write_demo
+from reader.kb.review import review_queue
+from reader.web.report import write_report
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 NO_BACKGROUND_NETWORK = [
@@ -127,3 +130,99 @@ def test_a_tables_rows_are_judged_from_the_keyboard(visit, run, view):
     press(page, "Enter")
     expect(page.locator("blockquote").first).to_contain_text("<script>")
     assert page.title().startswith("city(Babylon)") and list(view.fact_verdicts().values()) == [False]
+
+
+def click(page, name):
+    """As a person does, who reads between two clicks."""
+    page.wait_for_timeout(550)
+    with page.expect_navigation():
+        page.get_by_role("button", name=name).click()
+
+
+def test_a_double_click_gives_one_verdict(visit, run, view):
+    page = visit(run)
+    for number, pause in enumerate((0, 150), 1):
+        page.goto("/review")
+        page.wait_for_timeout(550)
+        box = page.locator(".main .reject").bounding_box()
+        page.mouse.move(box["x"] + 5, box["y"] + 5)
+        for count in 1, 2:
+            page.mouse.down(click_count=count)
+            page.mouse.up(click_count=count)
+            page.wait_for_timeout(pause)
+        expect(page.locator(".notice.done")).to_contain_text("Rejected")
+        assert view.value("SELECT count(*) FROM verdicts") == number
+
+
+def test_a_notice_undoes_its_own_verdict_and_not_another_tabs(visit, run, view):
+    page = visit(run)
+    other = page.context.browser.new_page(base_url=page.url)
+    for tab, city in (page, "Troy"), (other, "Babylon"):
+        tab.goto(f"/why?predicate=city&subject={city}")
+        press(tab, "r")
+    press(page, "u")
+    assert [fact.subject for fact in view.fact_verdicts()] == ["Babylon"]
+
+
+def test_a_skip_lasts_and_its_undo_takes_back_no_verdict(visit, run, view):
+    page, question = visit(run), "#question"
+    page.goto("/review")
+    press(page, "a")
+    skipped = page.locator(question).inner_text()
+    press(page, "s")
+    press(page, "u")
+    assert len(view.fact_verdicts()) == 1 and page.locator(question).inner_text() == skipped
+    press(page, "s")
+    page.goto("/review")
+    assert page.locator(question).inner_text() != skipped
+    assert (
+        view.write(review_queue(view, None)[-1]["keys"])
+        == "".join(skipped.split("\n")).replace("( ", "(").strip()
+    )
+
+
+def test_a_key_acts_on_the_row_that_has_the_focus(visit, run, view):
+    page = visit(run)
+    page.goto("/beliefs?predicate=city")
+    page.keyboard.press("j")
+    for _ in range(3):
+        page.keyboard.press("Tab")
+    press(page, "r")
+    assert [fact.subject for fact in view.fact_verdicts()] == ["Troy"]
+    page.goto("/annotate")
+    page.locator("textarea").press_sequentially("1 jar")
+    expect(page.locator("textarea")).to_have_value("1 jar")
+
+
+def test_a_fact_is_added_over_its_rival_and_the_verdict_withdrawn(visit, run, view):
+    page = visit(run)
+
+    def add():
+        page.get_by_label("predicate").select_option("capital_of")
+        page.get_by_label("Subject").fill("lima")
+        page.get_by_label("Object").fill("Chile")
+        click(page, "Add")
+
+    page.goto("/corrections")
+    add()
+    expect(page.locator(".problem a")).to_have_text(["capital_of(Lima, Peru)"])
+    click(page, "Reject capital_of(Lima, Peru)")
+    expect(page.locator(".notice li a")).to_contain_text(["borders(Chile, Peru)", "has_capital(Peru, Lima)"])
+    add()
+    assert view.belief(Fact("capital_of", "Lima", "Chile"))
+    page.locator("tbody tr button").first.focus()
+    press(page, "Enter")
+    assert view.fact_verdicts() == {Fact("capital_of", "Lima", "Peru"): False}
+
+
+def test_nothing_lies_off_a_narrow_screen(visit, run, view, tmp_path):
+    page = visit(run)
+    page.set_viewport_size({"width": 390, "height": 800})
+    write_report(view, tmp_path / "report.html")
+    report = page.context.browser.new_page(viewport=page.viewport_size)
+    addresses = "/ /changes /beliefs /patterns /rules /review /corrections /compare /help /entity?name=Lima"
+    visits = [(page, address) for address in (*addresses.split(), "/why?predicate=city&subject=Lima")]
+    for tab, address in (*visits, (report, (tmp_path / "report.html").as_uri())):
+        tab.goto(address)
+        beyond = "all => all.filter(one => one.getBoundingClientRect().right > 391).map(one => one.outerHTML)"
+        assert tab.locator("body *:not(svg *, .chips > a > *)").evaluate_all(beyond) == [], address

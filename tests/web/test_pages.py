@@ -1,12 +1,17 @@
+from dataclasses import replace
+
+import polars as pl
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from ontology.errors import InputError
-from ontology.facts import Fact
+from ontology.facts import BELIEFS, Fact
+from reader.kb.record import NAMES, QUOTED_EVIDENCE
 from reader.kb.store import Store
 from reader.output.charts import line_chart
 from reader.web.app import create_app, create_server
 from reader.web.report import write_report
+from tests.kb.sample import identified, make_record, table
 
 OWN = {"Origin": "http://localhost"}
 REJECT_TROY = {"verdict": "reject", "predicate": "city", "subject": "Troy"}
@@ -36,7 +41,7 @@ def test_every_link_leads_to_a_page_that_keeps_corpus_text_as_text(client):
         assert "default-src 'none'" in response.headers["Content-Security-Policy"]
         page = LexborHTMLParser(response.text)
         assert_inert(page)
-        if not any(part in address for part in ("iteration=", "sort=", "skip=")):
+        if not any(part in address for part in ("iteration=", "sort=")):
             links = {node.attributes["href"] or "" for node in page.css("a")}
             new = {link for link in links - met if link.startswith("/")}
             # One of each combination of filters is enough.
@@ -155,3 +160,51 @@ def test_a_chart_holds_its_points(points):
     ]
     assert len(centres) == len(points) and all(0 < x < 520 and 0 < y < 240 for x, y in centres)
     assert not page.css("b")
+
+
+def test_every_cut_list_leads_to_the_rest(run, monkeypatch):
+    store, record = Store.open(run), make_record(2)
+    towns = [(f"Town {number}", "Virginia" if number % 2 else "West Virginia") for number in range(120)]
+    rows = [("city_in", *pair, 0.9, 3, ["cbl"]) for pair in towns]
+    evidence = [("city_in", *pair, "cbl", "_1 in _2", 1.0, "A town.", None, None, []) for pair in towns]
+    names = table([(name, name) for pair in towns for name in pair], NAMES).unique()
+    beliefs = pl.concat([record.beliefs, table(rows, BELIEFS)])
+    store.record(
+        replace(
+            record, number=3, beliefs=beliefs, names=names, evidence=identified(evidence, QUOTED_EVIDENCE)
+        )
+    )
+    for number in range(4, 20):
+        store.record(replace(record, number=number))
+    client = create_app(run).test_client()
+
+    def followed(address, link, selector):
+        page = LexborHTMLParser(client.get(address).text)
+        if link:
+            address = next(own.attributes["href"] for own in page.css("a") if own.text().startswith(link))
+            return followed(address, None, selector)
+        more = page.css_first("[data-key=n]")
+        return len(page.css(selector)) + (followed(more.attributes["href"], None, selector) if more else 0)
+
+    assert followed("/entity?name=Virginia&iteration=3", "all 60", "tbody tr") == 60
+    assert followed("/entity?name=Virginia&iteration=3", None, "h2.spread") == 60
+    assert followed("/changes?iteration=4", "all 120", "tbody tr") == 120
+    assert followed("/pattern?predicate=city_in&pattern=_1+in+_2&iteration=3", None, ".evidence") == 120
+    assert followed("/compare?from=1&to=3&predicate=city_in", None, "tbody tr") == 121
+    assert (
+        followed("/beliefs", None, ".timeline a") > 21
+        and "Retracted in iteration 4" in client.get("/compare?from=3").text
+    )
+
+
+def test_search_says_its_substitution_and_links_its_suggestions(client):
+    assert "another name for Lima" in client.get("/beliefs?q=city+of+kings").text
+    for address in "/beliefs?q=Singapur", "/entity?name=Singapur", "/why?predicate=city&subject=Singapur":
+        assert any(
+            "Singapore" in own.text() for own in LexborHTMLParser(client.get(address).text).css("main a")
+        )
+
+
+def test_the_sources_and_the_notation_are_explained(client):
+    assert "lists and tables" in client.get("/why?predicate=city&subject=Lima").text
+    assert "_1 is the subject" in client.get("/help").text
