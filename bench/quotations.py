@@ -17,9 +17,9 @@ from reader.corpus.document import Document
 from reader.corpus.files import list_files
 from reader.corpus.reading import read_file
 from reader.kb.browse import Beliefs
+from reader.kb.evidence import evidence
 from reader.kb.quotations import forms_of_name, split_at_names
 from reader.kb.view import View
-from reader.kb.why import evidence
 
 
 def squeezed(text: str) -> str:

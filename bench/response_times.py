@@ -13,6 +13,8 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from reader.kb import browse
+from reader.kb.feedback import undo
+from reader.kb.patterns import patterns
 from reader.kb.view import View
 from reader.web.app import create_app
 
@@ -43,7 +45,7 @@ def main() -> None:
         fact = browse.Beliefs(view).rows("iteration", descending=True, limit=1)[0]["keys"]
         hub = view.value("SELECT object FROM facts WHERE object != '' GROUP BY object ORDER BY count(*) DESC")
         largest = max(browse.predicates(view), key=lambda row: row["beliefs"])["predicate"]
-        pattern = browse.patterns(view)[0]
+        pattern = patterns(view)[0]
 
         program = Path(sys.executable).with_name("macroreader")
         for command in (
@@ -66,6 +68,7 @@ def main() -> None:
         for address in (
             *("/", "/changes", "/changes?iteration=1", "/patterns", "/rules", "/review", "/corrections"),
             *("/beliefs", "/beliefs?q=an", "/beliefs?sort=subject&page=200", f"/beliefs?predicate={largest}"),
+            *("/near-misses", "/compare", "/patterns?iteration=2", "/beliefs?q=nowhereville"),
             "/entity?" + urlencode({"name": hub}),
             "/why?" + urlencode(fact._asdict()),
             "/pattern?" + urlencode({key: pattern[key] for key in ("predicate", "pattern")}),
@@ -73,7 +76,7 @@ def main() -> None:
             report(address, partial(get, address))
         post = partial(client.post, headers={"Origin": "http://localhost"})
         verdict = {"verdict": "reject", **fact._asdict()}
-        report("a rejection", partial(post, "/judge", data=verdict), partial(post, "/undo"))
+        report("a rejection", partial(post, "/judge", data=verdict), partial(undo, view))
 
 
 if __name__ == "__main__":

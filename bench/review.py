@@ -13,8 +13,9 @@ import tempfile
 from pathlib import Path
 
 from reader.kb.browse import Beliefs
-from reader.kb.feedback import Verdict, judge
+from reader.kb.feedback import judge
 from reader.kb.review import review_queue
+from reader.kb.verdicts import Verdict
 from reader.kb.view import View
 
 

@@ -5,8 +5,6 @@ import unicodedata
 import zlib
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 from ontology.errors import InputError
 
 MAX_BYTES = 512 * 2**20
@@ -33,6 +31,8 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    from bs4 import UnicodeDammit  # slow to load, and the quick commands read no file
+
     content = read_bytes(path)
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup if content else ""
     if text is None or "\0" in text:

@@ -42,8 +42,12 @@ def out_of_reach(earlier: Receipts, files: list[CorpusFile], corpora: list[str])
 
 
 def cut_short(earlier: Receipts, receipts: Receipts) -> Receipts:
-    """The earlier receipts of the files that now break off sooner."""
-    broken = {receipt.location: receipt.documents for receipt in receipts.values() if is_broken(receipt)}
+    """The earlier receipts of the files that now break off sooner, or cannot be made sense of at all."""
+    broken = {
+        own.location: own.documents
+        for own in receipts.values()
+        if is_broken(own) or (own.skips and not own.parts)
+    }
     return {
         key: own for key, own in earlier.items() if broken.get(own.location, own.documents) < own.documents
     }

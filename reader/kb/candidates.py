@@ -6,6 +6,7 @@ lines, by their subjects as people may type them.
 
 import json
 import zlib
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ontology.fact import Fact
@@ -42,11 +43,25 @@ def are_all_kept(database: Database) -> bool:
 
 def candidates_like(database: Database, folded: str) -> dict[Fact, Row]:
     """Those whose subjects fold so."""
+    rows = _rows(database, [folded])
+    return {fact: row for fact, row in rows if fold(fact.subject) == folded}
+
+
+def candidates_among(database: Database, facts: Iterable[Fact]) -> dict[Fact, Row]:
+    wanted = set(facts)
+    return {
+        fact: row for fact, row in _rows(database, {fold(own.subject) for own in wanted}) if fact in wanted
+    }
+
+
+def _rows(database: Database, folded: Iterable[str]) -> Iterator[tuple[Fact, Row]]:
+    """All of the buckets that hold these subjects."""
     if (last := database.value("SELECT max(bucket) FROM candidates")) is None:
-        return {}
-    content = database.value("SELECT content FROM candidates WHERE bucket = ?", [_bucket(folded, last + 1)])
-    rows = map(json.loads, zlib.decompress(content).splitlines())
-    return {Fact(*map(row.pop, Fact._fields)): row for row in rows if fold(row["subject"]) == folded}
+        return
+    for bucket in sorted({_bucket(subject, last + 1) for subject in folded}):
+        content = database.value("SELECT content FROM candidates WHERE bucket = ?", [bucket])
+        for row in map(json.loads, zlib.decompress(content).splitlines()):
+            yield Fact(*map(row.pop, Fact._fields)), row
 
 
 def _bucket(folded: str, count: int) -> int:

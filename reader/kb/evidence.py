@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from ontology.agreement import BELIEF, STATED
 from ontology.fact import Fact
+from reader.kb.candidates import candidates_among
 from reader.kb.database import Row
 from reader.kb.view import View
-from reader.text.names import fold
 
 
 def standing_of(view: View, fact: Fact, iteration: int | None) -> Row:
@@ -50,11 +50,7 @@ def best_quotations(view: View, iteration: int | None) -> dict[Fact, tuple[str, 
 
 def cited_for(view: View, facts: Iterable[Fact]) -> dict[Fact, list[Row]]:
     """The evidence of those that the last iteration refused. Only the index has the passages."""
-    citations = {
-        fact: own["citations"]
-        for fact in facts
-        if (own := view.candidates_like(fold(fact.subject)).get(fact)) and own["citations"]
-    }
+    citations = {fact: own["citations"] or [] for fact, own in candidates_among(view, facts).items()}
     places = [each["place"] for own in citations.values() for each in own]
     quotes = index.quote(places).rows() if any(places) and (index := view.index) else []
     passages = {place: passage for place, *passage in quotes}

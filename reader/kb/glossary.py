@@ -6,7 +6,7 @@ SOURCES = {
     "cbl": ("text patterns", "The words around a name, or the sentence that joins two names."),
     "seal": ("lists and tables", "It stands where members do: in a list, a column or a labelled field."),
     "syphon": ("class labels", "The text says what it is: “cities such as Lyon”, “Lyon is a city”."),
-    "spelling": ("spelling", "It begins or ends like the members, or the two names share a word."),
+    "spelling": ("shared letters", "It begins or ends like the members, or the two names share a word."),
     "usage": ("word usage", "Its words, and its pages, are like the members' by the corpus's word vectors."),
     "topic": (
         "shared pages",
@@ -31,8 +31,8 @@ NOTATION = {
     "p(?x,?z) :- q(?x,?y), r(?y,?z)": "A rule: the left side holds wherever all of the right side does.",
 }
 _MEASURES = {
-    "likeness": "how like the members it is in its {}",
-    "like the seeds": "how like the seeds it is in its {}",
+    "likeness": "how well its {} match those of the beliefs",
+    "like the seeds": "how well its {} match those of the seeds",
     "precision": "how often its best {} go with known facts",
     "statement": "how surely its best passage says it",
     "restatements": "other documents say it in other words",

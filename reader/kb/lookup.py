@@ -213,19 +213,10 @@ def _read(view: View, typed: str, spellings: dict[str, str], iteration: int | No
 
 def _in_corpus(view: View, folded: list[str]) -> dict[str, str]:
     """Keys with their spellings, the commonest first. A pattern finds all that might fold so."""
-    longest = max(map(len, folded))
-    if longest > _LONGEST_NAME or (index := view.index) is None:
+    if max(map(len, folded)) > _LONGEST_NAME or (names := view.corpus_names) is None:
         return {}
-    import polars as pl
-
     letters = (re.findall("[a-z0-9]", form) for form in folded)
     options = ("[^a-z0-9]*".join(["", *(f"(?:{c}|[^ -~]?)" for c in own), ""]) for own in letters)
-    key = pl.col("key")
-    rows = index.table("names").filter(key.str.len_chars() <= 2 * longest + 2)
-    rows = rows.filter(key.str.contains(f"(?i)^(?:{'|'.join(options)})$"))
-    rows = rows.sort(pl.sum_horizontal("mentions", "fields", "titles"), "key", descending=True)
-    return {
-        own: spelled
-        for own, spelled in rows.select("key", "spelling").collect().rows()
-        if fold(own) in folded
-    }
+    rows = names.filter(names["key"].str.contains(f"(?i)^(?:{'|'.join(options)})$"))
+    rows = rows.sort("count", "key", descending=True).select("key", "spelling")
+    return {key: spelling for key, spelling in rows.rows() if fold(key) in folded}

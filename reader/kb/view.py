@@ -22,6 +22,8 @@ from reader.output.paths import without_folders
 from reader.text.names import fold, name_key
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from reader.index.store import Index
 
 VERDICT_WORDS = {True: "accepted", False: "rejected", None: None}
@@ -45,7 +47,7 @@ class View(Database):
 
     def forget(self) -> None:
         """Read the ontology and whatever else is cached afresh when it is next needed."""
-        for cached in ("predicates", "without_folders"):
+        for cached in ("predicates", "corpus_names", "without_folders"):
             vars(self).pop(cached, None)
         own = weakref.proxy(self)  # a cycle would keep the file open
         self.recall = cache(partial(recalled, own))
@@ -157,6 +159,16 @@ class View(Database):
                 if (index := Index.open(path)).fingerprint == self.get_meta("fingerprint"):
                     return index
         return None
+
+    @cached_property
+    def corpus_names(self) -> "pl.DataFrame | None":
+        """The index's `key`, `spelling` and `count` of each."""
+        if (index := self.index) is None:
+            return None
+        import polars as pl
+
+        count = pl.sum_horizontal("mentions", "fields", "titles")
+        return index.table("names").select("key", "spelling", count=count).collect()
 
     @cached_property
     def without_folders(self) -> Callable[[str | None], str | None]:

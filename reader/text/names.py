@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -22,6 +23,7 @@ def name_key(text: str) -> str:
     return common_key(spelling) if is_common(spelling) else spelling
 
 
+@lru_cache(maxsize=2**16)
 def fold(text: str) -> str:
     """A name as people may type it: without letter case, accents, dots, commas, apostrophes and hyphens."""
     return " ".join((text if text.isascii() else anyascii(text)).lower().translate(_UNTYPED).split())

@@ -52,7 +52,13 @@ def truncate(pages, disk):
     archive.write_bytes(archive.read_bytes()[:50])
 
 
-@pytest.mark.parametrize("mishap", [dangle_a_file, dangle_a_folder, unmount, truncate])
+def rename_the_field(pages, disk):
+    file = Path(shutil.copy(disk / "far.jsonl", pages))
+    yield
+    write_records(file, [{"story": "Rain fell."}])
+
+
+@pytest.mark.parametrize("mishap", [dangle_a_file, dangle_a_folder, unmount, truncate, rename_the_field])
 def test_what_cannot_be_read_stays_until_that_is_forced(cli, pages, tmp_path, mishap):
     out, steps = tmp_path / "index", mishap(pages, tmp_path / "disk")
     next(steps)

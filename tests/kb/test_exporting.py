@@ -8,6 +8,7 @@ from rdflib import OWL, PROV, RDF, RDFS, SKOS, Graph, Literal, URIRef
 
 from reader.kb.export import DEFAULT_BASE, FORMATS
 from reader.kb.store import Store
+from reader.output.paths import without_folders
 from reader.output.tables import guarded, unguarded
 from tests.kb.sample import ODD_NAMES, ONTOLOGY, make_record
 
@@ -151,3 +152,12 @@ def test_out_never_overwrites_the_run(cli, run, command, out):
     (run / "link.tsv").symlink_to(run / "kb.sqlite")
     cli(command[0], run, *command[1:], "--out", run / out, status=2)
     assert (run / "kb.sqlite").read_bytes() == before and not (run / "index").exists()
+
+
+def test_a_path_is_cut_to_its_corpus_and_an_address_is_left_alone(tmp_path):
+    cut = without_folders([f"{tmp_path}/site", "/gone/data/*.jsonl"])
+    assert cut(f"<li>_ in {tmp_path}/site/a/b.html") == "<li>_ in site/a/b.html"
+    assert cut("/gone/data/1.jsonl#line=2") == "data/1.jsonl#line=2"
+    assert cut(f"file://{tmp_path}/other/c.txt") == "c.txt"
+    for kept in "https://example.org/a/b", "/wiki/Paris", "<td>_</td>", None:
+        assert cut(kept) == kept
