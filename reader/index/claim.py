@@ -52,13 +52,17 @@ def _lease(root: Folder) -> Iterator[None]:
         time.sleep(3 * HEARTBEAT_SECONDS)
         if root.read_json(_LOCK) != before:
             raise _busy(root)
+    # Of two that start together, the later one's mark stays.
+    root.write_json(_LOCK, mark := uuid.uuid4().hex)
+    time.sleep(HEARTBEAT_SECONDS / 2)
+    if root.read_json(_LOCK) != mark:
+        raise _busy(root)
     finished = threading.Event()
 
     def beat() -> None:
         while not finished.wait(HEARTBEAT_SECONDS):
             root.write_json(_LOCK, uuid.uuid4().hex)
 
-    root.write_json(_LOCK, uuid.uuid4().hex)
     heart = threading.Thread(target=beat, daemon=True)
     heart.start()
     try:

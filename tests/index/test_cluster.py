@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import fsspec
 import pytest
@@ -107,6 +108,16 @@ def test_on_s3_a_living_writer_keeps_others_out_and_a_dead_one_does_not(s3, monk
     with claim.claimed(layout), pytest.raises(InputError, match="Another process"), claim.claimed(layout):
         pass
     assert layout.root.names() == ["manifest.json"]
+
+
+def test_on_s3_of_two_writers_that_start_together_one_goes_on(s3, monkeypatch):
+    layout = Layout(Folder.at(f"{s3}/raced"))
+    monkeypatch.setattr(
+        claim, "time", SimpleNamespace(sleep=lambda _: layout.root.write_json(".lock", "other"))
+    )
+    with pytest.raises(InputError, match="Another process"), claim.claimed(layout):
+        pass
+    assert layout.root.read_json(".lock") == "other"
 
 
 def test_annotating_on_the_cluster_gives_what_it_does_here(cluster, demo, finished, tmp_path, monkeypatch):  # noqa: F811
