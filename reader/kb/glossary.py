@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+PERCENT = 100
 SOURCES = {
     "cbl": ("text patterns", "The words around a name, or the sentence that joins two names."),
     "seal": ("lists and tables", "It stands where members do: in a list, a column or a labelled field."),

@@ -4,11 +4,10 @@ import polars as pl
 
 from ontology.facts import FACT, Fact
 from ontology.model import Ontology
-from reader.kb.glossary import SOURCES, quoted, source_name
+from reader.kb.glossary import PERCENT, SOURCES, quoted, source_name
 from reader.kb.record import REFUSALS
 from reader.learn import settings
 
-_PERCENT = 100
 _NAMES = {source: source_name(source) for source in SOURCES}
 _SOURCES = pl.col("sources").list.eval(pl.element().replace(_NAMES)).list.join(" and ")
 _NUMBERS = pl.format("a confidence of {}, and it needs {}", pl.col("confidence").truncate(2), "bar")
@@ -16,8 +15,8 @@ _AND_NUMBERS = pl.when(pl.col("bar") > 0).then(pl.format(" It has {}.", _NUMBERS
 
 
 def _seldom(share: str, template: str) -> pl.Expr:
-    percent = (pl.col(share) * _PERCENT).round().cast(pl.Int64)
-    return pl.when(percent < _PERCENT).then(pl.format(template, "labels", percent)).otherwise(pl.lit(""))
+    percent = (pl.col(share) * PERCENT).round().cast(pl.Int64)
+    return pl.when(percent < PERCENT).then(pl.format(template, "labels", percent)).otherwise(pl.lit(""))
 
 
 _DETAILS = {
