@@ -1,6 +1,7 @@
 """Reading the files that users write: ontologies, seeds, feedback, triples."""
 
 import gzip
+import re
 import unicodedata
 import zlib
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from ontology.errors import InputError
 
 MAX_BYTES = 512 * 2**20
+_UTF_8_LETTER = re.compile(rb"[\xc3-\xc5][\x80-\xbf]")
 RDF_SUFFIXES = (".owl", ".rdf", ".rdfs", ".xml", ".skos", ".ttl", ".n3", ".nt", ".jsonld", ".json")
 
 
@@ -30,13 +32,21 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def read_text(path: Path) -> str:
+def plain_text(content: bytes) -> str:
+    """By its byte order mark, else as UTF-8, else as Windows-1252, in which spreadsheets save."""
     from bs4 import UnicodeDammit  # slow to load, and the quick commands read no file
 
+    return (content and UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup) or ""
+
+
+def read_text(path: Path) -> str:
     content = read_bytes(path)
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup if content else ""
-    if text is None or "\0" in text:
+    text = plain_text(content)
+    if "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text (a spreadsheet as CSV).")
+    if len(text) == len(content) and not text.isascii() and (garbled := _UTF_8_LETTER.search(content)):
+        line = content.count(b"\n", 0, garbled.start()) + 1
+        raise InputError(f"{path}: line {line} is UTF-8, and other lines are not. Save all of it as UTF-8.")
     return text
 
 

@@ -1,5 +1,6 @@
 """From what the user typed (files, folders, globs, URLs) to the files of a corpus."""
 
+import glob
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,6 +14,7 @@ from fsspec.utils import tokenize
 
 from ontology.errors import InputError, missing_extra
 from reader.output.inputs import RUN_FILE, RUN_LOCK
+from reader.output.paths import fixed_part
 
 Location = str | os.PathLike[str]
 
@@ -60,8 +62,8 @@ def list_files(corpora: Iterable[Location]) -> list[CorpusFile]:
     found = {}
     seen: set[str] = set()
     for corpus in corpora:
-        fs, path = locate(corpus)
-        matches = {path: fs.info(path)} if fs.exists(path) else fs.glob(path, detail=True)
+        fs, path = locate(lasting_name(corpus))
+        matches = {path: fs.info(path)} if fs.exists(path) else _matches(fs, path)
         if not matches or not os.fspath(corpus):
             raise InputError(f"Nothing is at '{corpus}'. Give a file, a folder, a quoted glob or a URL.")
         for _, match in sorted(matches.items()):
@@ -70,6 +72,28 @@ def list_files(corpora: Iterable[Location]) -> list[CorpusFile]:
                 file = CorpusFile(fs, entry["name"], entry["size"] or 0, stamp, entry["type"] == "file")
                 found[file.location] = file
     return [*found.values()]
+
+
+def lasting_name(corpus: Location) -> str:
+    """One that means the same in any working folder, whose own name is no part of a glob."""
+    typed = os.path.expanduser(corpus)
+    if "://" in typed or os.path.isabs(typed) or os.path.lexists(typed):
+        return spelled(*locate(typed))
+    return make_path_posix(os.path.normpath(os.path.join(glob.escape(os.getcwd()), typed)))
+
+
+def _matches(fs: AbstractFileSystem, pattern: str) -> dict[str, dict[str, Any]]:
+    """As in a shell, a wildcard passes over what is hidden."""
+    if any("**" in part and part != "**" for part in pattern.split("/")):
+        raise InputError(f"In '{pattern}', ** must stand alone between slashes, as in pages/**/*.txt.")
+    if isinstance(fs, LocalFileSystem):
+        return {path: fs.info(path) for path in map(make_path_posix, glob.glob(pattern, recursive=True))}
+    start = fixed_part(pattern)
+    return {
+        path: own
+        for path, own in fs.glob(pattern, detail=True).items()
+        if not is_hidden(path.removeprefix(start))
+    }
 
 
 def is_hidden(relative_path: str) -> bool:

@@ -1,20 +1,25 @@
-"""Formats in which a file is one document (HTML, Markdown, text), and WikiExtractor's output."""
+"""Formats in which a file is one document (HTML, Markdown, text)."""
 
 import html
+import io
 import re
-from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 
+from lxml import etree
+from lxml.html import xhtml_to_html
 from markdown_it import MarkdownIt
 
-from reader.corpus.document import MAX_DOCUMENT_BYTES, Document, Reading, Skip, too_large
-from reader.corpus.streams import Stream, decode, read_lines, read_whole
+from reader.corpus.document import Document, Reading, Skip, too_large
+from reader.corpus.streams import Stream, decode_page, read_lines, read_whole
 
 TEXT_PART_CHARACTERS = 2**20
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\r?\n(.*?\n)(?:---|\.\.\.)[ \t]*\r?\n", re.DOTALL)
+_FRONT_MATTER = re.compile(
+    r"\A---[ \t]*\r?\n((?:#[^\n]*\n)*[\w\"'-]+:\s.*?)(?<=\n)(?:---|\.\.\.)[ \t]*\r?\n", re.DOTALL
+)
 _FRONT_MATTER_TITLE = re.compile(r"^title:[ \t]*(.*)$", re.MULTILINE)
 _REPORT = re.compile(r"(?s).{,1000}? · macroreader report</title>".encode())
-_ATTRIBUTE = re.compile(r'(\w+)="(.*?)"(?= \w+="|>\s*$)')
+_NAMED_CHARACTER = re.compile(r"&(?!amp;|lt;|gt;|quot;)[a-zA-Z][a-zA-Z0-9]*;")
 
 
 def read_html(stream: Stream, location: str) -> Reading:
@@ -24,12 +29,35 @@ def read_html(stream: Stream, location: str) -> Reading:
     elif _REPORT.match(content):
         yield Skip(location, "a run's report")
     else:
-        yield Document(location, "", decode(content, is_html=True), True)
+        yield from_html(location, "", decode_page(content), ".xht" in location.lower().rpartition("/")[2])
+
+
+def from_html(url: str, title: str, markup: str, is_xhtml: bool = False) -> Document:
+    """XHTML is written again as HTML, in which <script/> would never end."""
+    if is_xhtml or markup.startswith("<?xml"):
+        parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
+        with suppress(etree.XMLSyntaxError):  # much that calls itself XHTML is plain HTML
+            root = etree.fromstring(
+                _NAMED_CHARACTER.sub(_as_numbers, markup).encode(errors="replace"), parser
+            )
+            xhtml_to_html(root)
+            markup = etree.tostring(root, method="html", encoding="unicode")
+    return Document(url, title, markup, True)
+
+
+def _as_numbers(named: re.Match[str]) -> str:
+    """XML knows HTML's names for characters only from a DTD, which is never fetched."""
+    return "".join(f"&#{ord(character)};" for character in html.unescape(named[0]))
 
 
 def read_markdown(stream: Stream, location: str) -> Reading:
     content = read_whole(stream)
-    yield too_large(location) if content is None else from_markdown(location, "", decode(content))
+    if content is None:
+        yield too_large(location)
+    else:
+        yield from_markdown(
+            location, "", "".join(filter(None, read_lines(io.BufferedReader(io.BytesIO(content)))))
+        )
 
 
 def from_markdown(url: str, title: str, markdown: str) -> Document:
@@ -55,31 +83,6 @@ def read_text(stream: Stream, location: str) -> Reading:
             lines, url, size = [], f"{location}#line={number + 1}", 0
     if lines or url == location:
         yield Document(url, "", "".join(lines), False)
-
-
-def read_wikiextractor(stream: Stream, location: str) -> Reading:
-    lines = read_lines(stream)
-    for opening in lines:
-        if opening and opening.startswith("<doc "):
-            attributes = {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(opening)}
-            yield _article(attributes.get("url") or location, attributes.get("title", ""), lines)
-
-
-def _article(url: str, title: str, lines: Iterable[str | None]) -> Document | Skip:
-    body, size = [], 0
-    for line in lines:
-        if line and line.rstrip() == "</doc>":
-            break
-        size += len(line) if line else MAX_DOCUMENT_BYTES
-        if line and size < MAX_DOCUMENT_BYTES:
-            body.append(line)
-    else:
-        return Skip(url, "broken record", "the file ends before </doc>")
-    return (
-        Document(url, title, html.unescape("".join(body)), False)
-        if size < MAX_DOCUMENT_BYTES
-        else too_large(url)
-    )
 
 
 @cache

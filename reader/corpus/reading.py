@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
+from types import SimpleNamespace
 from typing import IO
 
 from ontology.errors import InputError
@@ -22,21 +23,24 @@ from reader.corpus.document import (
     Skip,
 )
 from reader.corpus.files import CorpusFile, is_hidden
+from reader.corpus.paged import read_docx, read_pdf
 from reader.corpus.streams import (
     HEAD_BYTES,
     Allowance,
     Stream,
     UnpacksTooLarge,
-    decode,
     decompressed,
     metered,
+    opening_of,
 )
 from reader.corpus.warc import read_warc
+from reader.corpus.wikiextractor import read_wikiextractor
 from reader.corpus.zim import read_zim
 
 BROKEN_FILE = "broken or truncated file"
 
 _COMPRESSED = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$")
+_IN_WACZ = re.compile(r"archive/.*\.warc")
 _SUFFIXES = {
     "html": ".html .htm .xhtml .shtml",
     "markdown": ".md .markdown",
@@ -45,7 +49,9 @@ _SUFFIXES = {
     "csv": ".csv .tsv",
     "parquet": ".parquet .pq",
     "warc": ".warc .wet",
-    "zip": ".zip",
+    "zip": ".zip .wacz",
+    "pdf": ".pdf",
+    "docx": ".docx",
     "tar": ".tar .tgz .tbz2 .txz",
     "zim": ".zim",
 }
@@ -53,6 +59,7 @@ _FORMAT_OF_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for su
 # For names that say nothing: WikiExtractor's wiki_00, or a mirrored site's index.php?page=2.
 _OPENINGS = {
     "wikiextractor": re.compile(r"\s*<doc id="),
+    "pdf": re.compile(r"%PDF-\d"),
     "warc": re.compile(r"WARC/\d"),
     "json": re.compile(r'\s*\{\s*"'),
     "html": re.compile(r"\s*<(?:[!?].*?<)?(?:!doctype html|html|head|body)\b", re.IGNORECASE | re.DOTALL),
@@ -61,7 +68,7 @@ _DOCUMENT_READERS = {
     "html": pages.read_html,
     "markdown": pages.read_markdown,
     "text": pages.read_text,
-    "wikiextractor": pages.read_wikiextractor,
+    "wikiextractor": read_wikiextractor,
     "warc": read_warc,
 }
 
@@ -75,11 +82,19 @@ def read_file(
             file.location, "not a file", "a pipe, a device or a broken link; save a stream to a file first"
         )
         return
+    is_web, location = file.location.startswith(("http://", "https://")), file.location
+    if is_web and _FORMAT_OF_SUFFIX.get(_suffix(bare := location.partition("?")[0])) not in (None, "html"):
+        location = bare  # the query may hold a key, and evidence cites the address
     allowance = Allowance(max(file.size * MAX_EXPANSION, EXPANSION_FLOOR_BYTES))
     try:
-        with file.fs.open(file.path) as opened:
-            stream = io.BufferedReader(opened, HEAD_BYTES)
-            for item in _Reader(text_field, allowance).read(stream, file.location):
+        # A web server may not serve ranges, so its file is read as a stream.
+        with file.fs.open(file.path, **({"block_size": 0} if is_web else {})) as opened:
+            stream = (
+                metered(SimpleNamespace(read1=opened.read), allowance)
+                if is_web
+                else io.BufferedReader(opened, HEAD_BYTES)
+            )
+            for item in _Reader(text_field, allowance).read(stream, location):
                 yield item
                 if tell and not opened.closed:
                     tell(opened.tell())
@@ -104,7 +119,7 @@ class _Reader:
             yield Skip(location, BROKEN_FILE, str(error) or type(error).__name__)
 
     def _read_unpacked(self, stream: Stream, location: str) -> Reading:
-        match _format_of(location, stream.peek(HEAD_BYTES)):
+        match _format_of(location, stream):
             case None:
                 yield Skip(
                     location, "unknown format", "neither its name nor its first bytes show a format of text"
@@ -116,14 +131,25 @@ class _Reader:
             case "parquet":
                 with _seekable(stream) as file:
                     yield from records.read_parquet(file, location, self.text_field, self.allowance)
+            case "pdf":
+                with _seekable(stream) as file:
+                    yield from read_pdf(file, location)
+            case "docx":
+                with _seekable(stream) as file, zipfile.ZipFile(file) as archive:
+                    self.allowance.spend(sum(entry.file_size for entry in archive.infolist()))
+                    yield from read_docx(file, location)
             case "zim":
                 yield from read_zim(location)
             case "zip" | "tar" if self.depth == MAX_ARCHIVE_DEPTH:
                 yield Skip(location, "too deep", f"archives may nest {MAX_ARCHIVE_DEPTH} deep")
             case "zip":
                 with _seekable(stream) as file, zipfile.ZipFile(file) as archive:
+                    # A WACZ has its pages in WARC files, and lists them again beside those.
+                    is_wacz = "datapackage.json" in archive.namelist() and any(
+                        map(_IN_WACZ.match, archive.namelist())
+                    )
                     for entry in archive.infolist():
-                        if not entry.is_dir():
+                        if not entry.is_dir() and (not is_wacz or _IN_WACZ.match(entry.filename)):
                             yield from self._read_member(archive.open(entry), location, entry.filename)
             case "tar":
                 with tarfile.open(fileobj=stream, mode="r|") as tar:
@@ -138,16 +164,17 @@ class _Reader:
             yield from inner.read(metered(member, self.allowance), f"{archive}/{name.removeprefix('./')}")
 
 
-def _format_of(location: str, head: bytes) -> str | None:
-    suffix = PurePosixPath(_COMPRESSED.sub("", location.lower())).suffix
-    by_name = _FORMAT_OF_SUFFIX.get(suffix)
+def _suffix(location: str) -> str:
+    return PurePosixPath(_COMPRESSED.sub("", location.lower())).suffix
+
+
+def _format_of(location: str, stream: Stream) -> str | None:
+    by_name = _FORMAT_OF_SUFFIX.get(suffix := _suffix(location))
     if by_name not in (None, "text"):
         return by_name
-    opening = decode(head[:2048])
-    if opening.count("\0") > 1:
-        return None
+    opening = opening_of(stream)
     by_content = next((name for name, pattern in _OPENINGS.items() if pattern.match(opening)), None)
-    return by_content or ("text" if by_name or not suffix else None)
+    return by_content or ("text" if (by_name or not suffix) and opening.count("\0") <= 1 else None)
 
 
 @contextmanager

@@ -1,18 +1,29 @@
 """Formats with one document a record: JSON Lines, JSON, CSV and Parquet."""
 
 import csv
+import html
 import json
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice, zip_longest
 from typing import IO, Any
 
 import pyarrow.parquet as pq
 
+from ontology.files import plain_text
 from ontology.separators import splits
 from reader.corpus.document import MAX_DOCUMENT_BYTES, Document, Reading, Skip, too_large
-from reader.corpus.pages import from_markdown
-from reader.corpus.streams import HEAD_BYTES, Allowance, Stream, decode, read_lines, read_whole
+from reader.corpus.pages import from_html, from_markdown
+from reader.corpus.streams import (
+    Allowance,
+    Stream,
+    decode_page,
+    opening_of,
+    read_lines,
+    read_whole,
+)
+from reader.corpus.wikiextractor import from_wikiextractor
 
 BODY_FIELDS = (
     "html",
@@ -23,11 +34,15 @@ BODY_FIELDS = (
     "body",
     "raw_content",
     "article",
+    "article_body",
     "document",
 )
 URL_FIELDS = ("url", "uri", "link", "source_url")
 TITLE_FIELDS = ("title", "headline")
-_MARKUP = re.compile(r"\A\s*<(?:[!?]|[a-zA-Z][a-zA-Z0-9]*[\s>])|</(?:p|div|li|td)>")
+# Within an object, as in WordPress's {"content": {"rendered": ...}}.
+_INNER_FIELDS = (*BODY_FIELDS, "rendered", "value")
+_OPENS_WITH_MARKUP = re.compile(r"\s*<(?:[!?]|[a-zA-Z][a-zA-Z0-9]*[\s>])")
+_BLOCK = re.compile(r"<(p|div|li|td)[\s>].*?</\1>", re.DOTALL)
 _NOT_JSON_LINES = re.compile(r"\s*(?:\[|\{[ \t]*[\r\n])")
 _SPACE_BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
 _ROWS_ABOVE_HEADER = 20
@@ -35,12 +50,12 @@ _ROWS_ABOVE_HEADER = 20
 
 def read_json(stream: Stream, location: str, text_field: str | None) -> Reading:
     """JSON Lines; or an array, or records that span lines, which are read whole."""
-    opening = decode(stream.peek(HEAD_BYTES)[:1024])
+    opening = opening_of(stream)
     if _NOT_JSON_LINES.match(opening):
         if (content := read_whole(stream)) is None:
             yield Skip(location, "too large", "convert a large JSON array to JSON Lines with: jq -c '.[]'")
             return
-        for number, record in enumerate(_json_values(decode(content)), 1):
+        for number, record in enumerate(_json_values(plain_text(content)), 1):
             yield _document(record, f"{location}#row={number}", text_field)
         return
     for number, line in enumerate(read_lines(stream), 1):
@@ -64,26 +79,49 @@ def read_csv(stream: Stream, location: str, text_field: str | None) -> Reading:
             return
         headers.append(_csv_header(line))
     header, separator = headers[-1] if headers else ([], ",")
-    rows = csv.reader(lines, delimiter=separator, strict=True)
-    while True:
-        where = f"{location}#line={len(headers) + rows.line_num + 1}"
-        try:
-            row = next(rows)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            yield Skip(where, "broken record", str(error))
-            continue
-        if any(cell.strip() for cell in row[len(header) :]):
+    for number, row in _rows(lines, separator, len(header)):
+        where = f"{location}#line={len(headers) + number}"
+        if isinstance(row, csv.Error):
+            yield Skip(where, "broken record", str(row))
+        elif any(cell.strip() for cell in row[len(header) :]):
             yield Skip(where, "broken record", f"{len(row)} cells under a header of {len(header)}")
         elif any(cell.strip() for cell in row):
             yield _document(dict(zip_longest(header, row[: len(header)])), where, text_field)
 
 
+def _rows(lines: Iterator[str], separator: str, width: int) -> Iterator[tuple[int, list[str] | csv.Error]]:
+    """Each with its first line. A stray quotation mark costs one row at most, and in TSV it is only text."""
+    waiting: deque[str] = deque()
+    number = 1
+
+    def is_whole_row(line: str) -> bool:
+        return separator == "\t" and line.count("\t") == width - 1
+
+    def feed(taken: list[str]) -> Iterator[str]:
+        while line := waiting.popleft() if waiting else next(lines, ""):
+            taken.append(line)
+            if len(taken) > 1 and is_whole_row(taken[0]) and is_whole_row(line):
+                raise csv.Error("a quotation is not closed")
+            yield line
+
+    while True:
+        taken: list[str] = []
+        try:
+            yield number, next(csv.reader(feed(taken), delimiter=separator, strict=True))
+            number += len(taken)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield number, taken[0].rstrip("\r\n").split("\t") if taken and separator == "\t" else error
+            waiting.extendleft(reversed(taken[1:]))
+            number += 1
+
+
 def read_parquet(stream: IO[bytes], location: str, text_field: str | None, allowance: Allowance) -> Reading:
     file = pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
     names = file.schema_arrow.names
-    if not (bodies := _wanted(names, _body_fields(text_field))):
+    outermost = tuple(field.partition(".")[0] for field in _body_fields(text_field))
+    if not (bodies := _wanted(names, _body_fields(text_field)) or _wanted(names, outermost)):
         yield _no_text_field(location, names)
         return
     allowance.spend(
@@ -111,27 +149,51 @@ def _json_values(text: str) -> Iterator[Any]:
 def _document(record: Any, location: str, text_field: str | None) -> Document | Skip:
     if not isinstance(record, Mapping):
         return Skip(location, "broken record", "not an object with named fields")
+    if text_field and "." in text_field:
+        record = dict(_flattened(record))
     if not (fields := _wanted(record, _body_fields(text_field))):
         return _no_text_field(location, record)
     url = _first_text(record, _wanted(record, URL_FIELDS))[1].strip() or location
     title = _first_text(record, _wanted(record, TITLE_FIELDS))[1]
     field, body = _first_text(record, fields)
+    if not body and (nested := {name: record[name] for name in fields if isinstance(record[name], Mapping)}):
+        return _no_text_field(location, dict(_flattened(nested)))
     if len(body) > MAX_DOCUMENT_BYTES:
         return too_large(location)
     if field == "markdown":
         return from_markdown(url, title, body)
-    return Document(url, title, body, field == "html" or bool(_MARKUP.search(body, 0, 1000)))
+    if "revid" in record and field == "text":
+        return from_wikiextractor(url, html.unescape(title), body)
+    # Text may speak of markup, so a field that is called so must open with it.
+    if (
+        field == "html"
+        or _OPENS_WITH_MARKUP.match(body)
+        or (field != "text" and _BLOCK.search(body, 0, 1000))
+    ):
+        return from_html(url, html.unescape(title) if field == "rendered" else title, body)
+    return Document(url, title, body, False)
+
+
+def _flattened(record: Mapping[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:
+    """Every field, and those of inner objects as "outer.inner"."""
+    for name, value in record.items():
+        yield f"{path}{name}", value
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{path}{name}.")
 
 
 def _first_text(record: Mapping[str, Any], fields: list[str]) -> tuple[str, str]:
+    """With the last part of its field's name."""
     for field in fields:
         value = record[field]
-        if isinstance(value, bytes):
-            value = decode(value, is_html=True)
+        if isinstance(value, Mapping):
+            field, value = _first_text(value, _wanted(value, _INNER_FIELDS))
+        elif isinstance(value, bytes):
+            value = decode_page(value)
         elif isinstance(value, list):
             value = "\n".join(part for part in value if isinstance(part, str))
         if value and isinstance(value, str):
-            return _plain(field), value
+            return _plain(field).rpartition(".")[2], value
     return "", ""
 
 

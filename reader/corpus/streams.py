@@ -4,24 +4,45 @@ import bz2
 import gzip
 import io
 import lzma
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import pyarrow as pa
-from bs4.dammit import EncodingDetector, UnicodeDammit
+from bs4.dammit import EncodingDetector
+from w3lib.encoding import html_to_unicode
 
+from ontology.files import plain_text
 from reader.corpus.document import MAX_DOCUMENT_BYTES
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 Stream = io.BufferedReader
 HEAD_BYTES = 2**16
+
+_WARC_DICTIONARY = b"\x5d\x2a\x4d\x18"
+_LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}  # zstd --long=31
+
+
+def _open_zstd(stream: Stream) -> Any:
+    dictionary = None
+    if stream.peek(8).startswith(_WARC_DICTIONARY):
+        stored = stream.read(min(int.from_bytes(stream.read(8)[4:], "little"), MAX_DOCUMENT_BYTES))
+        unpacked = decompressed(io.BufferedReader(io.BytesIO(stored)), Allowance(MAX_DOCUMENT_BYTES))
+        dictionary = zstd.ZstdDict(unpacked.read())
+    return zstd.open(stream, options=_LONG_WINDOW, zstd_dict=dictionary)
+
 
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ": lzma.open,
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
-    # Arrow's reader raises an error at a truncated frame, where zstandard's just ends.
-    b"\x28\xb5\x2f\xfd": lambda stream: pa.CompressedInputStream(stream, "zstd"),
+    b"\x28\xb5\x2f\xfd": _open_zstd,
+    # A frame to skip comes first in what pzstd writes, and holds the dictionary of a WARC file.
+    **{bytes([first]) + b"\x2a\x4d\x18": _open_zstd for first in range(0x50, 0x60)},
 }
 
 
@@ -93,14 +114,18 @@ def read_lines(stream: Stream) -> Iterator[str | None]:
     )
     while line := text.readline(MAX_DOCUMENT_BYTES):
         if len(line) < MAX_DOCUMENT_BYTES:
-            yield line.removeprefix("\ufeff") if is_wide else decode(line.encode("latin-1"))
+            yield line.removeprefix("\ufeff") if is_wide else plain_text(line.encode("latin-1"))
             continue
         while line and not line.endswith(("\n", "\r")):
             line = text.readline(MAX_DOCUMENT_BYTES)
         yield None
 
 
-def decode(content: bytes, is_html: bool = False, declared: str | None = None) -> str:
-    in_markup = EncodingDetector.find_declared_encoding(content, is_html=True) if is_html else None
-    encodings = [name for name in (declared, "utf-8", in_markup, "windows-1252") if name]
-    return (content and UnicodeDammit(content, user_encodings=encodings).unicode_markup) or ""
+def decode_page(content: bytes, content_type: str | None = None) -> str:
+    """As a browser does."""
+    return html_to_unicode(content_type, content)[1]
+
+
+def opening_of(stream: Stream) -> str:
+    """Enough to tell the format by."""
+    return decode_page(stream.peek(HEAD_BYTES)[:2048], "text/plain; charset=utf-8")

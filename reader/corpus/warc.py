@@ -1,20 +1,26 @@
 """Web archives: WARC files of crawled responses, and WET files of their text."""
 
+import io
 import re
+from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
+from urllib3 import HTTPResponse
+from urllib3.exceptions import DecodeError
 
+from ontology.files import plain_text
 from reader.corpus.document import MAX_DOCUMENT_BYTES, Document, Reading, Skip, too_large
-from reader.corpus.pages import from_markdown
-from reader.corpus.streams import Stream, decode, read_whole
+from reader.corpus.pages import from_html, from_markdown
+from reader.corpus.streams import Stream, decode_page, read_whole
 
 _WITH_CONTENT = WarcRecordType.response | WarcRecordType.resource | WarcRecordType.conversion
-# Some crawlers store the decoded page under headers that still say "chunked" or "gzip".
-_DECODED_ALREADY = re.compile(
-    rb"(?:[^\r\n]+\r?\n)+\r?\n(?:\xef\xbb\xbf)?\s*<(?:![a-zA-Z-]{2}|\?xml|\w+[\s>])"
-)
+_INTERIM_RESPONSES = re.compile(rb"(?:HTTP/\S+ 1\d\d[^\n]*\n(?:[^\r\n]+\r?\n)*\r?\n)*")
+_CHUNK = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,8})[ \t]*(?:;[^\n]*)?\r?\n")
+_BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+# What browser-based crawlers store beside a page: its text again, and pictures of it.
+_BY_PRODUCTS = ("urn:text", "urn:view:", "urn:thumbnail:", "urn:fullPage:", "urn:pageinfo:")
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 
@@ -25,7 +31,7 @@ def read_warc(stream: Stream, location: str) -> Reading:
         url = (record.headers.get("WARC-Target-URI") or location).strip("<>")
         if record.record_type == WarcRecordType.unknown or "Content-Length" not in record.headers:
             yield Skip(url, "broken record", "its header is cut off")
-        elif record.record_type & _WITH_CONTENT:
+        elif record.record_type & _WITH_CONTENT and not url.startswith(_BY_PRODUCTS):
             try:
                 yield (
                     _document(record, url) if record.content_length <= MAX_DOCUMENT_BYTES else too_large(url)
@@ -39,9 +45,10 @@ def _document(record: WarcRecord, url: str) -> Document | Skip:
     if len(stored) < length:
         return Skip(url, "broken record", "it is cut off")
     # Detached from the stream, a body that cannot be decoded does not end the file.
-    record.set_bytes_content(stored)
+    interim = _INTERIM_RESPONSES.match(stored)
+    record.set_bytes_content(stored[interim.end() :] if interim else stored)
     if record.is_http:
-        record.parse_http(auto_decode="none" if _DECODED_ALREADY.match(stored) else "all", quirks_mode=True)
+        record.parse_http(auto_decode="none", quirks_mode=True)
         status = record.http_headers.status_code if record.http_headers else None
         if status is None or not 200 <= status < 300:
             return Skip(url, "HTTP error or redirect", f"status {status}")
@@ -49,12 +56,40 @@ def _document(record: WarcRecord, url: str) -> Document | Skip:
     media_type = (declared or "text/html").partition(";")[0].strip().lower()
     if media_type not in (*_HTML_TYPES, "text/plain", "text/markdown"):
         return Skip(url, "not a page", media_type)
-    if (content := read_whole(record.reader)) is None:
+    if (content := _body(record)) is None:
         return too_large(url)
+    charset = record.http_charset and f"; charset={record.http_charset}"
     is_html = media_type in _HTML_TYPES
-    body = decode(content, is_html, record.http_charset)
+    body = decode_page(content, media_type + (charset or "")) if is_html or charset else plain_text(content)
+    if is_html:
+        return from_html(url, "", body, media_type != "text/html")
     if media_type == "text/markdown":
         return from_markdown(url, "", body)
     # Common Crawl's WET records open with the page's title.
     title = body.partition("\n")[0] if record.record_type == WarcRecordType.conversion else ""
-    return Document(url, title if len(title) < 200 and not title.endswith(".") else "", body, is_html)
+    return Document(url, title if len(title) < 200 and not title.endswith(".") else "", body, False)
+
+
+def _body(record: WarcRecord) -> bytes | None:
+    """Crawlers often store a body partly or wholly decoded, under headers that still say otherwise."""
+    body, headers = record.reader.read(), record.http_headers
+    if not headers:
+        return body
+    if "chunked" in (headers.get("Transfer-Encoding") or "").lower() and _CHUNK.match(body):
+        body = b"".join(_chunks(body))
+    if not (coding := headers.get("Content-Encoding")):
+        return body
+    try:
+        return read_whole(HTTPResponse(io.BytesIO(body), {"Content-Encoding": coding}, preload_content=False))
+    except DecodeError as error:
+        if _BINARY.search(body):
+            raise ValueError(f"its body is not {coding}") from error
+        return body
+
+
+def _chunks(body: bytes) -> Iterator[bytes]:
+    """As far as they go."""
+    position = 0
+    while (head := _CHUNK.match(body, position)) and (size := int(head[1], 16)):
+        position = head.end() + size
+        yield body[head.end() : position]

@@ -4,7 +4,7 @@ import os
 
 from ontology.errors import missing_extra
 from reader.corpus.document import MAX_DOCUMENT_BYTES, Document, Reading, Skip, too_large
-from reader.corpus.streams import decode
+from reader.corpus.streams import decode_page
 
 
 def read_zim(location: str) -> Reading:
@@ -27,4 +27,4 @@ def read_zim(location: str) -> Reading:
         elif item.size > MAX_DOCUMENT_BYTES:
             yield too_large(url)
         else:
-            yield Document(url, entry.title, decode(bytes(item.content), is_html=True), True)
+            yield Document(url, entry.title, decode_page(bytes(item.content)), True)

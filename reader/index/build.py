@@ -13,7 +13,7 @@ from xxhash import xxh3_64_hexdigest
 
 from ontology.errors import InputError
 from reader.corpus.document import nothing_readable
-from reader.corpus.files import CorpusFile, Location, list_files, locate, spelled
+from reader.corpus.files import CorpusFile, Location, lasting_name, list_files
 from reader.index import batches
 from reader.index.batches import NOTES_VERSION, Receipt, Recipe, make_shard
 from reader.index.checksums import finish, is_sound
@@ -61,7 +61,7 @@ def build_index(
     processes = processes_for(files, workers)
     recipe = Recipe(NOTES_VERSION, tagger, text_field, batches.SHARD_BYTES)
     with claimed(layout), start_workers(processes, scheduler, progress) as pool:
-        _update(layout, recipe, [spelled(*locate(corpus)) for corpus in corpora], files, pool, force)
+        _update(layout, recipe, [*map(lasting_name, corpora)], files, pool, force)
         return Index.open(out)
 
 

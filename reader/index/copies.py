@@ -45,7 +45,7 @@ def find_copies(documents: pl.DataFrame) -> pl.DataFrame:
     original = _first_alike(documents["digest"].to_numpy())
     exact = original != rows
     topics = documents["topic"]
-    has_text = (text != _EMPTY).any(axis=1)
+    has_text = ~is_empty(text)
     main = np.ascontiguousarray(np.where(has_text[:, None], text, markup))
     for band in main.view(np.uint64).T:
         leader = _first_alike(band)
@@ -58,6 +58,10 @@ def find_copies(documents: pl.DataFrame) -> pl.DataFrame:
         original[suspects[alike]] = leaders[alike]
     copies = pl.DataFrame({"original": original, "exact": exact})
     return copies.with_columns(pl.when(pl.Series(original != rows)).then("original"))
+
+
+def is_empty(signatures: np.ndarray) -> np.ndarray:
+    return (signatures == _EMPTY).all(axis=1)
 
 
 def _first_alike(values: np.ndarray) -> np.ndarray:

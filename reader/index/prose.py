@@ -6,6 +6,7 @@ import polars as pl
 
 from reader.corpus.plain import plain_paragraphs
 from reader.text.language import is_english
+from reader.text.names import UNSEEN
 from seal.html.page import Pages, read_pages
 
 _LANGUAGE_SAMPLE_BYTES = 2000
@@ -28,7 +29,9 @@ def read_prose(batch: pl.DataFrame) -> Prose:
     paragraphs = pl.concat(
         [plain, pages.paragraphs.select(document=pl.col.page.cast(pl.UInt32), text="text")]
     )
-    paragraphs = paragraphs.sort("document", maintain_order=True)
+    paragraphs = paragraphs.sort("document", maintain_order=True).with_columns(
+        pl.col.text.str.replace_many(UNSEEN)
+    )
     repeats_title = pl.col.text == documents["title"].gather(paragraphs["document"])
     paragraphs = paragraphs.filter(~(pl.col.document.is_first_distinct() & repeats_title))
     is_foreign = pl.col.document.is_in(_foreign_documents(paragraphs).implode())

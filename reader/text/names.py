@@ -10,7 +10,12 @@ from anyascii import anyascii
 from reader.text.plurals import plural, singular
 from reader.text.words import PARTICLES
 
-_PLAIN = str.maketrans("’‘ʼ‐‑–“”", "'''---\"\"", "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+UNSEEN = {
+    **dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", ""),
+    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"},
+}
+"""Typesetting that a reader does not notice, and what it stands for."""
+_PLAIN = str.maketrans("’‘ʼ‐‑–“”", "'''---\"\"") | {ord(sign): plain for sign, plain in UNSEEN.items()}
 _UNTYPED = str.maketrans("-", " ", ".,'`\"")
 _CITATION_MARK = re.compile(r"\[[0-9][0-9,]{0,11}\]|(?<=\S)\[[a-z0-9][^\[\]]{0,24}\]")
 # Articles, quotation marks, footnote signs, and the full stop of "vitamin C.".

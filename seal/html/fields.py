@@ -28,7 +28,9 @@ class Fields(Pieces):
 
 def find_fields(layout: Layout) -> Fields:
     fields = _place(layout, *_read_labels(layout, layout.cuts.of_lines(layout.has_fields)))
-    fields = Fields.joined(fields, _wholes(fields), _parts(layout, fields), _figures(layout))
+    fields = Fields.joined(
+        fields, _wholes(fields), _wrapped(layout, fields), _parts(layout, fields), _figures(layout)
+    )
     slot, _ = number(fields.key)
     # One name alone says nothing, unless a label or a header says what it is.
     named = (fields.kind == ROW) | ((fields.kind == COLUMN) & (layout.label[fields.line] >= 0))
@@ -89,6 +91,20 @@ def _wholes(fields: Fields) -> Fields:
     wholes = fields[second - 1]
     wholes.end[:], wholes.after[:] = fields.end[second], fields.after[second]
     return _moved(wholes, np.full(len(second), WHOLE))
+
+
+def _wrapped(layout: Layout, fields: Fields) -> Fields:
+    """A cell of two short lines may hold two names, or one that was broken: "United<br>States"."""
+    lines, line = layout.lines, fields.line
+    is_line = (fields.start == lines.start[line]) & (fields.end == lines.end[line]) & (fields.link == 0)
+    is_line &= (fields.kind == COLUMN) & (lines.blocks.lines[layout.unit[line]] == 2)
+    is_line &= lines.length[line] <= LONGEST_IN_SENTENCE
+    second = (
+        np.flatnonzero(is_line[1:] & is_line[:-1] & (lines.block[line[1:]] == lines.block[line[:-1]])) + 1
+    )
+    wrapped = fields[second - 1]
+    wrapped.end[:] = fields.end[second]
+    return wrapped
 
 
 def _parts(layout: Layout, fields: Fields) -> Fields:

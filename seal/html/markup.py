@@ -16,10 +16,9 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from ontology.arrays import Flags, Ints, changes, spread
 from seal.html.views import slices, words_of
 
-MAX_DEPTH = 1_000
-TOO_DEEP = f"nested more than {MAX_DEPTH:,} elements deep"
 # The parser's time grows with the square of the depth, so a page with more tags is measured before it.
-QUICKLY_PARSED_TAGS = 10_000
+MAX_DEPTH = 10_000
+TOO_DEEP = f"nested more than {MAX_DEPTH:,} elements deep"
 LONGEST_FOOTNOTE_MARK = 20
 SPACE, NEWLINE = b" \n"
 
@@ -35,6 +34,8 @@ class Tag(IntEnum):
     ITALIC = auto()
     BOLD = auto()
     LINK = auto()
+    HEAD_ROWS = auto()
+    ROWS = auto()
     BREAK = auto()
     BOX = auto()
     MENU = auto()
@@ -55,12 +56,14 @@ class Tag(IntEnum):
 
 _NAMES = {
     Tag.VOID: "area base basefont bgsound col embed frame img input keygen link meta param source track wbr",
-    Tag.UNSEEN: "svg math noscript textarea rt rp audio video object canvas",
+    Tag.UNSEEN: "svg math textarea rt rp audio video object canvas",
     Tag.SUP: "sup",
     Tag.SPAN: "span",
     Tag.ITALIC: "i em",
     Tag.BOLD: "b strong label",
     Tag.LINK: "a",
+    Tag.HEAD_ROWS: "thead",
+    Tag.ROWS: "tbody tfoot",
     Tag.BREAK: "br hr",
     Tag.BOX: "div section article main header blockquote pre figure figcaption address center form fieldset "
     "details summary legend button",
@@ -80,6 +83,9 @@ _NAMES = {
     Tag.PAGE: "html",
 }
 _UNESCAPED = ["script", "style", "template", "iframe", "xmp", "noembed", "noframes", "plaintext"]
+# What a search of the page opens, and what React streams in after the page's frame.
+_SHOWN_LATER = '[hidden="until-found" i], [hidden][id^="S:"]'
+_MENUS_ABOVE_TEXT = (b"nav", b"aside")
 _SELF_ENDING = [Tag.PARAGRAPH, Tag.ITEM, Tag.TERM, Tag.DEFINITION, Tag.ROW, Tag.HEADER, Tag.CELL]
 _PADDING = b" " * 16  # lets eight bytes be read from any offset
 
@@ -117,11 +123,14 @@ class Tags:
         closing = self.data[self.start + 1] == ord("/")
         words = self._words[self.start + 1 + closing]
         others = ~words & np.uint64(0x4040404040404040)  # of the bytes in a tag, only letters have this bit
-        words = (words | np.uint64(0x2020202020202020)) & (
-            ((others & -others) >> np.uint64(6)) - np.uint64(1)
-        )
+        letters = ((others & -others) >> np.uint64(6)) - np.uint64(1)
+        words = (words | np.uint64(0x2020202020202020)) & letters
         row = (words % np.uint64(_MODULUS)).view(np.int64)
-        self.kind = _KNOWN_TAG[row] * (_KNOWN_WORD[row] == words)
+        # <video-list> and <nav:item> are elements of their own.
+        after = self.data[self.start + 1 + closing + (np.bitwise_count(letters) >> 3)]
+        self.kind = _KNOWN_TAG[row] * (
+            (_KNOWN_WORD[row] == words) & (after != ord("-")) & (after != ord(":"))
+        )
         alone = (self.kind == Tag.VOID) | (self.kind == Tag.BREAK) | (words == 0)
         self.step = (1 - 2 * closing.view(np.int8)) * ~alone
 
@@ -179,7 +188,7 @@ class Markup:
         shown = ~self._hidden(tags)
         self.kind *= shown
         self.kind[(self.kind == Tag.PAGE) & (self.level > 1)] = Tag.BOX
-        self.text, self.offset = _visible_text(tags, shown)
+        self.text, self.offset = _visible_text(tags, shown, self._wraps_in_headers(tags))
 
     def read(self, starts: Ints, ends: Ints) -> pl.Series:
         return slices(self.text, starts, ends)
@@ -210,7 +219,7 @@ class Markup:
         raised = np.flatnonzero((self.kind == Tag.SUP) & self.opens)
         after_digit = tags.data[tags.start[raised] - 1] - np.uint8(ord("0")) < 10
         footnotes = raised[~after_digit | (self.partner[raised] > raised + 1)]  # not "19th" or a power
-        styled = self.having("style", r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
+        styled = self.having("style", r"(?i)(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
         unseen = np.flatnonzero(self.kind == Tag.UNSEEN)
         elements = np.concatenate([footnotes, styled, unseen, self._attributes["hidden"].tag])
         # A page that hides all of itself does so only until its scripts have run.
@@ -219,12 +228,22 @@ class Markup:
         self.kind[self.partner[elements]] = Tag.INLINE
         return hidden
 
+    def _wraps_in_headers(self, tags: Tags) -> Ints:
+        """The <br>s that only keep a header narrow, as in "Largest<br>city". They no longer end a line."""
+        breaks, bounds = np.flatnonzero(self.kind == Tag.BREAK), np.flatnonzero(self.kind >= Tag.BOX)
+        cell = bounds[bounds.searchsorted(breaks) - 1]
+        before_letter = (tags.data[tags.end[breaks]] | 32) - np.uint8(ord("a")) < 26
+        is_header = (self.kind[cell] == Tag.HEADER) & self.opens[cell]
+        wraps = breaks[before_letter & is_header & ~np.isin(cell, self._attributes["colspan"].tag)]
+        self.kind[wraps] = Tag.VOID
+        return wraps
+
 
 def _refuse_unparsable(pages: list[bytes]) -> None:
     for row, page in enumerate(pages):
-        if len(page) > 10 * QUICKLY_PARSED_TAGS and page.count(b"<") > QUICKLY_PARSED_TAGS:
+        if len(page) > 10 * MAX_DEPTH and page.count(b"<") > MAX_DEPTH:
             tags = Tags(b"<>" + page + _PADDING)
-            if np.cumsum(tags.step * ~np.isin(tags.kind, _SELF_ENDING)).max() > QUICKLY_PARSED_TAGS:
+            if np.cumsum(tags.step * ~np.isin(tags.kind, _SELF_ENDING)).max() > MAX_DEPTH:
                 raise PastLimit(np.array([row]), TOO_DEEP)
 
 
@@ -232,6 +251,14 @@ def _repair(page: bytes) -> bytes:
     tree = LexborHTMLParser(page, options=LexborDocumentOptions.WO_EVENTS)
     for element in reversed(tree.css(",".join(_UNESCAPED))):
         element.decompose()
+    if b"until-found" in page or b'id="S:' in page:
+        for element in tree.css(_SHOWN_LATER):
+            del element.attrs["hidden"]
+    for name in _MENUS_ABOVE_TEXT:
+        # Left open, it takes in all that follows it.
+        if page.count(b"<" + name) > page.count(b"</" + name):
+            for element in tree.css(f"{name.decode()}:last-child"):
+                element.unwrap()
     return (tree.root and tree.root.html or "<html></html>").encode()
 
 
@@ -244,10 +271,11 @@ def _partners(level: Ints, step: Ints) -> Ints:
     return partner
 
 
-def _visible_text(tags: Tags, shown: Flags) -> tuple[NDArray[np.uint8], Ints]:
-    # A tag that ends a line leaves its last byte behind, to become the newline.
+def _visible_text(tags: Tags, shown: Flags, spaces: Ints) -> tuple[NDArray[np.uint8], Ints]:
+    # A tag that ends a line leaves its last byte behind, to become the newline. Likewise for `spaces`.
     ends_line = tags.kind >= Tag.BREAK
     breaks = np.flatnonzero(ends_line)
+    ends_line[spaces] = True
     starts, ends = tags.end - ends_line, np.append(tags.start[1:], len(tags.data))
     lengths = (ends - starts) * shown
     filled = np.flatnonzero(lengths)
@@ -258,7 +286,7 @@ def _visible_text(tags: Tags, shown: Flags) -> tuple[NDArray[np.uint8], Ints]:
     joined = pieces.take(np.arange(0, len(bounds), 2)).buffers()[2]
     text = np.maximum(np.frombuffer(joined, np.uint8, lengths.sum()), SPACE)
     offset = np.cumsum(lengths) - lengths
-    text[offset[breaks]] = NEWLINE
+    text[offset[breaks]], text[offset[spaces]] = NEWLINE, SPACE
     unwanted = np.sort(np.append(_unescape(text), _bracketed_marks(text, offset)))
     unwanted = unwanted[changes(unwanted)]
     text = np.delete(text, unwanted)

@@ -40,6 +40,8 @@ def tabulate(layout: Layout, fields: Fields, titles: pl.Series) -> tuple[pl.Data
 
 def _texts(layout: Layout, fields: Fields) -> pl.Series:
     text = layout.markup.read(fields.start, fields.end)
+    wrapped = np.flatnonzero(fields.end > layout.lines.end[fields.line])
+    text.scatter(wrapped, text.gather(wrapped).str.replace("\n", " "))
     rows = np.flatnonzero((fields.link == 0) & (fields.position != FIGURES))
     rows = rows[text.gather(rows).str.contains(_TRIMMINGS).to_numpy()]
     return text.scatter(rows, text.gather(rows).str.replace_all(_TRIMMINGS, "$1$2").str.strip_chars())

@@ -57,7 +57,11 @@ class _Cells:
         self.table, self.row = table_of[cells], row_number[blocks.parent[cells]]
         self.size = blocks.end[cells] - blocks.start[cells]
 
-        rows_left = table_of[rows].searchsorted(self.table, "right") - self.row
+        groups = _row_groups(markup, blocks.tag[rows])
+        numbered = np.cumsum(changes(groups))
+        rows_left = (
+            numbered.searchsorted(numbered[self.row], "right") - self.row
+        )  # a span ends with its group
         height = _span(markup, "rowspan", blocks.tag[cells])
         self.height = np.where(height == 0, rows_left, np.minimum(height, rows_left))
         self.width = np.clip(_span(markup, "colspan", blocks.tag[cells]), 1, WIDEST_CELL)
@@ -69,7 +73,7 @@ class _Cells:
 
         self.filled = blocks.lines[cells] > 0
         self.line = np.where(self.filled, blocks.first[cells], -1)
-        self.is_th = blocks.kind[cells] == Tag.HEADER
+        self.is_th = (blocks.kind[cells] == Tag.HEADER) | (markup.kind[groups[self.row]] == Tag.HEAD_ROWS)
         self.strong = self.is_th | (lines.bold[self.line] & self.filled)
         self.across = self.in_row(self.filled)
         self.banner = (np.bincount(self.row)[self.row] == 1) & ((self.width > 1) | self.strong)
@@ -112,6 +116,14 @@ class _Cells:
         header = np.full(len(line), -1)
         header[cell] = line[cell[latest((line[cell] >= 0) | changes(strip[order]))]]
         return header
+
+
+def _row_groups(markup: Markup, rows: Ints) -> Ints:
+    """The tag of the <thead>, <tbody> or <tfoot> that the parser has put around each row."""
+    groups = np.flatnonzero(((markup.kind == Tag.ROWS) | (markup.kind == Tag.HEAD_ROWS)) & markup.opens)
+    size, level = len(markup.kind), markup.level.astype(np.int64)
+    by_level = np.sort(np.append(level[groups] * size + groups, 0))
+    return by_level[by_level.searchsorted((level[rows] - 1) * size + rows) - 1] % size
 
 
 def _span(markup: Markup, name: str, tags: Ints) -> Ints:

@@ -32,7 +32,7 @@ def test_broken_lines_are_named_and_the_rest_is_read(tmp_path):
 
 def test_broken_csv_rows_are_named(tmp_path):
     items = read(tmp_path / "a.csv", 'url,text\nu,One, two\nv,Fine\nw,"Never closed\nx,Swallowed\n')
-    assert [item[0].rpartition("#")[2] for item in items] == ["line=2", "v", "line=4"]
+    assert [item[0].rpartition("#")[2] for item in items] == ["line=2", "v", "line=4", "x"]
 
 
 @pytest.mark.parametrize("suffix", COMPRESSORS)

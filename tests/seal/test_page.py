@@ -111,7 +111,8 @@ def test_a_links_title_is_kept_if_it_differs():
 def test_running_text_leaves_out_menus_and_hidden_text():
     wrappers = ["<nav>", "<footer>", "<aside>", "<div role=navigation>", "<div hidden>", "<a>", "<h2>"]
     pages = read(
-        *(wrapper + SENTENCE for wrapper in wrappers), f"<div>{SENTENCE}</div><p>Oslo is <a>old</a>."
+        *(f"{wrapper}{SENTENCE}</nav></aside>" for wrapper in wrappers),
+        f"<div>{SENTENCE}</div><p>Oslo is <a>old</a>.",
     )
     assert pages.paragraphs.rows() == [(7, SENTENCE), (7, "Oslo is old.")]
 
@@ -144,8 +145,8 @@ def test_the_same_labelled_row_on_two_pages_is_no_copy():
 @pytest.mark.parametrize(
     ("html", "reason"),
     [
-        ("<div>" * 1_100, "1,000 elements deep"),
-        ("<div>" * 300_000 + "</div>" * 300_000, "1,000 elements deep"),
+        ("<div>" * 10_100, "10,000 elements deep"),
+        ("<div>" * 300_000 + "</div>" * 300_000, "10,000 elements deep"),
         ("<table><tr><td colspan=1000 rowspan=600>x" + "<tr><td>y" * 600, "500,000 table cells"),
     ],
     ids=["deep", "very deep", "spans"],

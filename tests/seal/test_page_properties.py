@@ -78,7 +78,9 @@ def test_every_field_is_in_its_record_on_its_page(seed):
     found = notes(pages)
     assert found.height == pages.fields.height > 100
     assert (pages.records["page"].gather(found["record"]) == found["page"]).all()
-    assert found.filter(~pl.col("quote").str.contains(pl.col("text"), literal=True)).is_empty()
+    quote, text = (pl.col(name).str.replace_all(";", "") for name in ("quote", "text"))  # a cell's line break
+    is_quoted = quote.str.contains(text, literal=True)
+    assert found.filter(~is_quoted).is_empty()
     for text in [*found["text"], *pages.paragraphs["text"]]:
         assert text == " ".join(text.split()) != ""
     for column in (
