@@ -26,6 +26,8 @@ class Draft:
     categories: dict[str, dict[str, Any]] = field(default_factory=dict)
     relations: dict[str, dict[str, Any]] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
+    ids: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By category and seed, from tables of seeds."""
     other_files: list[Path] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     positions: dict[tuple[str, str, Any], Position] = field(default_factory=dict)
@@ -38,13 +40,22 @@ class Draft:
         entry[key] = tuple(dict.fromkeys((*entry.get(key, ()), *placed)))
         self.positions.update({(predicate, key, value): position for value, position in placed.items()})
 
+    def add_aliases(self, name: str, others: Iterable[str]) -> None:
+        aliases = self.settings.setdefault("aliases", {})
+        if joined := tuple(dict.fromkeys(filter(None, (*aliases.get(name, ()), *others)))):
+            aliases[name] = joined
+
     def build(self) -> Ontology:
         """The ontology as stated: unchecked and without defaults."""
         return Ontology(
-            {name: Category(name, **entry) for name, entry in self.categories.items()},
+            {name: self._category(name, entry) for name, entry in self.categories.items()},
             {name: self._relation(name, entry) for name, entry in self.relations.items()},
             **self.settings,
         )
+
+    def _category(self, name: str, entry: dict[str, Any]) -> Category:
+        ids = dict(entry.get("ids", ())) | self.ids.get(name, {})
+        return replace(Category(name, **entry), ids=tuple(ids.items()))
 
     def _relation(self, name: str, entry: dict[str, Any]) -> Relation:
         """A category wins over a value type of its name."""

@@ -76,7 +76,8 @@ class Findings:
     explain: Callable[[pl.DataFrame], pl.DataFrame]
     """From FACTS to their EVIDENCE, a few rows each. Asked only of the facts that come near promotion.
 
-    Rows that also have the other columns of PATTERNS add their patterns to `patterns`.
+    Rows that also have the other columns of PATTERNS add their patterns to `patterns`. A column
+    `quotation` replaces the text of the passage at `place`.
     """
 
     patterns: pl.DataFrame = field(default_factory=PATTERNS.to_frame)
@@ -86,6 +87,9 @@ class Findings:
 
     terms: Callable[[pl.DataFrame], Terms] | None = None
     """From any FACTS to what the source says of each. Without this, its one term is the proposals' score."""
+
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    """How to show the keys of its proposals, where it knows better than the index."""
 
 
 @dataclass(frozen=True)

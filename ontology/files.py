@@ -10,7 +10,7 @@ from ontology.errors import InputError
 
 MAX_BYTES = 512 * 2**20
 _UTF_8_LETTER = re.compile(rb"[\xc3-\xc5][\x80-\xbf]")
-RDF_SUFFIXES = (".owl", ".rdf", ".rdfs", ".xml", ".skos", ".ttl", ".n3", ".nt", ".jsonld", ".json")
+RDF_SUFFIXES = (".owl", ".rdf", ".rdfs", ".xml", ".skos", ".ttl", ".n3", ".nt", ".jsonld", ".json", ".obo")
 
 
 def suffix_of(path: Path) -> str:

@@ -26,6 +26,8 @@ class Category:
     patterns: tuple[str, ...] = ()
     learn: bool = True
     iri: str | None = None
+    ids: tuple[tuple[str, str], ...] = ()
+    """Seeds with the user's own ids for them."""
 
     def admits(self, proper: bool) -> bool:
         """Whether a proper name, or else a common noun, may be an instance."""
@@ -74,6 +76,9 @@ class Ontology:
 
     iris: dict[str, str] = field(default_factory=dict)
     """The IRIs of seeds that came from RDF, by the seed as typed."""
+
+    aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """A name's other names."""
 
     @cached_property
     def predicates(self) -> dict[str, Category | Relation]:

@@ -12,6 +12,7 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph
 from ontology.errors import InputError
 from ontology.files import RDF_SUFFIXES, read_bytes, read_text, suffix_of
 from ontology.mistakes import some
+from ontology.obo_format import obo_graph
 
 # rdflib logs a traceback for each ill-typed literal, and we use none of those.
 logging.getLogger("rdflib").addHandler(logging.NullHandler())
@@ -56,6 +57,8 @@ def _stem(name: str) -> str:
 
 def _parse(path: Path) -> Graph:
     text = read_text(path)
+    if suffix_of(path) == ".obo":
+        return obo_graph(text)
     if _OWL_XML.match(text) or re.match(r"\s*(Prefix|Ontology)[(:]", text):
         raise InputError(f"{path} is in an OWL syntax that is not RDF. Save it as RDF/XML or Turtle.")
     base = f"file:///{quote(path.name)}"  # the folder stays out of IRIs, which are exported

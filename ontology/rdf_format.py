@@ -56,6 +56,7 @@ class _Reader:
         self.names: dict[Node, str] = {}
         self.entries: dict[str, dict[str, Any]] = {}
         self.lines: dict[str, set[str]] = {}  # each category with its ancestors
+        self.individuals: set[Node] = set()
         self.has_top = False
 
     def read_classes(self) -> None:
@@ -122,7 +123,12 @@ class _Reader:
             memberships += [(member, term) for member in members for term in classes]
         types = defaultdict(set)
         for individual, term in memberships:
-            if term in self.names and individual not in self.names:
+            # A class may be an individual too, as a species is.
+            if (
+                term in self.names
+                and self.names.get(individual) != self.names[term]
+                and not self.is_deprecated(individual)
+            ):
                 types[individual].add(self.names[term])
         overlaps: list[tuple[str, str]] = []
         seeds, bearers = [], defaultdict(set)
@@ -135,7 +141,16 @@ class _Reader:
                 if name not in stated_labels(self.graph, individual):
                     for category in lowest:  # an identifier's capitals say nothing of the text's
                         self.entries[category]["nouns"] = "any"
+        self.individuals = set(types)
         self.fill("seeds", seeds)
+        ids = (
+            (category, (name, str(individual)))
+            for name, own in bearers.items()
+            for individual in own
+            if len(own) > 1 and isinstance(individual, URIRef)
+            for category in self.lowest(types[individual])
+        )
+        self.fill("ids", ids)
         self.fill("overlaps", overlaps)
         self.draft.settings["two_senses"] = tuple(sorted(name for name in bearers if len(bearers[name]) > 1))
 
@@ -143,10 +158,13 @@ class _Reader:
         name = individual_name(self.graph, individual)
         if name and isinstance(individual, URIRef):
             self.draft.settings["iris"].setdefault(name, str(individual))
+        if name and (others := [own for own in stated_labels(self.graph, individual) if own != name]):
+            self.draft.add_aliases(name, others)
         return name
 
     def read_properties(self) -> None:
-        inverses = self.links(OWL.inverseOf, *_schema("inverseOf"))
+        inverses = self.links(OWL.inverseOf, OWL.equivalentProperty / OWL.inverseOf, *_schema("inverseOf"))
+        inverses = [pair for pair in inverses if all(isinstance(term, URIRef) for term in pair)]
         candidates = self.typed(RDF.Property, *_TRAITS.values())
         candidates.update(term for term, _ in self.links(RDFS.range, *_schema("rangeIncludes")))
         links = {term for term in candidates if self.stated_type(term, "range")}
@@ -177,7 +195,7 @@ class _Reader:
     def statements(self, links: set[Node]) -> Iterator[tuple[str, tuple[str | None, ...]]]:
         """The relations' seeds. Notes on the ontology's own terms and links to web pages are none."""
         vocabulary = self.typed(RDF.Property, RDFS.Class, OWL.DatatypeProperty, OWL.Ontology).union(
-            self.names
+            self.names.keys() - self.individuals
         )
         for term in sorted(links, key=str):
             for pair in sorted(self.graph.subject_objects(term)):
@@ -230,8 +248,12 @@ class _Reader:
             self.entries[name][key] = tuple(sorted(own))
 
     def is_usable(self, term: Node) -> bool:
-        deprecated = str(self.graph.value(term, OWL.deprecated)).lower() in ("true", "1")
-        return isinstance(term, URIRef) and not str(term).startswith(_BUILT_IN) and not deprecated
+        return (
+            isinstance(term, URIRef) and not str(term).startswith(_BUILT_IN) and not self.is_deprecated(term)
+        )
+
+    def is_deprecated(self, term: Node) -> bool:
+        return str(self.graph.value(term, OWL.deprecated)).lower() in ("true", "1")
 
     def weight(self, term: Node) -> int:
         """How much the graph says of a term. Its own terms outweigh those it only borrows."""

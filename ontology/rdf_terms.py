@@ -21,6 +21,7 @@ _LABELS = (
     SKOS.altLabel,
     _SKOS_XL.altLabel / _SKOS_XL.literalForm,
 )
+SYNONYM = URIRef("http://www.geneontology.org/formats/oboInOwl#hasExactSynonym")
 _OPAQUE = re.compile(r"\d{3}|^[^a-zA-Z]*$|^[a-zA-Z]\d+$")  # 1132, Q5, GO_0008150
 
 
@@ -33,11 +34,13 @@ def namespace(term: Node) -> str:
 
 
 def stated_labels(graph: Graph, term: Node) -> list[str]:
-    """The labels that are in English or in no language, the preferred first."""
+    """The labels that are in English, in no language or in all, the preferred first."""
     labels = []
-    for path in _LABELS:
+    for path in (*_LABELS, SYNONYM):
         literals = (label for label in graph.objects(term, path) if isinstance(label, Literal))
-        english = (label for label in literals if (label.language or "en").lower().split("-")[0] == "en")
+        english = (
+            label for label in literals if (label.language or "en").lower().split("-")[0] in ("en", "mul")
+        )
         labels += sorted(filter(None, map(tidy, english)))
     return labels
 
@@ -46,16 +49,20 @@ def text_labels(graph: Graph, terms: Iterable[Node]) -> tuple[str, ...]:
     """What running text calls these equivalent terms."""
     labels = []
     for term in terms:
-        own = [] if _OPAQUE.search(identifier(term)) else [identifier(term)]
+        stated = [re.sub(r"(?<=\S) \(.*\)$", "", label) for label in stated_labels(graph, term)]
+        own = identifier(term)
+        # A label that only repeats the identifier is one, as in schema.org's "SportsTeam".
         labels += [
-            label_of(re.sub(r"(?<=\S) \(.*\)$", "", label)) for label in stated_labels(graph, term) or own
+            label_of(label) if label == own else label
+            for label in stated or [own] * (not _OPAQUE.search(own))
         ]
-    return tuple(dict.fromkeys(labels))
+    distinct: dict[str, str] = {}
+    return tuple(dict.fromkeys(distinct.setdefault(label.casefold(), label) for label in labels))
 
 
 def predicate_name(graph: Graph, term: Node, taken: Container[str]) -> str:
     name = identifier(term)
-    if _OPAQUE.search(name) and (labels := stated_labels(graph, term)):
+    if (labels := stated_labels(graph, term)) and _is_opaque(name, labels[0]):
         name = labels[0]
     name = re.sub(r"\W+", "_", name).strip("_") or "unnamed"
     unique, number = name, 1
@@ -67,11 +74,16 @@ def predicate_name(graph: Graph, term: Node, taken: Container[str]) -> str:
 
 def individual_name(graph: Graph, term: Node) -> str | None:
     if labels := stated_labels(graph, term):
-        return words_of(labels[0]) if labels[0] == identifier(term) and _is_camel(labels[0]) else labels[0]
+        return labels[0]
     if not isinstance(term, URIRef) or _OPAQUE.search(name := identifier(term)):
         return None
     return (name.replace("_", " ").strip() if "_" in name else words_of(name)) or None
 
 
-def _is_camel(label: str) -> bool:
-    return re.fullmatch(r"([A-Z][a-z]{2,}){2,}", label) is not None  # not McDonald or iPhone
+def _is_opaque(name: str, label: str) -> bool:
+    """Ids such as c_12 and R8xKq2mVbT7u have a digit, and no word of their label."""
+    words = re.findall(r"[^\W\d_]{3,}", label.lower())
+    is_numbered = any(map(str.isdigit, name)) and not any(
+        word in name.lower() for word in words or [label.lower()]
+    )
+    return bool(_OPAQUE.search(name)) or is_numbered

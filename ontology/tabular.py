@@ -25,7 +25,7 @@ ANSWERS = {
 
 # As `_header_key` gives them: remarks, and what else macroreader's own tables hold.
 _REMARKS = re.compile(
-    r"(?:note|comment|remark).*|id|date|time|timestamp|source|url|title|quotation|pattern|reason|detail|bar"
+    r"(?:note|comment|remark).*|(?:subject|object)?id|date|time|timestamp|source|url|title|quotation|pattern|reason|detail|bar"
     r"|confidence|score|iteration|standing|hit|rule|support|bodysize|headcoverage|dependant|patternstaught"
     r"|change|kind|afteriteration"
 )
@@ -41,6 +41,7 @@ def read_table(
     optional: Sequence[str] = (),
     absent: str | None = "",
     *,
+    named: Sequence[str] = (),
     decisive: Sequence[str] = (),
 ) -> pl.DataFrame:
     """The named columns as strings, and `line`, the row's line in the file.
@@ -48,21 +49,21 @@ def read_table(
     A column is given as "name|synonym|..." and comes back under its first name. A header may hold the
     columns in any order and case, among others, below a title. Without one, the columns stand in the
     order given. Required cells are never empty; an empty optional cell is "", and an optional column that
-    the file lacks altogether holds `absent`.
+    the file lacks altogether holds `absent`. `named` ones are optional too, but only a header gives them.
 
     Another column is passed over unless it could change what the rows mean: by saying yes and no, or by
     being one of the `decisive` columns under another name.
     """
     path = Path(path)
     text = read_text(path)
-    columns = [column.split("|") for column in (*required, *optional)]
+    columns = [column.split("|") for column in (*required, *optional, *named)]
     names = [column[0] for column in columns]
     synonyms = {column[0]: set(map(_header_key, column)) for column in columns}
     needed = names[: len(required)]
     separator, header_line, header = _find_layout(text, synonyms, needed)
     if twice := [name for name in names if header.count(name) > 1]:
         raise InputError(f"{path}, line {header_line}: two columns are the {twice[0]}. Rename or remove one.")
-    layout = header or names
+    layout = header or names[: len(required) + len(optional)]
     rows = _split(text, separator, path)
     if len(header) == 1 and header_line - 1 in dict(rows[:_SAMPLE_LINES]):
         raise InputError(
@@ -82,9 +83,9 @@ def read_table(
             filled = {cells[place].casefold() for _, cells in rows if place < len(cells)} - {""}
             _check_unknown(f"{path}, line {header_line}", place, title, filled, missing)
 
-    hint = "" if header else f" With no header, the columns are: {', '.join(names)}."
+    hint = "" if header else f" With no header, the columns are: {', '.join(layout)}."
     width = len(layout)
-    present = header or names[: max([len(needed), *(len(cells) for _, cells in rows)])]
+    present = header or layout[: max([len(needed), *(len(cells) for _, cells in rows)])]
     places = {name: layout.index(name) for name in names if name in present}
     table = pl.DataFrame(
         {

@@ -14,7 +14,7 @@ from ontology.mistakes import did_you_mean
 from ontology.model import Category, Nouns, Ontology, Relation
 from ontology.seed_files import add_own_seeds, find_predicate
 
-_TOP_KEYS = ("exclusive", "two_senses", "categories", "relations", "iris")
+_TOP_KEYS = ("exclusive", "two_senses", "categories", "relations", "iris", "aliases")
 _FLAGS = ("functional", "inverse_functional", "symmetric", "antisymmetric", "learn")
 _SINGLES = ("domain", "range", "inverse", "iri")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -45,6 +45,7 @@ def to_yaml(ontology: Ontology) -> str:
         "categories": {name: _stated(category) for name, category in ontology.categories.items()},
         "relations": {name: _stated(relation) for name, relation in ontology.relations.items()},
         "iris": ontology.iris,
+        "aliases": ontology.aliases,
     }
     document |= {key: section for key, section in sections.items() if section}
     return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
@@ -55,11 +56,12 @@ def _stated_fields(kind: type[Category | Relation]) -> list[Field]:
 
 
 def _stated(predicate: Category | Relation) -> dict[str, Any]:
-    return {
+    stated = {
         field.name: getattr(predicate, field.name)
         for field in _stated_fields(type(predicate))
         if field.name == "nouns" or getattr(predicate, field.name) != field.default
     }
+    return stated | {"ids": dict(stated["ids"])} if "ids" in stated else stated
 
 
 class _Dumper(yaml.CSafeDumper):
@@ -87,6 +89,8 @@ class _Reader:
         draft.settings["two_senses"] = tuple(dict(self.names(top.get("two_senses"), "two_senses")))
         iris = self.entries(top.get("iris"), "iris")
         draft.settings["iris"] = {name: self.name(node, name) for name, _, node in iris}
+        for name, _, node in self.entries(top.get("aliases"), "aliases"):
+            draft.add_aliases(name, dict(self.names(node, f"aliases, {name}")))
         for name, key, node in self.entries(top.get("categories"), "categories"):
             self.read_predicate(Category, name, key, node)
         for name, key, node in self.entries(top.get("relations"), "relations"):
@@ -123,6 +127,8 @@ class _Reader:
             elif key == "nouns":
                 if nouns := self.choice(node, what, get_args(Nouns), "proper, common or any"):
                     entry[key] = nouns
+            elif key == "ids":
+                entry[key] = tuple((seed, self.name(own, what)) for seed, _, own in self.entries(node, what))
             elif key != "seeds_from":
                 self.read_list(name, key, node)
         for key in needed:

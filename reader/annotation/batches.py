@@ -20,7 +20,7 @@ _SCHEMA = pl.Schema({"url": pl.Binary, "title": pl.Binary, "body": pl.Binary, "i
 def batches_of(documents: Iterable[Document], reader: MicroReader) -> Iterator[pl.DataFrame]:
     most = BATCH_CHARACTERS // ceil(len(reader.classes) / _CLASSES_PER_BATCH)
     rows, size = [], 0
-    for url, title, body, is_html in documents:
+    for url, title, body, is_html, _ in documents:
         # JSON can hold lone surrogates, which UTF-8 cannot.
         rows.append((*(text.encode(errors="replace") for text in (url, title, body)), is_html))
         size += len(body) + _DOCUMENT_OVERHEAD

@@ -5,6 +5,8 @@ import polars as pl
 from ontology.identity import turned
 from ontology.model import Ontology
 from reader.index.store import Index
+from reader.sites.arguments import Argument
+from reader.sites.pages import SitePages
 
 OCCURRENCES = pl.col("mentions").cast(pl.Int64) + pl.col("fields")
 
@@ -17,7 +19,9 @@ def count_seeds(ontology: Ontology, index: Index) -> pl.DataFrame:
     rows = [(category, seed) for category in ontology.categories for seed in ontology.members(category)]
     seeds = pl.DataFrame(rows, schema={"category": pl.String, "seed": pl.String}, orient="row")
     seeds = seeds.with_columns(key=pl.Series(index.find(seeds["seed"].to_list()), dtype=pl.String))
-    names = index.table("names").select("key", "name", "proper", "mentions", "fields")
+    names = index.table("names").select(
+        "key", "name", "proper", "mentions", fields=pl.col("fields") + pl.col("titles")
+    )
     found = names.filter(pl.col("key").is_in(seeds["key"].implode())).collect()
     return (
         seeds.join(found, on="key", how="left", maintain_order="left")
@@ -26,7 +30,7 @@ def count_seeds(ontology: Ontology, index: Index) -> pl.DataFrame:
     )
 
 
-def count_pairs(index: Index, pairs: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
+def count_pairs(ontology: Ontology, index: Index, pairs: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
     """relation, subject, object, and how often they stand together in text (mentions) and markup (fields).
 
     `pairs` and `links` are those of seed_links.py.
@@ -54,7 +58,23 @@ def count_pairs(index: Index, pairs: pl.DataFrame, links: pl.DataFrame) -> pl.Da
     pairs = pairs.join(
         in_markup.group_by(ends).agg(fields=pl.len()), on=ends, how="left", maintain_order="left"
     )
-    return pairs.drop(ends).fill_null(0).with_columns(occurrences=OCCURRENCES)
+    pairs = pairs.fill_null(0).with_columns(occurrences=OCCURRENCES)
+    on_pages = _on_own_pages(ontology, index, pairs.with_row_index("row").filter(occurrences=0))
+    pairs = pairs.with_columns(pl.col("fields") + pl.row_index().is_in(on_pages))
+    return pairs.drop(ends).with_columns(occurrences=OCCURRENCES)
+
+
+def _on_own_pages(ontology: Ontology, index: Index, pairs: pl.DataFrame) -> list[int]:
+    """The rows of the pairs whose object is somewhere on a page about their subject, for a site wrapper."""
+    if pairs.is_empty():
+        return []
+    pages = SitePages(index)
+    rows = pairs.join(pages.naming(pairs["subject"]), left_on="subject", right_on="name")
+    texts, found = pages.texts(rows["place"]), []
+    for row, relation, name, key, place in rows.select("row", "relation", "object", "second", "place").rows():
+        _, argument = Argument.both(ontology, ontology.relations[relation])
+        found += [row] * argument.is_on(texts[place], [key if argument.value_type else name])
+    return found
 
 
 def absent_patterns(ontology: Ontology, index: Index) -> list[str]:

@@ -47,7 +47,7 @@ def check_ontology(ontology: Ontology, index: Index | None = None) -> Report:
     seeds = count_seeds(ontology, index)
     pairs = seed_pairs(ontology, seeds)
     links = seed_links(index, pairs)
-    counts = _all_counts(seeds, count_pairs(index, pairs, links))
+    counts = _all_counts(seeds, count_pairs(ontology, index, pairs, links))
     warnings += [*_starved(ontology, counts), *_missing(seeds, near_matches(ontology, index, seeds))]
     warnings += [*_ambiguous(ontology, index, seeds), *_idle_patterns(ontology, index)]
     called = labelled_names(ontology, index)
@@ -79,7 +79,7 @@ def quick_warnings(ontology: Ontology, index: Index) -> list[str]:
     """What most needs saying before a run: the ontology's warnings, and what of it the corpus lacks."""
     seeds = count_seeds(ontology, index)
     pairs = seed_pairs(ontology, seeds)
-    counts = _all_counts(seeds, count_pairs(index, pairs, seed_links(index, pairs)))
+    counts = _all_counts(seeds, count_pairs(ontology, index, pairs, seed_links(index, pairs)))
     warnings = [*ontology.warnings, *_seedless(ontology), *_idle_patterns(ontology, index)]
     starved = list(_starved(ontology, counts))
     warnings += starved[:_MOST_ALIKE]

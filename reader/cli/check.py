@@ -1,12 +1,15 @@
 """`macroreader init`, `check` and `convert`."""
 
+import re
 import shlex
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ontology.errors import InputError
+from ontology.mistakes import some
 from reader.cli.ontology_options import Exclusive, OntologyFile, Root, Seeds
 from reader.cli.output import AsJson, print_json, print_table, say, tell
 
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
     from reader.check.report import Report
 
 commands = typer.Typer()
+_MOST_SEEDS, _MOST_ALIKE = 40, 10
 
 
 @commands.command()
@@ -123,7 +127,7 @@ def _print_report(ontology: "Ontology", report: "Report") -> None:
                 f"{subject}{f' / {object}' if object else ''} {mentions}+{fields}"
                 for _, subject, object, mentions, fields in own.rows()
             )
-            say(f"  {predicate}: {', '.join(counts)}")
+            say(f"  {predicate}: {some(counts, _MOST_SEEDS)}")
     for heading, suggested in (
         ("Possible further seeds, to take only where right", report.suggestions),
         ("Possible further labels, to take only where they mean the relation", report.labels),
@@ -136,6 +140,13 @@ def _print_report(ontology: "Ontology", report: "Report") -> None:
         say(f"\n{report.outlook}")
     if report.warnings:
         say("\nWarnings:")
+        # Warnings of one kind differ only in what they quote or suggest.
+        alike = defaultdict(list)
         for warning in report.warnings:
-            say(f"  {warning}")
+            alike[re.sub(r"'.*'|Did you mean.*|\d+", "", warning)].append(warning)
+        for warnings in alike.values():
+            for warning in warnings[:_MOST_ALIKE]:
+                say(f"  {warning}")
+            if len(warnings) > _MOST_ALIKE:
+                say(f"  … and {len(warnings) - _MOST_ALIKE:,} more like these, which --json lists.")
     say(f"\nThe ontology is valid: {_summary(ontology)}")

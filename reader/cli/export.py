@@ -24,7 +24,8 @@ def export(
     format: Annotated[
         str | None,
         typer.Option(
-            help="tsv, csv, jsonl, parquet, ttl, nt, jsonld or spacy. Default: the suffix of --out."
+            help="tsv, csv, jsonl, parquet, ttl, nt, jsonld, graphml, neo4j or spacy. "
+            "Default: the suffix of --out."
         ),
     ] = None,
     out: Annotated[Path | None, typer.Option(help="The file to write. Default: standard output.")] = None,

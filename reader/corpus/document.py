@@ -19,6 +19,8 @@ class Document(NamedTuple):
     title: str
     body: str
     is_html: bool
+    fields: str = ""
+    """A record's other short fields, as a JSON object."""
 
 
 class Skip(NamedTuple):

@@ -24,6 +24,7 @@ from reader.corpus.streams import (
     read_whole,
 )
 from reader.corpus.wikiextractor import from_wikiextractor
+from seal.spots import LONGEST_SPOT
 
 BODY_FIELDS = (
     "html",
@@ -43,9 +44,10 @@ TITLE_FIELDS = ("title", "headline")
 _INNER_FIELDS = (*BODY_FIELDS, "rendered", "value")
 _OPENS_WITH_MARKUP = re.compile(r"\s*<(?:[!?]|[a-zA-Z][a-zA-Z0-9]*[\s>])")
 _BLOCK = re.compile(r"<(p|div|li|td)[\s>].*?</\1>", re.DOTALL)
+_BULKY = re.compile(r"binary|list<\w+: (?:half)?(?:float|double|u?int)")
 _NOT_JSON_LINES = re.compile(r"\s*(?:\[|\{[ \t]*[\r\n])")
 _SPACE_BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
-_ROWS_ABOVE_HEADER = 20
+_ROWS_ABOVE_HEADER, _MOST_PARTS = 20, 100
 
 
 def read_json(stream: Stream, location: str, text_field: str | None) -> Reading:
@@ -73,7 +75,8 @@ def read_csv(stream: Stream, location: str, text_field: str | None) -> Reading:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_BYTES))
     lines = map(_or_overflow, read_lines(stream))
     headers = [_csv_header(line) for line in islice(lines, 1)]
-    while headers and not _wanted(headers[-1][0], _body_fields(text_field)):
+    known = _body_fields(text_field) if text_field else (*BODY_FIELDS, *TITLE_FIELDS, "name")
+    while headers and not _is_header(headers[-1][0], known):
         if len(headers) > _ROWS_ABOVE_HEADER or (line := next(lines, None)) is None:
             yield _no_text_field(location, headers[0][0])
             return
@@ -87,6 +90,13 @@ def read_csv(stream: Stream, location: str, text_field: str | None) -> Reading:
             yield Skip(where, "broken record", f"{len(row)} cells under a header of {len(header)}")
         elif any(cell.strip() for cell in row):
             yield _document(dict(zip_longest(header, row[: len(header)])), where, text_field)
+
+
+def _is_header(cells: list[str], known: tuple[str, ...]) -> bool:
+    """A lone "Title" above a table is none."""
+    return bool(_wanted(cells, known)) and (
+        len([*filter(None, cells)]) > 1 or not _wanted(cells, TITLE_FIELDS)
+    )
 
 
 def _rows(lines: Iterator[str], separator: str, width: int) -> Iterator[tuple[int, list[str] | csv.Error]]:
@@ -121,13 +131,17 @@ def read_parquet(stream: IO[bytes], location: str, text_field: str | None, allow
     file = pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
     names = file.schema_arrow.names
     outermost = tuple(field.partition(".")[0] for field in _body_fields(text_field))
-    if not (bodies := _wanted(names, _body_fields(text_field)) or _wanted(names, outermost)):
+    bodies = _wanted(names, _body_fields(text_field)) or _wanted(names, outermost)
+    if not (bodies or (not text_field and _wanted(names, (*TITLE_FIELDS, "name")))):
         yield _no_text_field(location, names)
         return
     allowance.spend(
         sum(file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups))
     )
-    columns = list(dict.fromkeys(bodies + _wanted(names, URL_FIELDS + TITLE_FIELDS)))
+    # Vectors and pictures are no fields, and would take most of the time.
+    columns = [
+        own.name for own in file.schema_arrow if own.name in bodies or not _BULKY.search(str(own.type))
+    ]
     batches = file.iter_batches(batch_size=16, columns=columns, use_threads=False)
     for number, record in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
         yield _document(record, f"{location}#row={number}", text_field)
@@ -149,12 +163,41 @@ def _json_values(text: str) -> Iterator[Any]:
 def _document(record: Any, location: str, text_field: str | None) -> Document | Skip:
     if not isinstance(record, Mapping):
         return Skip(location, "broken record", "not an object with named fields")
+    found = _with_text(record, location, text_field)
+    taken = _wanted(record, (*_body_fields(text_field), *URL_FIELDS, *TITLE_FIELDS))
+    others = {name: value for name, value in record.items() if name not in taken and value not in (None, "")}
+    short = {name: value for name, value in others.items() if _is_short(value)}
+    fields = json.dumps(short, default=str) if short else ""
+    if isinstance(found, Document):
+        return found._replace(fields=fields)
+    # A row of a plain table is a record too, unless a long cell shows that its text was not found.
+    title = _first_text(record, _wanted(record, (*TITLE_FIELDS, "name")))[1]
+    if (
+        title
+        and len(short) == len(others) > 0
+        and not (text_field or _wanted(record, (*BODY_FIELDS, "predicate")))
+    ):
+        return Document(_url(record, location), title, "", False, fields)
+    return found
+
+
+def _is_short(value: Any) -> bool:
+    if isinstance(value, Mapping | list):
+        parts = value.values() if isinstance(value, Mapping) else value
+        return len(parts) <= _MOST_PARTS and all(map(_is_short, parts))
+    return not isinstance(value, bytes) and len(str(value)) <= LONGEST_SPOT
+
+
+def _url(record: Mapping[str, Any], location: str) -> str:
+    return _first_text(record, _wanted(record, URL_FIELDS))[1].strip() or location
+
+
+def _with_text(record: Mapping[str, Any], location: str, text_field: str | None) -> Document | Skip:
     if text_field and "." in text_field:
         record = dict(_flattened(record))
     if not (fields := _wanted(record, _body_fields(text_field))):
         return _no_text_field(location, record)
-    url = _first_text(record, _wanted(record, URL_FIELDS))[1].strip() or location
-    title = _first_text(record, _wanted(record, TITLE_FIELDS))[1]
+    url, title = _url(record, location), _first_text(record, _wanted(record, TITLE_FIELDS))[1]
     field, body = _first_text(record, fields)
     if not body and (nested := {name: record[name] for name in fields if isinstance(record[name], Mapping)}):
         return _no_text_field(location, dict(_flattened(nested)))

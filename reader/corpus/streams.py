@@ -4,7 +4,6 @@ import bz2
 import gzip
 import io
 import lzma
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,12 +12,8 @@ from bs4.dammit import EncodingDetector
 from w3lib.encoding import html_to_unicode
 
 from ontology.files import plain_text
+from ontology.packing import zstd
 from reader.corpus.document import MAX_DOCUMENT_BYTES
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 Stream = io.BufferedReader
 HEAD_BYTES = 2**16

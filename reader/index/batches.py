@@ -25,7 +25,14 @@ _BYTES_PER_TAG = 40
 _DOCUMENT_OVERHEAD_BYTES = 200
 _READ_IN_PARTS = "quotes", "context_texts", "pair_texts"
 _BATCH_SCHEMA = pl.Schema(
-    {"url": pl.Binary, "title": pl.Binary, "body": pl.Binary, "is_html": pl.Boolean, "digest": pl.UInt64}
+    {
+        "url": pl.Binary,
+        "title": pl.Binary,
+        "body": pl.Binary,
+        "is_html": pl.Boolean,
+        "fields": pl.Binary,
+        "digest": pl.UInt64,
+    }
 )
 
 
@@ -95,7 +102,7 @@ def _weight(document: Document) -> int:
     size = len(document.body)
     if document.is_html:
         size = max(size // _MARKUP_DISCOUNT, size - _BYTES_PER_TAG * document.body.count("<"))
-    return size + _DOCUMENT_OVERHEAD_BYTES
+    return size + len(document.fields) + _DOCUMENT_OVERHEAD_BYTES
 
 
 class _Batch:
@@ -103,7 +110,7 @@ class _Batch:
         self.size = 0
         self._layout = layout
         self._key = xxh3_128(recipe.notes.encode())
-        self._rows: list[tuple[bytes, bytes, bytes, bool, int]] = []
+        self._rows: list[tuple[bytes, bytes, bytes, bool, bytes, int]] = []
         self._starts: list[tuple[Receipt, int]] = []
 
     def add(self, document: Document, receipt: Receipt) -> None:
@@ -113,8 +120,11 @@ class _Batch:
         title, body = normalised(" ".join(document.title.split())), normalised(document.body)
         digest = xxh3_64(title + b"\n", seed=document.is_html)
         digest.update(body)
-        self._key.update(digest.digest() + url + b"\0")
-        self._rows.append((url, title, body, document.is_html, digest.intdigest()))
+        fields = document.fields.encode()
+        if not body:  # with a text, other ids and dates would hide that it is a copy
+            digest.update(fields)
+        self._key.update(digest.digest() + url + b"\0" + fields)
+        self._rows.append((url, title, body, document.is_html, fields, digest.intdigest()))
 
     def save(self) -> None:
         if not self._rows:

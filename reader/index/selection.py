@@ -10,7 +10,17 @@ from reader.index.batches import Receipt
 from reader.index.copies import find_copies, is_empty
 from reader.index.layout import Layout
 
-_COLUMNS = ["url", "digest", "skipped", "detail", "topic", "tokens", "text_signature", "markup_signature"]
+_COLUMNS = [
+    "url",
+    "digest",
+    "skipped",
+    "detail",
+    "topic",
+    "tokens",
+    "text_signature",
+    "markup_signature",
+    "has_fields",
+]
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,9 @@ def select_documents(layout: Layout, shards: list[str], receipts: Iterable[Recei
     )
     skips += [Skip(*row) for row in copies.drop_nulls().iter_rows()]
     kept = documents.filter(pl.col.original.is_null()).sort("digest").with_row_index("document")
-    is_bare = (kept["tokens"] == 0).to_numpy() & is_empty(kept["markup_signature"].to_numpy())
+    is_bare = ((kept["tokens"] == 0) & ~kept["has_fields"]).to_numpy() & is_empty(
+        kept["markup_signature"].to_numpy()
+    )
     skips += [Skip(url, "no text but a title") for url in kept["url"].filter(is_bare)]
     numbers = held.select("shard", "row").join(
         kept.select("shard", "row", "document"), on=["shard", "row"], how="left", maintain_order="left"

@@ -9,6 +9,7 @@ import polars as pl
 
 from cbl.notes import note_patterns
 from ontology.hashing import hash_texts
+from ontology.packing import zstd
 from reader.index.arrays import tally
 from reader.index.contexts import OF_NAMES, OF_PAIRS, in_hash_order
 from reader.index.copies import signatures, text_signatures
@@ -98,7 +99,9 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
         "slots": markup.slots,
         "fields": markup.fields,
         "cells": markup.cells,
+        "pages": _pages(batch),
         "documents": documents.with_columns(
+            has_fields=batch["fields"] != "",
             detail=pl.lit(None, pl.String),
             topic=pl.when(titled["subject"].is_not_null()).then(hash_texts(titled["subject"])),
             tokens=tally(sentences["document"], documents.height, sentences["tokens"]).astype(np.int64),
@@ -107,6 +110,13 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
         ),
     }
     return tables | shard_links(tables.__getitem__)
+
+
+def _pages(batch: pl.DataFrame) -> pl.DataFrame:
+    """Which parts of a page matter shows only once a run has learned its site's template, so all is kept."""
+    bodies = batch.select(pl.when("is_html").then(pl.col.body.cast(pl.Binary))).to_series()
+    packed = [body and zstd.compress(body, 1) for body in bodies]
+    return batch.select(pl.col.fields.replace("", None), markup=pl.Series(packed, dtype=pl.Binary))
 
 
 def _on_passages(notes: pl.DataFrame) -> pl.DataFrame:

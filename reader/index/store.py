@@ -29,7 +29,7 @@ _MERGED_TABLES = (
 )
 STORED_TABLES = (*_MERGED_TABLES, "homes", "places")
 _LINK_TABLES = ("links", "link_forms", "link_paths", "cells")
-TABLES = (*_MERGED_TABLES, *_LINK_TABLES, "passages", "tokens")
+TABLES = (*_MERGED_TABLES, *_LINK_TABLES, "passages", "tokens", "pages")
 # Each part of these tables numbers a column from 0. The manifest has the first row of each part of the other.
 _NUMBERED_AS = {
     "names": ("name", "names"),
@@ -85,6 +85,7 @@ class Index:
             "link_forms": self._link_forms,
             "link_paths": lambda shard: self._linked[shard].table("link_paths"),
             "cells": self._cells,
+            "pages": self._pages,
         }[name]
         return pl.concat(of_shard(shard) for shard in range(len(self._shards)))
 
@@ -192,6 +193,15 @@ class Index:
         slots = self._shards[shard].scan_table("slots").select("kind", "left", "right", "header", "heading")
         cells = self._placed(shard, "cells").cast({"slot": pl.UInt32})
         return cells.join(slots.with_row_index("slot"), on="slot", maintain_order="left").drop("slot")
+
+    def _pages(self, shard: int) -> pl.LazyFrame:
+        folder = self._shards[shard]
+        if not folder.has("pages.parquet"):  # release 0.1.0 kept none
+            return pl.LazyFrame(schema={"fields": pl.String, "markup": pl.Binary, "place": pl.UInt64})
+        pages = folder.scan_table("pages")
+        titles = self._places(shard).tail(pages.select(pl.len()).collect().item())
+        rows = pl.concat([pages, titles], how="horizontal").drop_nulls("place")
+        return rows.filter(pl.any_horizontal(pl.col("fields", "markup").is_not_null()))
 
     def _texts(self, shard: int, places: pl.Series) -> pl.DataFrame:
         rows = self._places(shard).collect().with_row_index("row")

@@ -92,7 +92,12 @@ def _removed_passages(store: Store, index: Index) -> pl.DataFrame:
     schema = {"id": pl.Int64, **dict.fromkeys(("quotation", "url", "title"), pl.String)}
     rows = read_frame(store, f"SELECT {', '.join(schema)} FROM passages", schema)
     rows = rows.with_columns(is_dropped=_lacking(index, "documents", "url", rows["url"]))
+    # A site wrapper puts its quotation together, so the index never has it.
+    sql = f"""SELECT passage FROM evidence WHERE until IS NULL AND feature LIKE '%site=%' AND fact IN
+        (SELECT fact FROM beliefs WHERE iteration = {NOW}
+        UNION SELECT fact FROM stated WHERE iteration = {NOW})"""
     is_edited = _lacking(index, "passages", "text", rows["quotation"])
+    is_edited &= ~rows["id"].is_in([passage for (passage,) in store.execute(sql)])
     return rows.filter(
         pl.col("is_dropped") | is_edited | _lacking(index, "documents", "title", rows["title"])
     )

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
@@ -12,7 +13,9 @@ from ontology.agreement import STATED
 from ontology.errors import InputError
 from reader.kb.browse import CANDIDATE, Beliefs, public
 from reader.kb.database import Row
+from reader.kb.entities import Entities, has_ids
 from reader.kb.evidence import best_quotations, cited_for, evidence, shareable
+from reader.kb.graphs import graphml, neo4j_files, property_graph
 from reader.kb.view import View
 from reader.output.files import check_out, write_out
 from reader.output.tables import delimited
@@ -22,12 +25,15 @@ if TYPE_CHECKING:
     import polars as pl
 
 RDF_FORMATS = ("ttl", "nt", "jsonld")
-FORMATS = ("tsv", "csv", "jsonl", "parquet", *RDF_FORMATS, "spacy")
+TABLE_FORMATS = ("tsv", "csv", "jsonl", "parquet")
+FORMATS = (*TABLE_FORMATS, *RDF_FORMATS, "graphml", "neo4j", "spacy")
 COLUMNS = ("predicate", "subject", "object", "confidence", "iteration", "sources")
 NEAR_MISS_COLUMNS = (*COLUMNS[:4], "reason", "detail")
+ID_COLUMNS = ("subject_id", "object_id")
 EVIDENCE_COLUMNS = ("pattern", "quotation", "title", "url")
 DEFAULT_BASE = "http://example.org/macroreader/"
 QUERY_SECONDS = 30
+_LONE_CAPITAL = re.compile(r"(?<![A-Za-z])[A-Z]$")
 
 
 def export(
@@ -42,9 +48,11 @@ def export(
 ) -> bytes:
     """The file's content, which is also written to `out` if that is given. `quoted` adds evidence."""
     view = beliefs.view
-    if out:
-        check_out(out, [view.folder])
     format = (format or (out.suffix[1:] if out else "tsv")).lower()
+    if format == "neo4j" and (not out or out.is_file()):
+        raise InputError("Neo4j's importer takes two files. Name a folder for them with --out.")
+    if out and format != "neo4j":
+        check_out(out, [view.folder])
     if format not in FORMATS:
         raise InputError(f"'{format}' is not a format. Give --format with one of: {', '.join(FORMATS)}.")
     if provenance and format not in (*RDF_FORMATS, "jsonl"):
@@ -54,11 +62,12 @@ def export(
         )
     if quoted and format == "spacy":
         raise InputError("spacy has no room for evidence. Leave out --evidence, or use another format.")
-    if (is_near := CANDIDATE in beliefs.standings) and (provenance or format in (*RDF_FORMATS, "spacy")):
+    if (is_near := CANDIDATE in beliefs.standings) and (provenance or format not in TABLE_FORMATS):
         raise InputError("Near misses are no facts, so they go into tables only, and without --provenance.")
     columns = [
         *(NEAR_MISS_COLUMNS if is_near else COLUMNS),
         *(["standing"] if STATED in beliefs.standings else []),
+        *(ID_COLUMNS if has_ids(view) else []),
         *(EVIDENCE_COLUMNS if quoted else []),
     ]
     if format in RDF_FORMATS:
@@ -71,7 +80,14 @@ def export(
         content = _json_lines(_entity_ruler(view, beliefs.rows(), beliefs.iteration))
     else:
         rows = _with_best_evidence(beliefs) if quoted else beliefs.rows()
-        if format == "parquet":
+        rows = _with_ids(beliefs, rows) if has_ids(view) else rows
+        if format == "graphml":
+            content = graphml(*property_graph(beliefs, rows, columns))
+        elif format == "neo4j" and out:
+            for name, table in neo4j_files(*property_graph(beliefs, rows, columns)).items():
+                write_out(out / name, table, [view.folder])
+            return b""
+        elif format == "parquet":
             buffer = io.BytesIO()
             belief_frame(rows, columns).write_parquet(buffer)
             content = buffer.getvalue()
@@ -98,6 +114,18 @@ def belief_frame(rows: Iterable[Row], columns: Sequence[str] = COLUMNS) -> "pl.D
 
 def _json_lines(rows: Iterable[Row]) -> bytes:
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+
+
+def _with_ids(beliefs: Beliefs, rows: list[Row]) -> list[Row]:
+    entities = Entities(beliefs.view, beliefs.iteration)
+    return [
+        row
+        | {
+            column: own.id if own else ""
+            for column, own in zip(ID_COLUMNS, entities.arguments(row["keys"]), strict=True)
+        }
+        for row in rows
+    ]
 
 
 def _with_best_evidence(beliefs: Beliefs) -> list[Row]:
@@ -133,14 +161,24 @@ def _entity_ruler(view: View, rows: list[Row], iteration: int | None) -> list[Ro
     for row in rows:
         if not row["object"]:
             categories[row["keys"].subject][row["predicate"]] = row["confidence"]
+    entities = Entities(view, iteration) if has_ids(view) else None
     own: dict[str, Row] = {}
     derived: dict[str, Row] = {}
     for key, held in sorted(categories.items()):
         label = max((name for sense in view.predicates.senses(held) for name in sense), key=held.__getitem__)
-        entry = {"label": label.upper(), "id": view.spell(key)}
+        entry = {
+            "label": label.upper(),
+            "id": (entities and entities.of(key, label)[0].id) or view.spell(key),
+        }
         forms = {key, view.spell(key), *(alias["spelling"] for alias in view.aliases_of(key, iteration))}
         own |= dict.fromkeys(forms, entry)
         if key.islower():  # a common noun also occurs in the plural, and first in a sentence
             forms.add(plural_of(key))
             derived |= dict.fromkeys(forms | {form[0].upper() + form[1:] for form in forms}, entry)
-    return [entry | {"pattern": form} for form, entry in sorted((derived | own).items())]
+    patterns = derived | own
+    patterns = {form.replace("'", "’"): entry for form, entry in patterns.items()} | patterns
+    # spaCy leaves a sentence's full stop on a capital, as if "hepatitis B." were an abbreviation.
+    patterns = {
+        f"{form}.": entry for form, entry in patterns.items() if _LONE_CAPITAL.search(form)
+    } | patterns
+    return [entry | {"pattern": form} for form, entry in sorted(patterns.items())]

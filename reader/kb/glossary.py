@@ -28,6 +28,9 @@ NOTATION = {
     '<td>_ for "Town" on any page': "A cell whose column or row is headed so, wherever it is.",
     '<td>_1 for "City" … <td>_2 for "State"': "Two cells of one row.",
     "…, _, … in URL": "One of a run of names in a sentence.",
+    '_2 at ul.facts > li for "Date", with _1 at h1, on SITE': (
+        "On each page of that site: the item so labelled, and the heading."
+    ),
     "_ is a city": "Any way in which the text gives a name that label.",
     "p(?x,?z) :- q(?x,?y), r(?y,?z)": "A rule: the left side holds wherever all of the right side does.",
 }
@@ -37,6 +40,7 @@ _MEASURES = {
     "precision": "how often its best {} go with known facts",
     "statement": "how surely its best passage says it",
     "restatements": "other documents say it in other words",
+    "template": "the site's template keeps the relation's known pairs in this place",
     "walk": "how closely lists tie it to the members",
     "strength": "how often the text calls it {labels}",
     "class picking": "the text calls it {labels} rather than something else",

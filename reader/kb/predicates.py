@@ -17,6 +17,7 @@ class Predicate:
     ancestors: list[str] = field(default_factory=list)
     rivals: list[str] = field(default_factory=list)
     negatives: list[list[str]] = field(default_factory=list)
+    ids: list[list[str]] = field(default_factory=list)
     nouns: str = "any"
     iri: str | None = None
     domain: str | None = None

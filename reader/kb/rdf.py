@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
@@ -17,10 +16,10 @@ from ontology.fact import Fact
 from ontology.values import DATE, NUMBER, QUANTITY, TEXT
 from reader.kb.browse import Beliefs
 from reader.kb.database import Row
+from reader.kb.entities import Entities, Entity
 from reader.kb.evidence import evidence, shareable
 from reader.kb.view import View
 from reader.output.rdf import url_as_iri
-from reader.text.names import name_key
 
 VOCABULARY = Namespace("urn:macroreader:")
 # A date may be of three datatypes, by its precision.
@@ -94,14 +93,8 @@ class _Builder:
     def __init__(self, view: View, iteration: int | None, base: str) -> None:
         self.view, self.iteration, self.base = view, iteration, base
         self.graph: set[Triple] = set()
-        self.own_iris = {name_key(seed): iri for seed, iri in (view.get_meta("seed iris") or {}).items()}
-        # Senses come from all beliefs, so that a filter on the export does not change an entity's IRI.
-        self.categories = defaultdict(list)
-        for fact in Beliefs(view, iteration).facts():
-            if not fact.object:
-                self.categories[fact.subject].append(fact.predicate)
-        self.senses: dict[str, list[tuple[URIRef, set[str]]]] = {}
-        self.named: set[URIRef] = set()
+        self.entities = Entities(view, iteration)
+        self.iris: dict[Entity, URIRef] = {}
 
     def term(self, name: str) -> URIRef:
         return _iri(self.view.predicates[name].iri or f"{self.base}ontology/{quote(name, safe='')}")
@@ -128,39 +121,31 @@ class _Builder:
 
     def triples(self, fact: Fact) -> list[Triple]:
         predicate, term = self.view.predicates[fact.predicate], self.term(fact.predicate)
-        if predicate.domain and predicate.range:
-            subject = self.entities(fact.subject, predicate.domain, most=1)[0]
-            if predicate.value_type:
-                return [(subject, term, _literal(predicate.value_type, self.view.spell(fact.object)))]
-            return [(subject, term, self.entities(fact.object, predicate.range, most=1)[0])]
-        return [(entity, RDF.type, term) for entity in self.entities(fact.subject, fact.predicate)]
+        if not predicate.is_relation:
+            return [(self.iri(own), RDF.type, term) for own in self.entities.of(fact.subject, fact.predicate)]
+        subject, other = self.entities.arguments(fact)
+        value = (
+            self.iri(other) if other else _literal(predicate.value_type or TEXT, self.view.spell(fact.object))
+        )
+        return [(self.iri(subject), term, value)]
 
-    def entities(self, key: str, category: str, most: int | None = None) -> list[URIRef]:
-        """The things of this name that are in the category; each is labelled when first used."""
-        if key not in self.senses:
-            self.senses[key] = self._find_senses(key)
-        senses = self.senses[key]
-        found = [entity for entity, categories in senses if category in categories][:most] or [senses[0][0]]
-        for entity in set(found) - self.named:
-            self.named.add(entity)
-            self.graph.add((entity, RDFS.label, Literal(self.view.spell(key))))
-            for alias in self.view.aliases_of(key, self.iteration):
-                self.graph.add((entity, SKOS.altLabel, Literal(alias["spelling"])))
-        return found
-
-    def _find_senses(self, key: str) -> list[tuple[URIRef, set[str]]]:
-        # Underscores stand for spaces, so a name's own underscores are escaped.
-        iri = f"{self.base}entity/" + quote(key, safe=" ").replace("_", "%5F").replace(" ", "_")
-        senses = self.view.predicates.senses(self.categories[key])
-        if len(senses) <= 1:
-            return [(_iri(self.own_iris.get(key, iri)), set(self.categories[key]))]
-        return [
-            (
-                URIRef(f"{iri}/{quote(sense[0], safe='')}"),
-                set(sense).union(*(self.view.predicates[name].ancestors for name in sense)),
+    def iri(self, entity: Entity) -> URIRef:
+        """An entity is labelled when it is first used."""
+        if entity not in self.iris:
+            # Underscores stand for spaces, so a name's own underscores are escaped.
+            name = quote(entity.key, safe=" ").replace("_", "%5F").replace(" ", "_")
+            made = f"{self.base}entity/{name}" + (entity.sense and f"/{quote(entity.sense, safe='')}")
+            is_iri = re.match(r"\w[\w+.-]*://|(?i:urn|tag|mailto|file):", entity.id)
+            self.iris[entity] = self.describe(
+                _iri(entity.id if is_iri else made),
+                (RDFS.label, self.view.spell(entity.key)),
+                (DCTERMS.identifier, None if is_iri else entity.id or None),
+                *(
+                    (SKOS.altLabel, own["spelling"])
+                    for own in self.view.aliases_of(entity.key, self.iteration)
+                ),
             )
-            for sense in senses
-        ]
+        return self.iris[entity]
 
     def node(self, kind: str, *content: object) -> URIRef:
         return URIRef(f"{self.base}{kind}/{xxhash.xxh3_64_hexdigest(json.dumps(content).encode())}")

@@ -1,13 +1,13 @@
 """A feature source as the loop sees it: its features' precisions as proposals, scores and evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import polars as pl
 from scipy.special import expit
 
 from ontology.arrays import Floats, Ints, Values
-from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Knowledge, Terms
+from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Knowledge, Terms, with_identity
 from ontology.features import NOWHERE, FeatureSource
 from ontology.model import Category
 from reader.learn import settings
@@ -20,7 +20,14 @@ _CITED = pl.Schema({**EVIDENCE, **PATTERNS, "feature": pl.String()})
 
 
 class WeighedSource:
-    def __init__(self, source: FeatureSource, learner: Learner) -> None:
+    def __init__(
+        self,
+        source: FeatureSource,
+        learner: Learner,
+        more: Callable[[Knowledge], Findings | None] | None = None,
+    ) -> None:
+        """`more` gives findings that rest on the same passages, and so count as this source's."""
+        self._more = more
         self.name, self.quotes_passages = source.name, source.quotes_passages
         self.states_categories, self.overlaps = source.states_categories, source.overlaps
         self._source, self._learner = source, learner
@@ -29,7 +36,8 @@ class WeighedSource:
         answer = _Answer(self._source, self._learner, knowledge)
         seen = Findings(answer.proposals(), answer.explain, terms=answer.terms)
         statements = self._learner.round(knowledge).statements.filter(source=self.name)
-        return _together(seen, stated_findings(statements)) if statements.height else seen
+        found = _together(seen, stated_findings(statements)) if statements.height else seen
+        return _together(found, more) if self._more and (more := self._more(knowledge)) else found
 
 
 def _together(seen: Findings, stated: Findings) -> Findings:
@@ -40,7 +48,9 @@ def _together(seen: Findings, stated: Findings) -> Findings:
     def explain(facts: pl.DataFrame) -> pl.DataFrame:
         return pl.concat([seen.explain(facts), stated.explain(facts)], how="diagonal")
 
-    return Findings(pl.concat([seen.proposals, stated.proposals]), explain, stated.patterns, terms=terms)
+    patterns = pl.concat([with_identity(found.patterns) for found in (seen, stated)], how="diagonal")
+    proposals = pl.concat([seen.proposals, stated.proposals])
+    return Findings(proposals, explain, patterns, terms=terms, spellings=stated.spellings)
 
 
 class _Answer:

@@ -158,6 +158,12 @@ class Aliases:
         return pl.concat(parts)
 
 
+def with_given(found: pl.DataFrame, given: pl.DataFrame) -> pl.DataFrame:
+    """FOUND. The ontology's aliases come first, and its names stay names."""
+    found = found.filter(~pl.col("alias").is_in(pl.concat([given["alias"], given["key"]]).implode()))
+    return pl.concat([given, found.with_columns(pl.col("key").replace(given["alias"], given["key"]))])
+
+
 def _part_and_whole() -> list[pl.Expr]:
     """Of an `alias` and its `key`, if one is the other with more words."""
     alias, key = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
 
 import polars as pl
 
@@ -19,7 +19,9 @@ class Givens:
     """Each with its source, "seed" or "user"."""
     false: set[Fact]
     typed: dict[str, str]
-    """How the ontology spells each of its keys."""
+    """How the ontology spells its seeds and aliases, by their keys."""
+    aliases: dict[str, str]
+    """The keys of the ontology's aliases, each with the key of its name."""
     rivals: frozenset[Fact] = frozenset()
     """What the user's facts may stand beside, as another sense of a name."""
 
@@ -29,8 +31,13 @@ class Givens:
         kinds = {name: relation.value_type for name, relation in ontology.relations.items()}
         spellings = sorted(
             {name for p, s, o in seeds + negatives for name in (s, "" if kinds.get(p) else o) if name}
+            | {own for name, others in ontology.aliases.items() for own in (name, *others)}
         )
         keys = {"": "", **dict(zip(spellings, index.find(spellings), strict=True))}
+        for category in ontology.categories.values():
+            # "cups" and "cup" share a key, but the user has listed two things.
+            for key, alike in groupby(sorted(category.seeds, key=keys.__getitem__), keys.__getitem__):
+                keys |= {seed: seed for seed in sorted(alike, key=lambda seed: seed != key)[1:]}
 
         def keyed(fact: Fact) -> Fact:
             kind = kinds.get(fact.predicate)
@@ -38,12 +45,24 @@ class Givens:
             return Fact(fact.predicate, keys[fact.subject], value or "")
 
         true, false = ([*map(keyed, facts)] for facts in (seeds, negatives))
-        typed = {key: spelling for spelling, key in keys.items()}
-        return cls(dict.fromkeys(_with_arguments(ontology, true), "seed"), set(false), typed)
+        listed = [seed for category in ontology.categories.values() for seed in category.seeds]
+        names = [
+            name for fact in seeds for name in fact[1 : 2 if kinds.get(fact.predicate) else None] if name
+        ]
+        typed = {keys[spelling]: spelling for spelling in reversed(listed + names)}
+        typed = {keys[name]: name for name in ontology.aliases} | typed
+        aliases = {
+            keys[alias]: keys[name]
+            for name, others in ontology.aliases.items()
+            for alias in others
+            if keys[alias] not in typed
+        }
+        typed = {keys[alias]: alias for others in ontology.aliases.values() for alias in others} | typed
+        return cls(dict.fromkeys(_with_arguments(ontology, true), "seed"), set(false), typed, aliases)
 
     @property
     def keys(self) -> pl.Series:
-        return pl.Series([key for fact in (*self.true, *self.false) for key in fact[1:]])
+        return pl.Series([key for fact in (*self.true, *self.false) for key in fact[1:]] + [*self.typed])
 
     def amended(
         self, ontology: Ontology, run: Database, aliases: Iterable[Sequence[str]] | None = None
@@ -64,7 +83,7 @@ class Givens:
         if renamed := set(run.rejected_by_alias(aliases)):
             rejected |= renamed.difference(*map(ontology.entailments.required, true))
         rivals = frozenset(fact for fact in run.allowed_rivals() if fact.predicate in ontology.predicates)
-        return Givens(true, (self.false - set(accepted)) | rejected, self.typed, rivals)
+        return Givens(true, (self.false - set(accepted)) | rejected, self.typed, self.aliases, rivals)
 
 
 def _listed(ontology: Ontology, field: str) -> list[Fact]:

@@ -13,7 +13,7 @@ from reader.index.store import Index
 from reader.kb.record import CANDIDATES, CITATION, LAPSES, IterationRecord
 from reader.kb.store import Store
 from reader.learn import settings
-from reader.loop.aliases import FOUND
+from reader.loop.aliases import FOUND, with_given
 from reader.loop.givens import Givens
 from reader.loop.policy import CITED, Judgement, Policy
 from reader.loop.promotion import Promotion
@@ -34,11 +34,11 @@ class Loop:
     def start(self) -> IterationRecord:
         seeded = Promotion(self._ontology, self._seeds, BELIEFS.to_frame(), 0)
         beliefs = seeded.beliefs()
-        evidence, _ = self._recorder.quoted(
-            entailment_evidence(origins_table(seeded.entailed()), CITED.to_frame()), FOUND.to_frame()
+        evidence, aliases = self._recorder.quoted(
+            entailment_evidence(origins_table(seeded.entailed()), CITED.to_frame()), self._given_aliases()
         )
-        names = self._recorder.names(beliefs["subject"], beliefs["object"])
-        return IterationRecord(0, beliefs, names, evidence=evidence)
+        names = self._recorder.names(beliefs["subject"], beliefs["object"], aliases["alias"], aliases["key"])
+        return IterationRecord(0, beliefs, names, evidence=evidence, aliases=aliases)
 
     def iterate(
         self,
@@ -59,12 +59,15 @@ class Loop:
         before = self._with_current_givens(self._known_predicates(stored), givens, number)
         origins_before = store.origins()
         knowledge = self._knowledge(before, givens, origins_before)
-        judgement = policy.judge(self._findings(policy, knowledge), knowledge)
+        findings = self._findings(policy, knowledge)
+        given_aliases = self._given_aliases()
+        judgement = _under_their_names(policy.judge(findings, knowledge), given_aliases)
+        spellings = {key: own for found in findings.values() for key, own in found.spellings.items()}
         candidates = judgement.candidates.filter(pl.col("predicate").is_in(list(self._ontology.learned)))
         lapses = LAPSES.to_frame() if forgive else store.lapses()
         candidates = _without_the_unsettled(candidates, lapses)
         fit = candidates.filter(pl.col("reason").is_null()).select(*FACT, "confidence", "sources")
-        aliases = policy.aliases(fit, givens, store)
+        aliases = with_given(policy.aliases(fit, givens, store), given_aliases)
         is_own_name = ~pl.any_horizontal(pl.col(FACT[1:]).is_in(aliases["alias"].implode()))
         givens = self._seeds.amended(self._ontology, store, aliases.select("alias", "key").rows())
         promotion = Promotion(self._ontology, givens, before, number)
@@ -91,7 +94,13 @@ class Loop:
         return IterationRecord(
             number,
             beliefs,
-            self._recorder.names(*listed.select(FACT[1:]), *near_misses.select(FACT[1:]), aliases["alias"]),
+            self._recorder.names(
+                *listed.select(FACT[1:]),
+                *near_misses.select(FACT[1:]),
+                aliases["alias"],
+                aliases["key"],
+                spellings=spellings,
+            ),
             judgement.workings(listed),
             evidence,
             judgement.patterns,
@@ -110,6 +119,16 @@ class Loop:
         return self._knowledge(
             self._known_predicates(self._store.current_beliefs()), givens, self._store.origins()
         )
+
+    def _given_aliases(self) -> pl.DataFrame:
+        """FOUND"""
+        verdicts = self._store.alias_verdicts()
+        rows = [
+            (*pair, "listed in the ontology", None)
+            for pair in self._seeds.aliases.items()
+            if verdicts.get(pair[0], True)
+        ]
+        return pl.DataFrame(rows, FOUND, orient="row")
 
     def _with_current_givens(self, stored: pl.DataFrame, givens: Givens, number: int) -> pl.DataFrame:
         """The stored beliefs with the seeds as they now are, for the user may have edited the ontology."""
@@ -161,6 +180,21 @@ class Loop:
 
 def _learned(beliefs: pl.DataFrame) -> pl.DataFrame:
     return beliefs.filter(~pl.col("sources").list.first().is_in(["seed", "user"]))
+
+
+def _under_their_names(judgement: Judgement, aliases: pl.DataFrame) -> Judgement:
+    """What is found of an alias that the user gave counts for its name, which may never occur itself."""
+    if aliases.is_empty():
+        return judgement
+    renamed = pl.col(FACT[1:]).replace(aliases["alias"], aliases["key"])
+    candidates = judgement.candidates.with_columns(renamed).sort(
+        pl.col("reason").is_not_null(), ~pl.col("is_stated"), -pl.col("confidence"), maintain_order=True
+    )
+    return replace(
+        judgement,
+        candidates=candidates.unique(FACT, keep="first", maintain_order=True).sort(FACT),
+        evidence=judgement.evidence.with_columns(renamed),
+    )
 
 
 def _with_workings(refusals: pl.DataFrame, judgement: Judgement) -> pl.DataFrame:

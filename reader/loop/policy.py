@@ -24,7 +24,15 @@ from reader.kb.store import Store
 from reader.learn.learner import Learner
 from reader.loop.givens import Givens
 
-CITED = pl.Schema({**EVIDENCE, "feature": pl.String(), "source": pl.String(), "states": pl.Boolean()})
+CITED = pl.Schema(
+    {
+        **EVIDENCE,
+        "feature": pl.String(),
+        "source": pl.String(),
+        "states": pl.Boolean(),
+        "quotation": pl.String(),
+    }
+)
 """With `states`: whether the passage says the fact, or is only the page that suggested it."""
 
 
@@ -105,7 +113,8 @@ def explanations(
             with_identity(table).with_columns(source=pl.lit(source.name)) for table in (rows, found.patterns)
         )
         states = pl.col("place").is_not_null() & quotes_passages(source)
-        evidence.append(rows.with_columns(states=states).select(*CITED).cast(CITED))
+        quotation = pl.col("quotation") if "quotation" in rows else pl.lit(None, pl.String)
+        evidence.append(rows.with_columns(states=states, quotation=quotation).select(*CITED).cast(CITED))
         patterns += [
             table.select(*SOURCE_PATTERNS).cast(SOURCE_PATTERNS).drop_nulls("support")
             for table in (own, rows)

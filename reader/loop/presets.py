@@ -17,9 +17,11 @@ from reader.learn.model import Model
 from reader.learn.names import read_names
 from reader.learn.source import WeighedSource
 from reader.loop.default_policy import DefaultPolicy
+from reader.loop.givens import Givens
 from reader.loop.integrator import Integrator
 from reader.loop.paper_policy import PaperPolicy
 from reader.loop.policy import Policy
+from reader.sites.source import Sites
 from reader.spelling.features import SpellingFeatures
 from reader.syphon.features import HearstFeatures
 from reader.text.names import plural_of
@@ -74,15 +76,16 @@ def set_up(
     extra: Sequence[Source],
     ontology: Ontology,
     index: Index,
-    given: pl.Series,
+    given: Givens,
     model: Model | None,
 ) -> Policy:
-    """`given` holds the keys of the user's own names."""
     if preset == "paper":
         makers: dict[str, Callable[[Ontology, Index], Source]] = {Cbl.name: _cbl, Seal.name: _seal}
         return PaperPolicy([*(makers[name](ontology, index) for name in chosen), *extra])
-    learner = _learner(ontology, index, given, chosen)
-    sources: list[Source] = [*(WeighedSource(source, learner) for source in learner.sources), *extra]
+    learner = _learner(ontology, index, given.keys, chosen)
+    more = {MarkupFeatures.name: Sites(ontology, index, given.typed, MarkupFeatures.name).propose}
+    sources: list[Source] = [WeighedSource(own, learner, more.get(own.name)) for own in learner.sources]
+    sources += extra
     if Rules.name in chosen:  # last, since it objects to what the others propose
         sources.append(Rules(ontology))
     return DefaultPolicy(ontology, index, Integrator(learner, sources, model or Model.fitted()))

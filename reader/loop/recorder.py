@@ -1,5 +1,7 @@
 """Spells names and quotes passages, so that a run can show its evidence without its index."""
 
+from collections.abc import Mapping
+
 import polars as pl
 
 from ontology.facts import FACT, FACTS, Fact
@@ -13,8 +15,8 @@ class Recorder:
         self._index, self._typed = index, typed
         self._names = index.table("names").select("key", "spelling").collect()
 
-    def names(self, *keys: pl.Series) -> pl.DataFrame:
-        """NAMES: as the corpus usually spells each, or else as the user typed it."""
+    def names(self, *keys: pl.Series, spellings: Mapping[str, str] | None = None) -> pl.DataFrame:
+        """NAMES: a seed as typed, and others by `spellings` or else as the corpus usually spells them."""
         wanted = pl.concat(keys).unique().sort().to_frame("key").filter(pl.col("key") != "")
         spelled = wanted.join(
             self._names.filter(pl.col("key").is_in(wanted["key"].implode())),
@@ -22,17 +24,19 @@ class Recorder:
             how="left",
             maintain_order="left",
         )
-        return spelled.with_columns(pl.col("spelling").fill_null(pl.col("key").replace(self._typed)))
+        given = pl.col("key").replace_strict(
+            {**(spellings or {}), **self._typed}, default=None, return_dtype=pl.String
+        )
+        return spelled.with_columns(spelling=pl.coalesce(given, "spelling", "key"))
 
     def quoted(self, evidence: pl.DataFrame, aliases: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         """QUOTED_EVIDENCE and ALIASES, from rows that have a place."""
-        passages = self._index.quote(pl.concat([evidence["place"], aliases["place"]])).rename(
-            {"text": "quotation"}
-        )
+        passages = self._index.quote(pl.concat([evidence["place"], aliases["place"]]))
         evidence, aliases = (
             rows.join(passages, on="place", how="left", maintain_order="left") for rows in (evidence, aliases)
         )
-        evidence = evidence.with_columns(pl.when("states").then("quotation"))
+        evidence = evidence.with_columns(quotation=pl.when("states").then(pl.coalesce("quotation", "text")))
+        aliases = aliases.rename({"text": "quotation"})
         return evidence.select(*QUOTED_EVIDENCE), aliases.select(*ALIASES)
 
 
@@ -44,7 +48,7 @@ def origins_table(entailed: dict[Fact, Fact]) -> pl.DataFrame:
 
 def entailment_evidence(origins: pl.DataFrame, cited: pl.DataFrame) -> pl.DataFrame:
     """CITED. A relation's statement is also quoted for what follows from it, such as its arguments' types."""
-    best = cited.filter("states", pl.col("object") != "").select("place", origin=pl.struct(FACT))
+    best = cited.filter("states", pl.col("object") != "").select("place", "quotation", origin=pl.struct(FACT))
     best = best.unique("origin", keep="first")
     relation = pl.col("origin").struct.field("predicate")
     rows = origins.join(best, on="origin", how="left", maintain_order="left").with_columns(

@@ -111,7 +111,7 @@ def run_loop(
                 train_micro_reader(ontology, index, store)
             return
         given = seeds.amended(ontology, store)
-        policy = set_up(options.preset, chosen, extra_sources, ontology, index, given.keys, model)
+        policy = set_up(options.preset, chosen, extra_sources, ontology, index, given, model)
         meta["agreement"] = policy.agreement._asdict()
         for number in numbers:
             meta["rejected patterns"] = _rejected_patterns(store)

@@ -68,7 +68,7 @@ def _examples(text: Phrases) -> Iterator[Hits]:
     yield after("X such as Y", such[text.says(such + 1, "as")], length=2, plural=False)
     yield after("X including Y", text.find("including"))
     yield after("X especially Y", text.find(*EMPHASISERS))
-    yield after("X like Y", text.find("like"))
+    yield after("X like Y", _not_verbs(text, text.find("like")))
     yield after("X e.g. Y", text.find("e.g.", "e.g"))
     verbs = text.find("include", "included")
     starts = verbs + 1 + text.says(verbs + 1, ",", ":")
@@ -81,6 +81,15 @@ def _examples(text: Phrases) -> Iterator[Hits]:
     as_ = text.find("as")
     as_ = as_[text.opens_with(as_ - 1, "such") & text.holds(text.common & text.plural, as_ - 1)]
     yield _following(text, "such X as Y", as_ - 1, as_ + 1)
+
+
+def _not_verbs(text: Phrases, likes: Ints) -> Ints:
+    """In "Children like dogs." nothing else can be the verb."""
+    suspects = np.flatnonzero(
+        text.holds(text.opens_sentence, likes - 1) & text.holds(text.is_phrase, likes + 1)
+    )
+    listed, owner = text.list_from(likes[suspects] + 1)
+    return np.delete(likes, suspects[owner[text.is_tagged(listed + 1, ".")]])
 
 
 def _others(text: Phrases) -> Iterator[Hits]:

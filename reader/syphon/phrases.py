@@ -10,6 +10,10 @@ _KIND_NOUNS = (
     *(f"{noun}{s}" for noun in ("kind", "type", "sort", "form", "breed", "example") for s in ("", "s")),
     *("classes", "subfamily", "order", "group", "name", "number"),
 )
+_DOUBTS = (
+    *("myth", "misconception", "fallacy", "rumour", "rumor", "lie", "false", "untrue", "unlikely"),
+    *("deny", "denies", "denied", "doubt", "doubts", "doubted"),
+)
 _CONJUNCTIONS = ("that", "because", "although", "though", "while", "whereas", "since")
 _POINTING_WORDS = ("this", "that", "these", "those", "each", "every", "no", "another", "such", "one", "both")
 
@@ -86,4 +90,6 @@ class Phrases(Lists):
             | self.says(rows - 1, *_CONJUNCTIONS)
         )
         fits = self.is_phrase[rows] & np.where(relative, self.proper[rows], opens_clause)
+        is_doubted = self.ends_with(rows - 2, *_DOUBTS) | self.says(rows - 2, *_DOUBTS)
+        fits &= ~self.says(rows - 1, "nor") & ~(self.says(rows - 1, "that") & is_doubted)
         return np.where(fits, rows, -1)

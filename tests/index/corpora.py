@@ -54,6 +54,6 @@ def contents(index):
     tables["links"] = (
         tables["links"].collect().with_columns(*ends, path=pl.lit(paths).gather(pl.col.path)).lazy()
     )
-    for name in "passages", "tokens", "links", "cells":  # These come shard by shard.
+    for name in "passages", "tokens", "links", "cells", "pages":  # These come shard by shard.
         tables[name] = tables[name].sort("place", maintain_order=True)
     return {"fingerprint": index.fingerprint} | {name: rows.collect().rows() for name, rows in tables.items()}

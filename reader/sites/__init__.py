@@ -1,0 +1,1 @@
+"""Site wrappers: the pages of one template, read as records."""

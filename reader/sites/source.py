@@ -1,0 +1,157 @@
+"""What the sites' wrappers read, as proposals and evidence."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import polars as pl
+from scipy.special import logit
+
+from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Fact, Findings, Knowledge, Terms
+from ontology.model import Ontology, Relation
+from ontology.notes import Notes
+from reader.sites.arguments import Argument
+from reader.sites.pages import SitePages
+from reader.sites.wrappers import Pair, SiteWrapper, learn_wrappers
+from seal.templates import MEASURED, without_measures
+
+MOST_KNOWN_PAIRS = 5000  # of a relation, to look for on other sites
+_READ = pl.Schema({"place": pl.UInt64, "first": pl.String, "second": pl.String, "quotation": pl.String})
+
+
+class Sites:
+    """`typed` has the user's spelling of each seed's key. `source` is the one whose findings these join."""
+
+    def __init__(self, ontology: Ontology, index: Notes, typed: Mapping[str, str], source: str) -> None:
+        self._ontology, self._pages, self._typed, self._source = ontology, SitePages(index), typed, source
+        self._relations = [own for own in ontology.learned.values() if isinstance(own, Relation)]
+        self._read: dict[SiteWrapper, pl.DataFrame] = {}
+
+    def propose(self, knowledge: Knowledge) -> Findings | None:
+        if not self._relations or self._pages.table.is_empty():
+            return None
+        wrappers = [
+            wrapper
+            for wrapper in self._wrappers(knowledge)
+            if knowledge.verdicts.get((wrapper.predicate, wrapper.identity)) is not False
+        ]
+        return self._findings(wrappers, knowledge) if wrappers else None
+
+    def _wrappers(self, knowledge: Knowledge) -> list[SiteWrapper]:
+        """What one site gives is looked for on the sites that have no wrapper yet, until none gains one."""
+        # What markup alone says may be a wrapper's own reading, which must not vouch for it.
+        beliefs = knowledge.beliefs.filter(pl.col("sources") != [self._source])
+        beliefs = beliefs.sort("iteration", -pl.col("confidence"), *FACT).with_columns(
+            pl.col(FACT[1:]).replace(self._typed)
+        )
+        known = {
+            own.name: beliefs.filter(predicate=own.name).select(FACT[1:]).rows() for own in self._relations
+        }
+        wrappers: list[SiteWrapper] = []
+        while True:
+            new = [
+                wrapper
+                for relation in self._relations
+                if (pairs := known.pop(relation.name, [])[:MOST_KNOWN_PAIRS])
+                for done in [{own.site for own in wrappers if own.predicate == relation.name}]
+                for wrapper in learn_wrappers(self._ontology, relation, pairs, self._pages, done)
+            ]
+            if not new:
+                return wrappers
+            wrappers += new
+            self._apply(new)
+            for wrapper in new:
+                if knowledge.verdicts.get((wrapper.predicate, wrapper.identity)) is not False:
+                    known.setdefault(wrapper.predicate, []).extend(self._pairs(wrapper))
+
+    def _pairs(self, wrapper: SiteWrapper) -> list[Pair]:
+        _, value = self._arguments(wrapper)
+        pairs = self._read[wrapper].select("first", "second").rows()
+        return [
+            (first, key)
+            for first, second in pairs
+            if (key := value.key(second) if value.value_type else second)
+        ]
+
+    def _arguments(self, wrapper: SiteWrapper) -> tuple[Argument, Argument]:
+        return Argument.both(self._ontology, self._ontology.relations[wrapper.predicate])
+
+    def _apply(self, wrappers: Iterable[SiteWrapper]) -> None:
+        """Each site's pages are parsed once for all its new wrappers."""
+        by_site = defaultdict(list)
+        for wrapper in wrappers:
+            if wrapper not in self._read:
+                by_site[wrapper.site].append(wrapper)
+        for site, own in by_site.items():
+            rows: dict[SiteWrapper, list[tuple[int, str, str, str]]] = {wrapper: [] for wrapper in own}
+            for place, spots in self._pages.read(self._pages.table.filter(site=site)["place"]):
+                for wrapper in own:
+                    for text, spot in wrapper.value.read(spots) if (topic := wrapper.topic_of(spots)) else ():
+                        label = wrapper.value.words and f"{wrapper.value.words}: "
+                        rows[wrapper].append((place, topic or "", text, f"{topic} | {label}{spot.text}"))
+            for wrapper in own:
+                read = pl.DataFrame(rows[wrapper], _READ, orient="row")
+                if wrapper.value.cut == MEASURED:
+                    read = read.with_columns(
+                        second=pl.Series(without_measures(read["second"].to_list()), dtype=pl.String)
+                    )
+                self._read[wrapper] = (
+                    read.rename({"first": "second", "second": "first"}) if wrapper.is_turned else read
+                )
+
+    def _findings(self, wrappers: list[SiteWrapper], knowledge: Knowledge) -> Findings:
+        seed_keys = {spelling: key for key, spelling in self._typed.items()}
+        spellings, parts, patterns = dict(self._typed), [], []
+
+        def keyed(argument: Argument, text: str, is_topic: bool) -> str | None:
+            if argument.value_type or not (key := seed_keys.get(text) or argument.key(text)):
+                return argument.key(text)
+            # The pages "cup" and "cups" are about two things.
+            key = text if is_topic and text.islower() and spellings.get(key, text) != text else key
+            spellings.setdefault(key, text)
+            return knowledge.aliases.get(key, key)
+
+        for wrapper in wrappers:
+            read, (first, second) = self._read[wrapper], self._arguments(wrapper)
+            keys = {
+                side: [
+                    keyed(argument, text, (side == "object") == wrapper.is_turned) for text in read[column]
+                ]
+                for side, column, argument in (("subject", "first", first), ("object", "second", second))
+            }
+            named = {
+                "predicate": wrapper.predicate,
+                "pattern": wrapper.description,
+                "feature": wrapper.identity,
+            }
+            rows = pl.DataFrame(keys, dict.fromkeys(keys, pl.String)).hstack(
+                read.select("place", "quotation")
+            )
+            parts.append(
+                rows.with_columns(
+                    **{name: pl.lit(text) for name, text in named.items()}, weight=wrapper.score
+                )
+            )
+            supporters = [
+                Fact(
+                    wrapper.predicate, keyed(first, one, False) or one, keyed(second, other, False) or other
+                )._asdict()
+                for one, other in wrapper.supporters
+            ]
+            patterns.append(
+                named | {"score": wrapper.score, "support": len(supporters), "supporters": supporters}
+            )
+        cited = pl.concat(parts).drop_nulls().filter(pl.col("subject") != pl.col("object"))
+        cited = cited.unique([*FACT, "feature"], keep="first", maintain_order=True)
+        best = cited.group_by(FACT, maintain_order=True).agg(score=pl.col("weight").max())
+
+        def terms(facts: pl.DataFrame) -> Terms:
+            scores = facts.select(FACT).join(best, on=FACT, how="left", maintain_order="left")["score"]
+            return Terms({"template": logit(scores.fill_null(1 / 2).to_numpy()).astype(np.float32)}, {})
+
+        def explain(facts: pl.DataFrame) -> pl.DataFrame:
+            rows = cited.join(facts, on=FACT, how="semi", maintain_order="left").with_columns(premises=[])
+            return rows.select(*EVIDENCE, "feature", "quotation").cast(EVIDENCE)
+
+        described = pl.DataFrame(patterns, {**PATTERNS, "feature": pl.String})
+        return Findings(best.select(*PROPOSALS), explain, described, terms=terms, spellings=spellings)

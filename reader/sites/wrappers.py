@@ -1,0 +1,143 @@
+"""A site wrapper: where a template keeps its page's subject, and where one relation's other argument."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from ontology.model import Ontology, Relation
+from reader.sites.arguments import Argument
+from reader.sites.pages import SitePages
+from reader.text.stems import stems
+from reader.text.words import AUXILIARIES, PREPOSITIONS
+from seal.spots import Spots
+from seal.templates import FEWEST_EXAMPLES, Example, Fit, Locator, fits
+
+MOST_EXAMPLES = 15  # subjects; more would only take longer
+LEAST_PRECISION = 0.7
+LEAST_SHARE_OF_SECTION, SAMPLED_PAGES = 0.2, 25
+"""A site with few such pages is about many kinds of thing, and a field does not say which."""
+
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class SiteWrapper:
+    predicate: str
+    site: str
+    is_turned: bool
+    """Whether the page is about the relation's object."""
+    topic: Locator
+    value: Locator
+    score: float = field(compare=False)
+    supporters: Sequence[Pair] = field(compare=False)
+
+    @property
+    def description(self) -> str:
+        topic, value = ("_2", "_1") if self.is_turned else ("_1", "_2")
+        return f"{self.value.describe(value)}, with {self.topic.describe(topic)}, on {self.site}"
+
+    @property
+    def identity(self) -> str:
+        """One site has one wrapper for a relation, so that no look-alike replaces a rejected one."""
+        return f"[{'_2' if self.is_turned else '_1'}]\tsite={self.site}"
+
+    def topic_of(self, spots: Spots) -> str | None:
+        """None for a page that lists several."""
+        texts = {text for text, _ in self.topic.read(spots)}
+        return texts.pop() if len(texts) == 1 else None
+
+
+def learn_wrappers(
+    ontology: Ontology, relation: Relation, pairs: Sequence[Pair], pages: SitePages, sites_done: set[str]
+) -> list[SiteWrapper]:
+    """From known pairs, as they are spelled and the surest first."""
+    wrappers: dict[str, SiteWrapper] = {}
+    for is_turned in (False,) if relation.value_type else (False, True):
+        values = defaultdict(list)
+        for pair in pairs:
+            values[pair[is_turned]].append(pair[not is_turned])
+        rank = {topic: number for number, topic in enumerate(values)}
+        named = pages.naming(pl.Series(values.keys(), dtype=pl.String))
+        named = named.filter(pl.col("name").n_unique().over("site") >= FEWEST_EXAMPLES)
+        for (site,), own in named.sort("site", maintain_order=True).group_by("site", maintain_order=True):
+            if site not in sites_done and site not in wrappers:
+                places = own.group_by("name", maintain_order=True).agg("place").rows()
+                first = dict(sorted(places, key=lambda row: rank[row[0]])[:MOST_EXAMPLES])
+                if wrapper := _learn(ontology, relation, is_turned, site, first, values, pages):
+                    wrappers[site] = wrapper
+    return list(wrappers.values())
+
+
+def _learn(
+    ontology: Ontology,
+    relation: Relation,
+    is_turned: bool,
+    site: str,
+    places: Mapping[str, list[int]],
+    values: Mapping[str, list[str]],
+    pages: SitePages,
+) -> SiteWrapper | None:
+    arguments = Argument.both(ontology, relation)
+    of_topic, of_value = arguments[is_turned], arguments[not is_turned]
+    spots, topics = pages.spots([place for own in places.values() for place in own]), list(places)
+    about = [
+        Example([spots[place] for place in places[topic]], of_topic.needles([topic]), of_topic.test([topic]))
+        for topic in topics
+    ]
+    if not (topic_fit := next((fit for fit in fits(about) if not fit.extras), None)):
+        return None
+    own_places = {
+        topic: [
+            place
+            for place in places[topic]
+            if any(test(text) for text, _ in topic_fit.locator.read(spots[place]))
+        ]
+        for topic, (_, _, test) in zip(topics, about, strict=True)
+    }
+    examples = [
+        Example(
+            [spots[place] for place in own_places[topic]],
+            of_value.needles(values[topic]),
+            of_value.test(values[topic]),
+        )
+        for topic in topics
+    ]
+    found = [fit for fit in fits(examples) if len(fit.right) >= LEAST_PRECISION * fit.tried]
+    if not found:
+        return None
+    fit = _best(found, ontology, relation, is_turned)
+    taught = [topics[number] for number in fit.right]
+    pairs = [(values[topic][0], topic) if is_turned else (topic, values[topic][0]) for topic in taught]
+    score = (len(fit.right) + 1) / (fit.tried + 2)  # Laplace's rule of succession
+    wrapper = SiteWrapper(relation.name, site, is_turned, topic_fit.locator, fit.locator, score, pairs)
+    section = pages.section(site, [place for topic in taught for place in own_places[topic]])
+    sample = pages.spots(section[:SAMPLED_PAGES].to_list()).values()  # places are in no order of meaning
+    filled = sum(bool(wrapper.topic_of(own) and fit.locator.read(own)) for own in sample)
+    return wrapper if filled >= LEAST_SHARE_OF_SECTION * len(sample) else None
+
+
+def _best(found: list[Fit], ontology: Ontology, relation: Relation, is_turned: bool) -> Fit:
+    """Seeds may name only the first of each list. It is meant whole if its label is the relation's."""
+    if relation.inverse_functional if is_turned else relation.functional:
+        return found[0]
+    labels = [_stems(label) for label in relation.labels]
+    kind = ontology.categories.get(relation.domain if is_turned else relation.range)
+    # "Languages" is no label for an official language.
+    labels += [
+        own for own in map(_stems, kind.labels if kind else ()) if not any(own < other for other in labels)
+    ]
+    equals = (
+        fit
+        for fit in found
+        if len(fit.right) == len(found[0].right) and fit.locator.context in ("label", "heading")
+    )
+    return next(
+        (fit for fit in equals if fit.extras and _stems(fit.locator.words) in filter(None, labels)), found[0]
+    )
+
+
+def _stems(label: str) -> set[str]:
+    words = [word for word in label.lower().split() if word not in AUXILIARIES | PREPOSITIONS]
+    return set(stems(pl.Series(words, dtype=pl.String)))

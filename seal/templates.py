@@ -1,0 +1,159 @@
+"""Learns where a site's template keeps one thing, from a few pages on which that thing is known."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from seal.spots import Spot, Spots
+
+FEWEST_EXAMPLES = 3
+CONTEXTS = ("label", "heading", "", "before")
+"""What besides its path may single out a spot. Where several do equally well, the first is taken."""
+
+WHOLE, PARTS, MEASURED = "_", "…, _, …", "AMOUNT _"
+_SEPARATOR = re.compile(r"\s*(?:[,;|•]|\s(?:and|&|/)\s)\s*(?:(?:and|&)\s)?")
+_ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*])")
+_AMOUNT = re.compile(r"[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞.,/–-]*[a-z]{0,2}\s(?:(?:to\s)?[\d¼-¾⅐-⅞/]+\s)*")
+_OPENINGS = (re.compile(r"\S+\s*$"), re.compile(r"(?:\s\S+)?\s+$|\W$"))
+_CLOSINGS = (re.compile(r"\s*\S+\s?"), re.compile(r"\s*[^\w\s]+\s?|\s\w+\s"))
+
+
+class Locator(NamedTuple):
+    path: str
+    context: str = ""
+    """One of CONTEXTS."""
+    words: str = ""
+    """What the context says."""
+    cut: str = WHOLE
+    left: str = ""
+    right: str = ""
+    """Within a text, what stands on either side. An empty side is the text's own edge."""
+
+    def describe(self, blank: str) -> str:
+        where = {"label": "for", "heading": "under", "before": "after"}.get(self.context)
+        shape = f"{self.left}{self.cut.replace('_', blank)}{self.right}".strip()
+        return f"{shape} at {self.path}" + (f' {where} "{self.words}"' if where else "")
+
+    def read(self, spots: Spots) -> list[tuple[str, Spot]]:
+        """Each text that it finds, with its spot."""
+        own = [
+            spot
+            for spot in spots.get(self.path, ())
+            if not self.context or getattr(spot, self.context) == self.words
+        ]
+        return [(text, spot) for spot in own for text in self.pieces(spot.text) if text]
+
+    def pieces(self, text: str) -> list[str]:
+        if self.left:
+            _, found, text = text.partition(self.left)
+            text = text if found else ""
+        if self.right:
+            text, found, _ = text.partition(self.right)
+            text = text if found else ""
+        if self.cut == WHOLE:
+            return [text.strip()]
+        parts = _SEPARATOR.split(_ASIDE.sub("", text).strip())
+        return (
+            parts
+            if self.cut == PARTS
+            else [_AMOUNT.sub("", _ASIDE.sub("", text).partition(", ")[0].strip(), 1)]
+        )
+
+
+class Example(NamedTuple):
+    """The pages of one subject, and what is known to stand on them."""
+
+    pages: Sequence[Spots]
+    texts: Collection[str]
+    """As a page may write it, in lower case, or a part that any spelling has."""
+    is_right: Callable[[str], bool]
+
+
+class Fit(NamedTuple):
+    locator: Locator
+    right: list[int]
+    """The examples whose pages it reads rightly."""
+    tried: int
+    """The number on whose pages it finds anything."""
+    extras: int
+    """How many other texts it usually finds beside a right one."""
+
+
+def fits(examples: Sequence[Example]) -> list[Fit]:
+    """Those that enough examples bear out, the best first."""
+    votes = Counter(locator for example in examples for locator in dict.fromkeys(_locators(example)))
+    found = (_fit(locator, examples) for locator, count in votes.items() if count >= FEWEST_EXAMPLES)
+    return sorted(
+        (fit for fit in found if len(fit.right) >= FEWEST_EXAMPLES),
+        key=lambda fit: (
+            -len(fit.right),
+            fit.extras,
+            bool(fit.locator.left or fit.locator.right),
+            fit.locator.cut != WHOLE,
+            CONTEXTS.index(fit.locator.context),
+            -len(fit.locator.left + fit.locator.right),
+            fit.locator,
+        ),
+    )
+
+
+def without_measures(texts: Sequence[str]) -> list[str]:
+    """What follows amounts, less the words that lead on to many things: the "cups" of "cups of flour"."""
+    following = defaultdict(set)
+    for text in texts:
+        first, _, rest = text.partition(" ")
+        following[first.lower()].add(rest)
+    measures = {word for word, rests in following.items() if len(rests - {""}) >= FEWEST_EXAMPLES}
+    return [
+        rest.removeprefix("of ") if rest and first.lower() in measures else text
+        for text in texts
+        for first, _, rest in [text.partition(" ")]
+    ]
+
+
+def _locators(example: Example) -> Iterator[Locator]:
+    for spots in example.pages:
+        for path, own in spots.items():
+            for spot in own:
+                for cut in _cuts(spot.text, example):
+                    for context in CONTEXTS:
+                        if not context or getattr(spot, context):
+                            yield Locator(path, context, context and getattr(spot, context), *cut)
+
+
+def _cuts(text: str, example: Example) -> Iterator[tuple[str, str, str]]:
+    lower = text.lower()
+    for known in example.texts:
+        if (start := lower.find(known)) < 0:
+            continue
+        before, after = text[:start], text[start + len(known) :]
+        label = "".join(before.partition(": ")[:2]) if ": " in before else ""
+        lefts = {before, label, *(found[0] for form in _OPENINGS if (found := form.search(before)))}
+        rights = {after, "", *(found[0] for form in _CLOSINGS if (found := form.match(after)))}
+        cuts = [(WHOLE, left, right) for left in sorted(lefts) for right in sorted(rights)]
+        cuts += [(WHOLE, label, " ("), (WHOLE, "", ""), (PARTS, label, ""), (MEASURED, "", "")]
+        yield from (cut for cut in cuts if any(_is_right(Locator("", "", "", *cut), text, example)))
+
+
+def _is_right(locator: Locator, text: str, example: Example) -> Iterator[bool]:
+    for found in filter(None, locator.pieces(text)):
+        yield any(map(example.is_right, _readings(locator, found)))
+
+
+def _readings(locator: Locator, text: str) -> list[str]:
+    """Which first words are measures shows only on the whole site."""
+    return [text, text.partition(" ")[2].removeprefix("of ")] if locator.cut == MEASURED else [text]
+
+
+def _fit(locator: Locator, examples: Sequence[Example]) -> Fit:
+    right, tried, extras = [], 0, 0
+    for number, example in enumerate(examples):
+        read = [{text for text, _ in locator.read(spots)} for spots in example.pages]
+        tried += any(read)
+        for texts in read:
+            if hits := sum(any(map(example.is_right, _readings(locator, text))) for text in texts):
+                right.append(number)
+                extras += len(texts) - hits
+                break
+    return Fit(locator, right, tried, extras // max(len(right), 1))
