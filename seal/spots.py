@@ -23,7 +23,7 @@ _LASTING = re.compile(r"(?:^|\s)([^\W\d][^\s\d]*)(?!\S)")
 class Spot(NamedTuple):
     text: str
     label: str = ""
-    """The last text that was set off as a label, since the last heading."""
+    """What labels it: a text that is set off, and leads the same item, row or box."""
     heading: str = ""
     before: str = ""
     """The text just before it."""
@@ -37,6 +37,7 @@ class _Element(NamedTuple):
     steps: tuple[str, ...] = ()
     anchor: str = ""
     """The nearest id around it."""
+    depth: int = 0
     is_heading: bool = False
     is_label: bool = False
 
@@ -99,8 +100,10 @@ def _declared(tree: LexborHTMLParser) -> Iterator[tuple[str, str]]:
 def _shown(tree: LexborHTMLParser) -> Iterator[tuple[str, Spot]]:
     elements: dict[int, _Element] = {}
     label = heading = before = ""
+    label_depth = 0
     for node in tree.body.traverse(include_text=True) if tree.body else ():
         outer = elements.get(node.parent.mem_id, _Element()) if node.parent else _Element()
+        label = label if outer.depth >= label_depth else ""
         if node.is_element_node:
             elements[node.mem_id] = element = _within(outer, node)
             is_parted = (
@@ -116,7 +119,26 @@ def _shown(tree: LexborHTMLParser) -> Iterator[tuple[str, Spot]]:
             is_label = outer.is_label or text.endswith(":")
             if len(text) <= LONGEST_SPOT and not text.endswith(":"):
                 yield outer.path, Spot(text, label, heading * (not outer.is_heading), before)
-            label, before = name if is_label and not outer.is_heading else label, name
+            if is_label and not outer.is_heading:
+                label, label_depth = name, outer.depth - _steps_out(node)
+            before = name
+
+
+def _steps_out(node: LexborNode) -> int:
+    """How many of the elements around a text hold nothing after it."""
+    steps = 0
+    while not _is_followed(node) and node.parent:
+        node, steps = node.parent, steps + 1
+    return steps
+
+
+def _is_followed(node: LexborNode) -> bool:
+    following = node.next
+    while (
+        following and not following.is_element_node and not (following.text_content or "").strip(" :\r\n\t")
+    ):
+        following = following.next
+    return following is not None
 
 
 def _within(outer: _Element, node: LexborNode) -> _Element:
@@ -127,6 +149,7 @@ def _within(outer: _Element, node: LexborNode) -> _Element:
     return _Element(
         (*outer.steps[1 - _ELEMENTS_IN_PATH :], step),
         anchor or outer.anchor,
+        outer.depth + 1,
         outer.is_heading or tag in _HEADINGS,
         outer.is_label or tag in _LABELS,
     )

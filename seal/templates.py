@@ -11,10 +11,10 @@ FEWEST_EXAMPLES = 3
 CONTEXTS = ("label", "heading", "", "before")
 """What besides its path may single out a spot. Where several do equally well, the first is taken."""
 
-WHOLE, PARTS, MEASURED = "_", "…, _, …", "AMOUNT _"
+CUTS = WHOLE, PARTS, FIRST, MEASURED = "_", "…, _, …", "_, …", "AMOUNT _"
 _SEPARATOR = re.compile(r"\s*(?:[,;|•]|\s(?:and|&|/)\s)\s*(?:(?:and|&)\s)?")
 _ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*])")
-_AMOUNT = re.compile(r"[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞.,/–-]*[a-z]{0,2}\s(?:(?:to\s)?[\d¼-¾⅐-⅞/]+\s)*")
+_AMOUNT = re.compile(r"^[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞.,/–-]*[a-z]{0,2}\s(?:(?:to\s)?[\d¼-¾⅐-⅞/]+\s)*")
 _OPENINGS = (re.compile(r"\S+\s*$"), re.compile(r"(?:\s\S+)?\s+$|\W$"))
 _CLOSINGS = (re.compile(r"\s*\S+\s?"), re.compile(r"\s*[^\w\s]+\s?|\s\w+\s"))
 
@@ -53,12 +53,10 @@ class Locator(NamedTuple):
             text = text if found else ""
         if self.cut == WHOLE:
             return [text.strip()]
-        parts = _SEPARATOR.split(_ASIDE.sub("", text).strip())
-        return (
-            parts
-            if self.cut == PARTS
-            else [_AMOUNT.sub("", _ASIDE.sub("", text).partition(", ")[0].strip(), 1)]
-        )
+        text = _ASIDE.sub("", text).strip()
+        if self.cut == MEASURED:
+            return [_AMOUNT.sub("", text.partition(", ")[0], 1)]
+        return _SEPARATOR.split(text)[: 1 if self.cut == FIRST else None]
 
 
 class Example(NamedTuple):
@@ -90,7 +88,8 @@ def fits(examples: Sequence[Example]) -> list[Fit]:
             -len(fit.right),
             fit.extras,
             bool(fit.locator.left or fit.locator.right),
-            fit.locator.cut != WHOLE,
+            CUTS.index(fit.locator.cut),
+            len(fit.locator.path),
             CONTEXTS.index(fit.locator.context),
             -len(fit.locator.left + fit.locator.right),
             fit.locator,
@@ -132,7 +131,8 @@ def _cuts(text: str, example: Example) -> Iterator[tuple[str, str, str]]:
         lefts = {before, label, *(found[0] for form in _OPENINGS if (found := form.search(before)))}
         rights = {after, "", *(found[0] for form in _CLOSINGS if (found := form.match(after)))}
         cuts = [(WHOLE, left, right) for left in sorted(lefts) for right in sorted(rights)]
-        cuts += [(WHOLE, label, " ("), (WHOLE, "", ""), (PARTS, label, ""), (MEASURED, "", "")]
+        cuts += [(WHOLE, "", ""), (PARTS, label, ""), (FIRST, label, "")]
+        cuts += [(MEASURED, "", "")] if _AMOUNT.match(text) else []
         yield from (cut for cut in cuts if any(_is_right(Locator("", "", "", *cut), text, example)))
 
 

@@ -10,6 +10,7 @@ from ontology.arrays import Floats, Ints, Values
 from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Knowledge, Terms, with_identity
 from ontology.features import NOWHERE, FeatureSource
 from ontology.model import Category
+from ontology.notes import DOCUMENT_OF_PLACE
 from reader.learn import settings
 from reader.learn.learner import Learner
 from reader.learn.model import TermColumns
@@ -18,16 +19,18 @@ from reader.learn.stating import stated_findings
 
 _CITED = pl.Schema({**EVIDENCE, **PATTERNS, "feature": pl.String()})
 
+Templates = Callable[[Knowledge], tuple[Findings, pl.DataFrame] | None]
+
 
 class WeighedSource:
     def __init__(
         self,
         source: FeatureSource,
         learner: Learner,
-        more: Callable[[Knowledge], Findings | None] | None = None,
+        templates: Templates | None = None,
     ) -> None:
-        """`more` gives findings that rest on the same passages, and so count as this source's."""
-        self._more = more
+        """`templates` read the same pages, so what they find counts as this source's."""
+        self._templates = templates
         self.name, self.quotes_passages = source.name, source.quotes_passages
         self.states_categories, self.overlaps = source.states_categories, source.overlaps
         self._source, self._learner = source, learner
@@ -36,8 +39,16 @@ class WeighedSource:
         answer = _Answer(self._source, self._learner, knowledge)
         seen = Findings(answer.proposals(), answer.explain, terms=answer.terms)
         statements = self._learner.round(knowledge).statements.filter(source=self.name)
-        found = _together(seen, stated_findings(statements)) if statements.height else seen
-        return _together(found, more) if self._more and (more := self._more(knowledge)) else found
+        if self._templates and (read := self._templates(knowledge)):
+            found, pages = read
+            # Where a template keeps a relation, the page's other fields do not give it.
+            others = statements.with_row_index("row").with_columns(document=DOCUMENT_OF_PLACE)
+            others = others.join(pages, on=pages.columns, how="semi").join(
+                found.proposals, on=FACT, how="anti"
+            )
+            statements = statements.filter(~pl.row_index().is_in(others["row"].implode()))
+            seen = _together(seen, found)
+        return _together(seen, stated_findings(statements)) if statements.height else seen
 
 
 def _together(seen: Findings, stated: Findings) -> Findings:
@@ -50,7 +61,9 @@ def _together(seen: Findings, stated: Findings) -> Findings:
 
     patterns = pl.concat([with_identity(found.patterns) for found in (seen, stated)], how="diagonal")
     proposals = pl.concat([seen.proposals, stated.proposals])
-    return Findings(proposals, explain, patterns, terms=terms, spellings=stated.spellings)
+    return Findings(
+        proposals, explain, patterns, terms=terms, spellings={**seen.spellings, **stated.spellings}
+    )
 
 
 class _Answer:

@@ -9,7 +9,7 @@ from scipy.special import logit
 
 from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Fact, Findings, Knowledge, Terms
 from ontology.model import Ontology, Relation
-from ontology.notes import Notes
+from ontology.notes import DOCUMENT_OF_PLACE, Notes
 from reader.sites.arguments import Argument
 from reader.sites.pages import SitePages
 from reader.sites.wrappers import Pair, SiteWrapper, learn_wrappers
@@ -27,7 +27,8 @@ class Sites:
         self._relations = [own for own in ontology.learned.values() if isinstance(own, Relation)]
         self._read: dict[SiteWrapper, pl.DataFrame] = {}
 
-    def propose(self, knowledge: Knowledge) -> Findings | None:
+    def propose(self, knowledge: Knowledge) -> tuple[Findings, pl.DataFrame] | None:
+        """With the `predicate` and `document` of each page that a wrapper has read."""
         if not self._relations or self._pages.table.is_empty():
             return None
         wrappers = [
@@ -35,7 +36,13 @@ class Sites:
             for wrapper in self._wrappers(knowledge)
             if knowledge.verdicts.get((wrapper.predicate, wrapper.identity)) is not False
         ]
-        return self._findings(wrappers, knowledge) if wrappers else None
+        if not wrappers:
+            return None
+        read = (
+            self._read[own].select(predicate=pl.lit(own.predicate), document=DOCUMENT_OF_PLACE)
+            for own in wrappers
+        )
+        return self._findings(wrappers, knowledge), pl.concat(read).unique()
 
     def _wrappers(self, knowledge: Knowledge) -> list[SiteWrapper]:
         """What one site gives is looked for on the sites that have no wrapper yet, until none gains one."""
@@ -87,7 +94,7 @@ class Sites:
             for place, spots in self._pages.read(self._pages.table.filter(site=site)["place"]):
                 for wrapper in own:
                     for text, spot in wrapper.value.read(spots) if (topic := wrapper.topic_of(spots)) else ():
-                        label = wrapper.value.words and f"{wrapper.value.words}: "
+                        label = spot.label and f"{spot.label}: "
                         rows[wrapper].append((place, topic or "", text, f"{topic} | {label}{spot.text}"))
             for wrapper in own:
                 read = pl.DataFrame(rows[wrapper], _READ, orient="row")

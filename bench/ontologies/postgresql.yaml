@@ -1,0 +1,16 @@
+# For Debian's package postgresql-doc-15, a third templated site.
+categories:
+  command: {nouns: any}
+relations:
+  purpose:
+    domain: command
+    range: text
+    seeds:
+      - [CREATE TABLE, define a new table]
+      - [DROP INDEX, remove an index]
+      - [COMMIT, commit the current transaction]
+      - [DELETE, delete rows of a table]
+  see_also:
+    domain: command
+    range: command
+    seeds: [[CREATE VIEW, DROP VIEW], [COMMIT, ROLLBACK], [DROP ROLE, CREATE ROLE], [GRANT, REVOKE], [FETCH, CLOSE]]
