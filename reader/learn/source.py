@@ -10,7 +10,6 @@ from ontology.arrays import Floats, Ints, Values
 from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Knowledge, Terms, with_identity
 from ontology.features import NOWHERE, FeatureSource
 from ontology.model import Category
-from ontology.notes import DOCUMENT_OF_PLACE
 from reader.learn import settings
 from reader.learn.learner import Learner
 from reader.learn.model import TermColumns
@@ -19,7 +18,7 @@ from reader.learn.stating import stated_findings
 
 _CITED = pl.Schema({**EVIDENCE, **PATTERNS, "feature": pl.String()})
 
-Templates = Callable[[Knowledge], tuple[Findings, pl.DataFrame] | None]
+Templates = Callable[[Knowledge, pl.DataFrame], tuple[Findings, pl.DataFrame] | None]
 
 
 class WeighedSource:
@@ -39,14 +38,8 @@ class WeighedSource:
         answer = _Answer(self._source, self._learner, knowledge)
         seen = Findings(answer.proposals(), answer.explain, terms=answer.terms)
         statements = self._learner.round(knowledge).statements.filter(source=self.name)
-        if self._templates and (read := self._templates(knowledge)):
-            found, pages = read
-            # Where a template keeps a relation, the page's other fields do not give it.
-            others = statements.with_row_index("row").with_columns(document=DOCUMENT_OF_PLACE)
-            others = others.join(pages, on=pages.columns, how="semi").join(
-                found.proposals, on=FACT, how="anti"
-            )
-            statements = statements.filter(~pl.row_index().is_in(others["row"].implode()))
+        if self._templates and (read := self._templates(knowledge, statements)):
+            found, statements = read
             seen = _together(seen, found)
         return _together(seen, stated_findings(statements)) if statements.height else seen
 

@@ -39,24 +39,29 @@ class Givens:
             for key, alike in groupby(sorted(category.seeds, key=keys.__getitem__), keys.__getitem__):
                 keys |= {seed: seed for seed in sorted(alike, key=lambda seed: seed != key)[1:]}
 
+        listed = [seed for category in ontology.categories.values() for seed in category.seeds]
+        distinct = {keys[name] for name in (*listed, *ontology.aliases)}
+        aliases = {
+            keys[alias]: keys[name]
+            for name, others in ontology.aliases.items()
+            for alias in others
+            if keys[alias] not in distinct
+        }
+
+        def key_of(name: str) -> str:
+            return aliases.get(keys[name], keys[name])
+
         def keyed(fact: Fact) -> Fact:
             kind = kinds.get(fact.predicate)
-            value = value_key(kind, fact.object) if kind else keys[fact.object]
-            return Fact(fact.predicate, keys[fact.subject], value or "")
+            value = value_key(kind, fact.object) if kind else key_of(fact.object)
+            return Fact(fact.predicate, key_of(fact.subject), value or "")
 
         true, false = ([*map(keyed, facts)] for facts in (seeds, negatives))
-        listed = [seed for category in ontology.categories.values() for seed in category.seeds]
         names = [
             name for fact in seeds for name in fact[1 : 2 if kinds.get(fact.predicate) else None] if name
         ]
         typed = {keys[spelling]: spelling for spelling in reversed(listed + names)}
         typed = {keys[name]: name for name in ontology.aliases} | typed
-        aliases = {
-            keys[alias]: keys[name]
-            for name, others in ontology.aliases.items()
-            for alias in others
-            if keys[alias] not in typed
-        }
         typed = {keys[alias]: alias for others in ontology.aliases.values() for alias in others} | typed
         return cls(dict.fromkeys(_with_arguments(ontology, true), "seed"), set(false), typed, aliases)
 

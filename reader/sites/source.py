@@ -27,8 +27,8 @@ class Sites:
         self._relations = [own for own in ontology.learned.values() if isinstance(own, Relation)]
         self._read: dict[SiteWrapper, pl.DataFrame] = {}
 
-    def propose(self, knowledge: Knowledge) -> tuple[Findings, pl.DataFrame] | None:
-        """With the `predicate` and `document` of each page that a wrapper has read."""
+    def propose(self, knowledge: Knowledge, statements: pl.DataFrame) -> tuple[Findings, pl.DataFrame] | None:
+        """With those of the markup's `statements` that stand beside what the wrappers read."""
         if not self._relations or self._pages.table.is_empty():
             return None
         wrappers = [
@@ -38,11 +38,19 @@ class Sites:
         ]
         if not wrappers:
             return None
-        read = (
-            self._read[own].select(predicate=pl.lit(own.predicate), document=DOCUMENT_OF_PLACE)
-            for own in wrappers
-        )
-        return self._findings(wrappers, knowledge), pl.concat(read).unique()
+        found = self._findings(wrappers, knowledge)
+        for wrapper in wrappers if statements.height else ():
+            statements = self._unopposed(statements, wrapper, found.proposals)
+        return found, statements
+
+    def _unopposed(self, statements: pl.DataFrame, wrapper: SiteWrapper, read: pl.DataFrame) -> pl.DataFrame:
+        """Where a site's template keeps a subject's values, the site's other fields give it no more."""
+        read = read.filter(predicate=wrapper.predicate)
+        topic = "object" if wrapper.is_turned else "subject"
+        documents = self._pages.table.filter(site=wrapper.site).select(DOCUMENT_OF_PLACE).to_series()
+        is_covered = DOCUMENT_OF_PLACE.is_in(documents.implode()) & pl.col(topic).is_in(read[topic].implode())
+        is_read = pl.struct(FACT).is_in(read.select(pl.struct(FACT)).to_series().implode())
+        return statements.filter((pl.col("predicate") != wrapper.predicate) | ~is_covered | is_read)
 
     def _wrappers(self, knowledge: Knowledge) -> list[SiteWrapper]:
         """What one site gives is looked for on the sites that have no wrapper yet, until none gains one."""

@@ -16,8 +16,9 @@ from seal.templates import FEWEST_EXAMPLES, Example, Fit, Locator, fits
 
 MOST_EXAMPLES = 15  # subjects; more would only take longer
 LEAST_PRECISION = 0.7
-LEAST_SHARE_OF_SECTION, SAMPLED_PAGES = 0.2, 25
-"""A site with few such pages is about many kinds of thing, and a field does not say which."""
+LEAST_SHARE_OF_SECTION, LEAST_SHARE_OF_TEMPLATE, SAMPLED_PAGES = 0.2, 0.8, 50
+"""A site with few such pages is about many kinds of thing, and a field does not say which, unless those
+pages have a template of their own."""
 
 Pair = tuple[str, str]
 
@@ -86,8 +87,9 @@ def _learn(
         Example([spots[place] for place in places[topic]], of_topic.needles([topic]), of_topic.test([topic]))
         for topic in topics
     ]
-    if not (topic_fit := next((fit for fit in fits(about) if not fit.extras), None)):
+    if not (topic_fits := [fit for fit in fits(about) if not fit.extras]):
         return None
+    topic_fit = topic_fits[0]
     own_places = {
         topic: [
             place
@@ -111,11 +113,15 @@ def _learn(
     taught = [topics[number] for number in fit.right]
     pairs = [(values[topic][0], topic) if is_turned else (topic, values[topic][0]) for topic in taught]
     score = (len(fit.right) + 1) / (fit.tried + 2)  # Laplace's rule of succession
-    wrapper = SiteWrapper(relation.name, site, is_turned, topic_fit.locator, fit.locator, score, pairs)
     section = pages.section(site, [place for topic in taught for place in own_places[topic]])
     sample = pages.spots(section[:SAMPLED_PAGES].to_list()).values()  # places are in no order of meaning
-    filled = sum(bool(wrapper.topic_of(own) and fit.locator.read(own)) for own in sample)
-    return wrapper if filled >= LEAST_SHARE_OF_SECTION * len(sample) else None
+    for topic_locator in (own.locator for own in topic_fits if own.right == topic_fit.right):
+        wrapper = SiteWrapper(relation.name, site, is_turned, topic_locator, fit.locator, score, pairs)
+        has_value = [bool(fit.locator.read(own)) for own in sample if wrapper.topic_of(own)]
+        of_template = max(LEAST_SHARE_OF_TEMPLATE * len(has_value), FEWEST_EXAMPLES)
+        if sum(has_value) >= min(LEAST_SHARE_OF_SECTION * len(sample), of_template):
+            return wrapper
+    return None
 
 
 def _best(found: list[Fit], ontology: Ontology, relation: Relation, is_turned: bool) -> Fit:

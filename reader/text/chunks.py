@@ -55,6 +55,7 @@ def classify(tokens: Words, tags: Tags) -> Classes:
     name &= ~tokens.among({"I"}) | (before(name) & inside & ~after(tagged(tags, "VBP MD")))
 
     noun = nominal | _gerunds(tokens, tags) | (_nouns_by_position(tokens, tags, nominal) & wordlike)
+    noun &= ~_missed_verbs(tokens, tags, name)
     noun &= ~name & ~tokens.matching(r"^(?:[0-9.,]+(?:s|st|nd|rd|th)|\p{Ll}\.?)$")
     letter = tokens.matching(r"^[A-HJ-Z](?:[0-9]{1,2}|\.)?$") & before(noun) & inside & ~after(name & inside)
     letter &= ~before(tagged(tags, "NNS"))
@@ -73,6 +74,14 @@ def _in_headline(tokens: Words, tags: Tags, capital: Flags, wordlike: Flags) -> 
     starts = np.flatnonzero(tokens.opens)
     lower = wordlike & ~capital & ~tagged(tags, "DT IN CC TO") & ~tokens.among(words.PARTICLES)
     return np.repeat(~np.logical_or.reduceat(lower, starts), np.diff(starts, append=len(tags)))
+
+
+def _missed_verbs(tokens: Words, tags: Tags, name: Flags) -> Flags:
+    """In a sentence that seems to have no verb, a noun where one would stand: "the Severn flood often"."""
+    starts = np.flatnonzero(tokens.opens)
+    has_verb = np.logical_or.reduceat(tagged(tags, "VB VBP VBZ VBD MD"), starts)
+    is_placed = before(name) & ~tokens.opens & after(tagged(tags, "RB DT") & ~tokens.opens)
+    return is_placed & ~np.repeat(has_verb, np.diff(starts, append=len(tags)))
 
 
 def _gerunds(tokens: Words, tags: Tags) -> Flags:
@@ -192,6 +201,7 @@ def _joined(
     campus = np.flatnonzero(of & after(comma) & ~after(comma | link, 2))  # "University of Wales, Bangor"
     numbered = next_is(tokens.matching(r"^[0-9]{1,3}$")) & ~dated[end - 1] & ~next_is(dated, 1)
     numbered &= ~next_is(tagged(tags, "NNS CD") | tokens.among({"–", "-", "%"}), 1)  # "Apollo 11"
+    of_year = next_is(tokens.among({"of"})) & next_is(tokens.matching(r"^[12][0-9]{3}$"), 1) & ~dated[end - 1]
     nouns = np.zeros(len(inside), np.int16)
     nouns[noun_start] = noun_end - noun_start
     eponym = (
@@ -199,6 +209,6 @@ def _joined(
     )  # "Alzheimer's disease"
     bare = possessive & ~next_is(tagged(tags, "NN NNS NNP NNPS JJ JJS JJR CD VBG VBN RB RBS ``"), 1)
     return (
-        np.concatenate([*starts, start[campus], start[numbered | bare], start[eponym]]),
-        np.concatenate([*ends, end[campus + 2], end[numbered | bare] + 1, end[eponym] + 2]),
+        np.concatenate([*starts, start[campus], start[numbered | bare], start[eponym | of_year]]),
+        np.concatenate([*ends, end[campus + 2], end[numbered | bare] + 1, end[eponym | of_year] + 2]),
     )

@@ -6,7 +6,7 @@ import macroreader
 from ontology.fact import Fact
 from reader.demo.web import write_demo
 from tests.index.corpora import write_records
-from tests.loop.helpers import believed
+from tests.loop.helpers import CASES, believed
 
 
 def listed(heading, *names):
@@ -89,3 +89,22 @@ def test_accents_and_titles_make_no_second_entity(kb):
 
 def test_a_namesake_is_not_merged_on_one_passage(kb):
     assert {"Kingsby", "Kingsby upon Thames"} <= set(kb.beliefs("city")["subject"])
+
+
+@pytest.fixture(scope="module")
+def sparse(demo, tmp_path_factory):
+    """The same kinds of name, from fewer and plainer pages."""
+    folder = tmp_path_factory.mktemp("sparse")
+    corpora = [demo.files.corpus, CASES / "accent-duplicates", CASES / "two-senses-both-lost"]
+    return macroreader.run(
+        demo.ontology, macroreader.build_index(corpora, folder / "i"), folder / "r", iterations=4
+    )
+
+
+def test_few_pages_give_one_city_and_one_composer(sparse):
+    assert sparse.beliefs("city")["subject"].str.ends_with("lverre").sum() == 1
+    assert sparse.beliefs("composer")["subject"].str.ends_with("Verlow").sum() == 1
+
+
+def test_two_senses_on_few_pages_do_not_cancel(sparse):
+    assert {Fact("country", "Zorvia", ""), Fact("river", "Zorvia", "")} <= believed(sparse).keys()
