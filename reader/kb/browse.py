@@ -138,7 +138,7 @@ class Beliefs:
         return [self._row(Fact(*row[:3]), *row[3:]) for row in found]
 
     def _row(self, fact: Fact, confidence: float, promoted: int, sources: str, standing: str) -> Row:
-        row = self.view.spelled(fact) | {"confidence": confidence}
+        row = self.view.spelled(fact, self.iteration) | {"confidence": confidence}
         if standing == CANDIDATE:
             return row | (self.view.refusal(fact) or {}) | {"confidence": confidence}
         row |= {"iteration": promoted, "sources": sources.split(",")}

@@ -168,9 +168,13 @@ def _entity_ruler(view: View, rows: list[Row], iteration: int | None) -> list[Ro
         label = max((name for sense in view.predicates.senses(held) for name in sense), key=held.__getitem__)
         entry = {
             "label": label.upper(),
-            "id": (entities and entities.of(key, label)[0].id) or view.spell(key),
+            "id": (entities and entities.of(key, label)[0].id) or view.spell(key, iteration),
         }
-        forms = {key, view.spell(key), *(alias["spelling"] for alias in view.aliases_of(key, iteration))}
+        forms = {
+            key,
+            view.spell(key, iteration),
+            *(alias["spelling"] for alias in view.aliases_of(key, iteration)),
+        }
         own |= dict.fromkeys(forms, entry)
         if key.islower():  # a common noun also occurs in the plural, and first in a sentence
             forms.add(plural_of(key))

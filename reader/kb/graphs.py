@@ -25,7 +25,10 @@ def property_graph(
     def node(entity: Entity) -> str:
         identity = entity.id or "/".join(filter(None, ("entity", entity.key, entity.sense)))
         aliases = [own["spelling"] for own in view.aliases_of(entity.key, beliefs.iteration)]
-        nodes.setdefault(identity, {"name": view.spell(entity.key), "aliases": aliases, "categories": []})
+        nodes.setdefault(
+            identity,
+            {"name": view.spell(entity.key, beliefs.iteration), "aliases": aliases, "categories": []},
+        )
         return identity
 
     for row in rows:

@@ -138,7 +138,7 @@ class _Builder:
             is_iri = re.match(r"\w[\w+.-]*://|(?i:urn|tag|mailto|file):", entity.id)
             self.iris[entity] = self.describe(
                 _iri(entity.id if is_iri else made),
-                (RDFS.label, self.view.spell(entity.key)),
+                (RDFS.label, self.view.spell(entity.key, self.iteration)),
                 (DCTERMS.identifier, None if is_iri else entity.id or None),
                 *(
                     (SKOS.altLabel, own["spelling"])

@@ -55,6 +55,7 @@ class View(Database):
         self.keys_of_aliases = cache(
             lambda iteration: {row["alias"]: row["key"] for row in own.aliases(iteration)}
         )
+        self._former_spellings = cache(partial(View._respelled_since, own))
         self._by_key = cache(partial(View._aliases_by_key, own))
 
     def snapshot(self, iteration: int | None) -> int:
@@ -70,8 +71,14 @@ class View(Database):
             )
         return NOW if iteration is None else iteration
 
-    def spell(self, key: str) -> str:
+    def spell(self, key: str, iteration: int | None = None) -> str:
+        if iteration is not None and (former := self._former_spellings(iteration).get(key)):
+            return former
         return key and (self.value("SELECT spelling FROM names WHERE key = ?", [key]) or key)
+
+    def _respelled_since(self, iteration: int) -> dict[str, str]:
+        later = reversed(range(iteration, self.last_iteration or 0))
+        return {key: spelling for number in later for key, spelling in self.recall(number, "names") or ()}
 
     def knows(self, key: str) -> bool:
         """Whether a name was ever in a belief or a candidate."""
@@ -81,9 +88,9 @@ class View(Database):
         folded = [fold(spelling), fold(name_key(spelling))]
         return bool(self.value("SELECT 1 FROM names WHERE folded IN (?, ?)", folded))
 
-    def spelled(self, fact: Fact) -> Row:
+    def spelled(self, fact: Fact, iteration: int | None = None) -> Row:
         """The start of every row about a fact: its names as people read them, and its `keys`."""
-        subject, object_ = self.spell(fact.subject), self.spell(fact.object)
+        subject, object_ = self.spell(fact.subject, iteration), self.spell(fact.object, iteration)
         return {"predicate": fact.predicate, "subject": subject, "object": object_, "keys": fact}
 
     def write(self, fact: Fact) -> str:

@@ -82,7 +82,9 @@ def test_any_text_survives_csv_and_json(tmp_path_factory, text):
 def test_parquet(tmp_path):
     content = io.BytesIO()
     pl.DataFrame(RECORDS).with_columns(score=1.5).write_parquet(content)
-    assert read(tmp_path / "a.parquet", content.getvalue()) == DOCUMENTS
+    assert read(tmp_path / "a.parquet", content.getvalue()) == [
+        own._replace(fields='{"score": 1.5}') for own in DOCUMENTS
+    ]
 
 
 def test_an_unusual_field_must_be_named(tmp_path):
@@ -90,7 +92,7 @@ def test_an_unusual_field_must_be_named(tmp_path):
     (skip,) = read(tmp_path / "a.jsonl", content)
     assert skip.reason == "no text field" and "--text-field" in skip.detail and "story" in skip.detail
     assert read(tmp_path / "a.jsonl", content, "Story") == [
-        Document(f"{tmp_path}/a.jsonl#line=1", "", "Rain fell.", False)
+        Document(f"{tmp_path}/a.jsonl#line=1", "", "Rain fell.", False, '{"id": 7}')
     ]
 
 

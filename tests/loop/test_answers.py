@@ -150,7 +150,7 @@ def test_exports_and_reports_hold_no_local_path(cli, tmp_path, monkeypatch):
     cli("run", "o.yaml", "--corpus", "site", "--out", "run", "--iterations", 2)
     cli("report", "run", "--out", "out.html")
     cli("syphon", "o.yaml", "--index", "run/index", "--out", "out.syphon.tsv")
-    for format in set(FORMATS) - {"spacy", "parquet"}:
+    for format in set(FORMATS) - {"spacy", "parquet", "graphml", "neo4j"}:  # the graphs quote only relations
         cli("export", "run", "--evidence", *["--provenance"] * (format == "jsonl"), "--out", f"out.{format}")
     for path in Path().glob("out.*"):
         assert "site/a b/" in path.read_text() and tmp_path.name not in path.read_text(), path

@@ -93,7 +93,7 @@ def test_auto_seed_starts_categories_from_their_labels(run, demo):
     kb = macroreader.KnowledgeBase("run")
     assert status == 0 and "No seeds" in printed
     assert Fact("composer", "Mozart") in believed(kb) and kb.beliefs("bird").height > 10
-    assert {fact.subject for fact in believed(kb, 0) if fact.predicate == "fruit"} == {"apples", "pears"}
+    assert {fact.subject for fact in believed(kb, 0) if fact.predicate == "fruit"} == {"apple", "pear"}
 
 
 def test_json_is_all_that_goes_to_standard_output(run, bare_index, monkeypatch):

@@ -226,7 +226,7 @@ def test_an_edited_ontology_goes_on_as_a_fresh_run_would(demo, tmp_path):
     wide = replace(bird, labels=("bird", "fruit"), seeds=(*bird.seeds, "apple", "pear"))
     categories = {name: own for name, own in demo.ontology.categories.items() if name != "fruit"}
     drifted = demo.run(tmp_path / "edited", 2, replace(demo.ontology, categories=categories | {"bird": wide}))
-    assert Fact("bird", "apples") in believed(drifted)
+    assert Fact("bird", "apple") in believed(drifted)
     edited, fresh = demo.run(drifted.folder, 4), demo.run(tmp_path / "fresh", 4)
     assert exported(edited) == exported(fresh) and stated(edited) == stated(fresh)
     assert believed(edited, 2).keys() - believed(edited).keys() >= {Fact("bird", "apples")}
