@@ -11,7 +11,7 @@ import polars as pl
 
 from ontology.errors import InputError
 from ontology.files import read_text
-from ontology.mistakes import raise_together
+from ontology.mistakes import raise_together, some
 from ontology.separators import SEPARATORS, splits
 
 PREDICATE = "predicate|category|relation|class"
@@ -65,6 +65,9 @@ def read_table(
         raise InputError(f"{path}, line {header_line}: two columns are the {twice[0]}. Rename or remove one.")
     layout = header or names[: len(required) + len(optional)]
     rows = _split(text, separator, path)
+    if not header and rows and len(first := _as_header([*rows[0][1]], synonyms)) > 1 and all(first):
+        lacking = some(name for name in needed if name not in first)
+        raise InputError(f"{path}, line {rows[0][0]}: the header has no column for {lacking}. Add one.")
     if len(header) == 1 and header_line - 1 in dict(rows[:_SAMPLE_LINES]):
         raise InputError(
             f"{path}, line {header_line}: this may be a header below a title, or one of the names. "

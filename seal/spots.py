@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 LONGEST_SPOT, LONGEST_LABEL = 300, 60
+WHOLE_OF = "all of "
 _ELEMENTS_IN_PATH = 3
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "caption", "legend", "summary"}
 _LABELS = {"th", "dt", "b", "strong", "label"}
@@ -18,6 +19,7 @@ _WHOLES = _HEADINGS | {"li", "td", "dd", "p"}
 _UNREAD = ["script", "style", "template", "svg", "select"]
 # A class or an id with a number in it belongs to one page, not to its template.
 _LASTING = re.compile(r"(?:^|\s)([^\W\d][^\s\d]*)(?!\S)")
+_ID = re.compile(r"#\S+(?: … )?")
 
 
 class Spot(NamedTuple):
@@ -56,6 +58,8 @@ def spots_of(title: str, markup: bytes | None, fields: str | None) -> Spots:
         tree.strip_tags(_UNREAD)
         for path, spot in _shown(tree):
             spots[path].append(spot)
+            if "#" in path:  # an id may be made from the page's own subject
+                spots[_ID.sub("", path)].append(spot)
     for path, text in declared:
         if 0 < len(text := _tidy(text)) <= LONGEST_SPOT:
             spots[path].append(Spot(text))
@@ -113,7 +117,7 @@ def _shown(tree: LexborHTMLParser) -> Iterator[tuple[str, Spot]]:
                 label, heading = "", _tidy(node.text()).rstrip(": ")[:LONGEST_LABEL]
             # What inline markup parts may be one thing: <li>2 cups <a>flour</a></li>.
             if is_parted and 0 < len(text := _tidy(node.text())) <= LONGEST_SPOT:
-                yield f"all of {element.path}", Spot(text, label, heading * (not element.is_heading), before)
+                yield WHOLE_OF + element.path, Spot(text, label, heading * (not element.is_heading), before)
         elif node.is_text_node and (text := _tidy(node.text_content or "").lstrip(": ")):
             name = text.rstrip(": ") if len(text) <= LONGEST_LABEL else ""
             is_label = outer.is_label or text.endswith(":")

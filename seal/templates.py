@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from seal.spots import Spot, Spots
+from seal.spots import WHOLE_OF, Spot, Spots
 
 FEWEST_EXAMPLES = 3
 CONTEXTS = ("label", "heading", "", "before")
@@ -42,6 +42,11 @@ class Locator(NamedTuple):
             for spot in spots.get(self.path, ())
             if not self.context or getattr(spot, self.context) == self.words
         ]
+        if self.left and not self.right:  # what runs to the end of its text runs on across inline markup
+            wholes = spots.get(WHOLE_OF + self.path, ())
+            own = [
+                next((whole for whole in wholes if whole.text.startswith(spot.text)), spot) for spot in own
+            ]
         return [(text, spot) for spot in own for text in self.pieces(spot.text) if text]
 
     def pieces(self, text: str) -> list[str]:
@@ -89,6 +94,7 @@ def fits(examples: Sequence[Example]) -> list[Fit]:
             fit.extras,
             bool(fit.locator.left or fit.locator.right),
             CUTS.index(fit.locator.cut),
+            "#" not in fit.locator.path,
             len(fit.locator.path),
             CONTEXTS.index(fit.locator.context),
             -len(fit.locator.left + fit.locator.right),

@@ -10,7 +10,3 @@ relations:
       - [DROP INDEX, remove an index]
       - [COMMIT, commit the current transaction]
       - [DELETE, delete rows of a table]
-  see_also:
-    domain: command
-    range: command
-    seeds: [[CREATE VIEW, DROP VIEW], [COMMIT, ROLLBACK], [DROP ROLE, CREATE ROLE], [GRANT, REVOKE], [FETCH, CLOSE]]

@@ -38,9 +38,9 @@ class Sites:
         ]
         if not wrappers:
             return None
-        found = self._findings(wrappers, knowledge)
+        found, read = self._findings(wrappers, knowledge)
         for wrapper in wrappers if statements.height else ():
-            statements = self._unopposed(statements, wrapper, found.proposals)
+            statements = self._unopposed(statements, wrapper, read)
         return found, statements
 
     def _unopposed(self, statements: pl.DataFrame, wrapper: SiteWrapper, read: pl.DataFrame) -> pl.DataFrame:
@@ -49,6 +49,9 @@ class Sites:
         topic = "object" if wrapper.is_turned else "subject"
         documents = self._pages.table.filter(site=wrapper.site).select(DOCUMENT_OF_PLACE).to_series()
         is_covered = DOCUMENT_OF_PLACE.is_in(documents.implode()) & pl.col(topic).is_in(read[topic].implode())
+        is_covered |= DOCUMENT_OF_PLACE.is_in(
+            self._read[wrapper].select(DOCUMENT_OF_PLACE).to_series().implode()
+        )
         is_read = pl.struct(FACT).is_in(read.select(pl.struct(FACT)).to_series().implode())
         return statements.filter((pl.col("predicate") != wrapper.predicate) | ~is_covered | is_read)
 
@@ -114,7 +117,8 @@ class Sites:
                     read.rename({"first": "second", "second": "first"}) if wrapper.is_turned else read
                 )
 
-    def _findings(self, wrappers: list[SiteWrapper], knowledge: Knowledge) -> Findings:
+    def _findings(self, wrappers: list[SiteWrapper], knowledge: Knowledge) -> tuple[Findings, pl.DataFrame]:
+        """With all the facts that were read, those that join a name to itself too."""
         seed_keys = {spelling: key for key, spelling in self._typed.items()}
         spellings, parts, patterns = dict(self._typed), [], []
 
@@ -156,7 +160,8 @@ class Sites:
             patterns.append(
                 named | {"score": wrapper.score, "support": len(supporters), "supporters": supporters}
             )
-        cited = pl.concat(parts).drop_nulls().filter(pl.col("subject") != pl.col("object"))
+        everything = pl.concat(parts).drop_nulls()
+        cited = everything.filter(pl.col("subject") != pl.col("object"))
         cited = cited.unique([*FACT, "feature"], keep="first", maintain_order=True)
         best = cited.group_by(FACT, maintain_order=True).agg(score=pl.col("weight").max())
 
@@ -169,4 +174,5 @@ class Sites:
             return rows.select(*EVIDENCE, "feature", "quotation").cast(EVIDENCE)
 
         described = pl.DataFrame(patterns, {**PATTERNS, "feature": pl.String})
-        return Findings(best.select(*PROPOSALS), explain, described, terms=terms, spellings=spellings)
+        found = Findings(best.select(*PROPOSALS), explain, described, terms=terms, spellings=spellings)
+        return found, everything.select(FACT)

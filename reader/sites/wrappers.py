@@ -115,13 +115,14 @@ def _learn(
     score = (len(fit.right) + 1) / (fit.tried + 2)  # Laplace's rule of succession
     section = pages.section(site, [place for topic in taught for place in own_places[topic]])
     sample = pages.spots(section[:SAMPLED_PAGES].to_list()).values()  # places are in no order of meaning
+    filled = {}
     for topic_locator in (own.locator for own in topic_fits if own.right == topic_fit.right):
         wrapper = SiteWrapper(relation.name, site, is_turned, topic_locator, fit.locator, score, pairs)
         has_value = [bool(fit.locator.read(own)) for own in sample if wrapper.topic_of(own)]
         of_template = max(LEAST_SHARE_OF_TEMPLATE * len(has_value), FEWEST_EXAMPLES)
         if sum(has_value) >= min(LEAST_SHARE_OF_SECTION * len(sample), of_template):
-            return wrapper
-    return None
+            filled[wrapper] = sum(has_value)
+    return max(filled, key=filled.__getitem__, default=None)
 
 
 def _best(found: list[Fit], ontology: Ontology, relation: Relation, is_turned: bool) -> Fit:

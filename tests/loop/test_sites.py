@@ -39,6 +39,7 @@ TEMPLATES = {
     "heading": "<title>{title}</title><div id=main><h1>{title}</h1><span class=by>{author}</span></div>",
     "title": "<title>{title} by {author} | Shop</title>",
     "field": "<title>Shop</title><h1>{title}</h1><p><b>Editor:</b> {other}</p><p><b>Author:</b> {author}</p>",
+    "own ids": '<title>{title}</title><div id="{other}"><p class=by>Written — {author}</p></div>',
     "json-ld": '<title>{title}</title><script type="application/ld+json">'
     '{{"@type": "Book", "name": "{title}", "author": {{"name": "{author}"}}}}</script>',
     "microdata": '<title>{title}</title><div itemscope><meta itemprop=author content="{author}"></div>',
@@ -114,3 +115,10 @@ def test_a_wrapper_is_readable_cited_and_can_be_rejected(cli, tmp_path):
     assert ("12", AUTHORS["12"]) not in pairs(kb)
     kb = macroreader.run(tmp_path / "o.yaml", tmp_path / "index", kb.folder, iterations=2)
     assert ("12", AUTHORS["12"]) not in pairs(kb)
+
+
+def test_a_value_runs_on_across_inline_markup(tmp_path):
+    pages = site("shop.example", "own ids")
+    first, last = AUTHORS["12"].split()
+    pages[-2]["html"] = pages[-2]["html"].replace(f"— {first} {last}", f"— {first} <i>{last}</i>")
+    assert pairs(run(tmp_path, pages)) == set(AUTHORS.items())

@@ -129,3 +129,9 @@ def test_an_unknown_column_is_refused_where_it_could_change_the_meaning(tmp_path
             tmp_path / "t.csv", ["subject"], ["object", "confidence"], decisive=["object", "confidence"]
         )
         assert table["object"].to_list() == ["B", "D"]
+
+
+def test_a_header_that_lacks_a_column_is_not_read_as_a_row(tmp_path):
+    (tmp_path / "t.csv").write_text("predicate,object\nin,Norway\n")
+    with pytest.raises(InputError, match="no column for subject"):
+        read_table(tmp_path / "t.csv", ["subject", "predicate"], ["object"])
