@@ -7,6 +7,7 @@ relations:
   capital_of:
     domain: city
     range: country
+    inverse_functional: true
     seeds: [[Lima, Peru], [Nairobi, Kenya], [Oslo, Norway], [Hanoi, Vietnam], [Ottawa, Canada], [Accra, Ghana]]
   independent_on:
     domain: country

@@ -18,18 +18,16 @@ from reader.learn.stating import stated_findings
 
 _CITED = pl.Schema({**EVIDENCE, **PATTERNS, "feature": pl.String()})
 
-Templates = Callable[[Knowledge, pl.DataFrame], tuple[Findings, pl.DataFrame] | None]
-
 
 class WeighedSource:
     def __init__(
         self,
         source: FeatureSource,
         learner: Learner,
-        templates: Templates | None = None,
+        more: Callable[[Knowledge], Findings | None] | None = None,
     ) -> None:
-        """`templates` read the same pages, so what they find counts as this source's."""
-        self._templates = templates
+        """`more` gives findings that rest on the same passages, and so count as this source's."""
+        self._more = more
         self.name, self.quotes_passages = source.name, source.quotes_passages
         self.states_categories, self.overlaps = source.states_categories, source.overlaps
         self._source, self._learner = source, learner
@@ -38,10 +36,8 @@ class WeighedSource:
         answer = _Answer(self._source, self._learner, knowledge)
         seen = Findings(answer.proposals(), answer.explain, terms=answer.terms)
         statements = self._learner.round(knowledge).statements.filter(source=self.name)
-        if self._templates and (read := self._templates(knowledge, statements)):
-            found, statements = read
-            seen = _together(seen, found)
-        return _together(seen, stated_findings(statements)) if statements.height else seen
+        found = _together(seen, stated_findings(statements)) if statements.height else seen
+        return _together(found, more) if self._more and (more := self._more(knowledge)) else found
 
 
 def _together(seen: Findings, stated: Findings) -> Findings:
@@ -54,9 +50,7 @@ def _together(seen: Findings, stated: Findings) -> Findings:
 
     patterns = pl.concat([with_identity(found.patterns) for found in (seen, stated)], how="diagonal")
     proposals = pl.concat([seen.proposals, stated.proposals])
-    return Findings(
-        proposals, explain, patterns, terms=terms, spellings={**seen.spellings, **stated.spellings}
-    )
+    return Findings(proposals, explain, patterns, terms=terms, spellings=stated.spellings)
 
 
 class _Answer:

@@ -83,8 +83,8 @@ def set_up(
         makers: dict[str, Callable[[Ontology, Index], Source]] = {Cbl.name: _cbl, Seal.name: _seal}
         return PaperPolicy([*(makers[name](ontology, index) for name in chosen), *extra])
     learner = _learner(ontology, index, given.keys, chosen)
-    templates = {MarkupFeatures.name: Sites(ontology, index, given.typed, MarkupFeatures.name).propose}
-    sources: list[Source] = [WeighedSource(own, learner, templates.get(own.name)) for own in learner.sources]
+    more = {MarkupFeatures.name: Sites(ontology, index, given.typed).propose}
+    sources: list[Source] = [WeighedSource(own, learner, more.get(own.name)) for own in learner.sources]
     sources += extra
     if Rules.name in chosen:  # last, since it objects to what the others propose
         sources.append(Rules(ontology))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
 
 from ontology.model import Ontology, Relation
@@ -53,5 +54,6 @@ class Argument:
         return lambda text: _plainest(text) in wanted
 
 
+@lru_cache(maxsize=2**16)
 def _plainest(name: str) -> str:
     return fold(common_key(tidy(name)))

@@ -9,7 +9,7 @@ from scipy.special import logit
 
 from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Fact, Findings, Knowledge, Terms
 from ontology.model import Ontology, Relation
-from ontology.notes import DOCUMENT_OF_PLACE, Notes
+from ontology.notes import Notes
 from reader.sites.arguments import Argument
 from reader.sites.pages import SitePages
 from reader.sites.wrappers import Pair, SiteWrapper, learn_wrappers
@@ -20,48 +20,34 @@ _READ = pl.Schema({"place": pl.UInt64, "first": pl.String, "second": pl.String, 
 
 
 class Sites:
-    """`typed` has the user's spelling of each seed's key. `source` is the one whose findings these join."""
+    """`typed` has the user's spelling of each seed's key."""
 
-    def __init__(self, ontology: Ontology, index: Notes, typed: Mapping[str, str], source: str) -> None:
-        self._ontology, self._pages, self._typed, self._source = ontology, SitePages(index), typed, source
+    def __init__(self, ontology: Ontology, index: Notes, typed: Mapping[str, str]) -> None:
+        self._ontology, self._pages, self._typed = ontology, SitePages(index), typed
         self._relations = [own for own in ontology.learned.values() if isinstance(own, Relation)]
         self._read: dict[SiteWrapper, pl.DataFrame] = {}
+        self._grounds: object = None
+        self._learned: list[SiteWrapper] = []
 
-    def propose(self, knowledge: Knowledge, statements: pl.DataFrame) -> tuple[Findings, pl.DataFrame] | None:
-        """With those of the markup's `statements` that stand beside what the wrappers read."""
+    def propose(self, knowledge: Knowledge) -> Findings | None:
         if not self._relations or self._pages.table.is_empty():
             return None
+        # Only the user's pairs teach, so wrappers are learned once and not in every iteration.
+        sources = pl.col("sources").list
+        given = knowledge.beliefs.filter(
+            pl.col("object") != "", sources.contains("seed") | sources.contains("user")
+        )
+        grounds = (frozenset(given.select(FACT).rows()), dict(knowledge.verdicts))
+        if grounds != self._grounds:
+            self._grounds, self._learned = grounds, self._wrappers(given, knowledge)
         wrappers = [
-            wrapper
-            for wrapper in self._wrappers(knowledge)
-            if knowledge.verdicts.get((wrapper.predicate, wrapper.identity)) is not False
+            own for own in self._learned if knowledge.verdicts.get((own.predicate, own.identity)) is not False
         ]
-        if not wrappers:
-            return None
-        found, read = self._findings(wrappers, knowledge)
-        for wrapper in wrappers if statements.height else ():
-            statements = self._unopposed(statements, wrapper, read)
-        return found, statements
+        return self._findings(wrappers, knowledge) if wrappers else None
 
-    def _unopposed(self, statements: pl.DataFrame, wrapper: SiteWrapper, read: pl.DataFrame) -> pl.DataFrame:
-        """Where a site's template keeps a subject's values, the site's other fields give it no more."""
-        read = read.filter(predicate=wrapper.predicate)
-        topic = "object" if wrapper.is_turned else "subject"
-        documents = self._pages.table.filter(site=wrapper.site).select(DOCUMENT_OF_PLACE).to_series()
-        is_covered = DOCUMENT_OF_PLACE.is_in(documents.implode()) & pl.col(topic).is_in(read[topic].implode())
-        is_covered |= DOCUMENT_OF_PLACE.is_in(
-            self._read[wrapper].select(DOCUMENT_OF_PLACE).to_series().implode()
-        )
-        is_read = pl.struct(FACT).is_in(read.select(pl.struct(FACT)).to_series().implode())
-        return statements.filter((pl.col("predicate") != wrapper.predicate) | ~is_covered | is_read)
-
-    def _wrappers(self, knowledge: Knowledge) -> list[SiteWrapper]:
+    def _wrappers(self, beliefs: pl.DataFrame, knowledge: Knowledge) -> list[SiteWrapper]:
         """What one site gives is looked for on the sites that have no wrapper yet, until none gains one."""
-        # What markup alone says may be a wrapper's own reading, which must not vouch for it.
-        beliefs = knowledge.beliefs.filter(pl.col("sources") != [self._source])
-        beliefs = beliefs.sort("iteration", -pl.col("confidence"), *FACT).with_columns(
-            pl.col(FACT[1:]).replace(self._typed)
-        )
+        beliefs = beliefs.sort(FACT).with_columns(pl.col(FACT[1:]).replace(self._typed))
         known = {
             own.name: beliefs.filter(predicate=own.name).select(FACT[1:]).rows() for own in self._relations
         }
@@ -117,8 +103,7 @@ class Sites:
                     read.rename({"first": "second", "second": "first"}) if wrapper.is_turned else read
                 )
 
-    def _findings(self, wrappers: list[SiteWrapper], knowledge: Knowledge) -> tuple[Findings, pl.DataFrame]:
-        """With all the facts that were read, those that join a name to itself too."""
+    def _findings(self, wrappers: list[SiteWrapper], knowledge: Knowledge) -> Findings:
         seed_keys = {spelling: key for key, spelling in self._typed.items()}
         spellings, parts, patterns = dict(self._typed), [], []
 
@@ -160,8 +145,7 @@ class Sites:
             patterns.append(
                 named | {"score": wrapper.score, "support": len(supporters), "supporters": supporters}
             )
-        everything = pl.concat(parts).drop_nulls()
-        cited = everything.filter(pl.col("subject") != pl.col("object"))
+        cited = pl.concat(parts).drop_nulls().filter(pl.col("subject") != pl.col("object"))
         cited = cited.unique([*FACT, "feature"], keep="first", maintain_order=True)
         best = cited.group_by(FACT, maintain_order=True).agg(score=pl.col("weight").max())
 
@@ -174,5 +158,4 @@ class Sites:
             return rows.select(*EVIDENCE, "feature", "quotation").cast(EVIDENCE)
 
         described = pl.DataFrame(patterns, {**PATTERNS, "feature": pl.String})
-        found = Findings(best.select(*PROPOSALS), explain, described, terms=terms, spellings=spellings)
-        return found, everything.select(FACT)
+        return Findings(best.select(*PROPOSALS), explain, described, terms=terms, spellings=spellings)

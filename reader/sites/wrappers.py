@@ -16,9 +16,8 @@ from seal.templates import FEWEST_EXAMPLES, Example, Fit, Locator, fits
 
 MOST_EXAMPLES = 15  # subjects; more would only take longer
 LEAST_PRECISION = 0.7
-LEAST_SHARE_OF_SECTION, LEAST_SHARE_OF_TEMPLATE, SAMPLED_PAGES = 0.2, 0.8, 50
-"""A site with few such pages is about many kinds of thing, and a field does not say which, unless those
-pages have a template of their own."""
+LEAST_SHARE_OF_SECTION, SAMPLED_PAGES = 0.2, 25
+"""A site with few such pages is about many kinds of thing, and a field does not say which."""
 
 Pair = tuple[str, str]
 
@@ -106,43 +105,59 @@ def _learn(
         )
         for topic in topics
     ]
-    found = [fit for fit in fits(examples) if len(fit.right) >= LEAST_PRECISION * fit.tried]
+    labels = _labels(ontology, relation, is_turned)
+    found = [
+        fit
+        for fit in fits(examples)
+        if len(fit.right) >= LEAST_PRECISION * fit.tried
+        # A place that holds many things holds most right ones too, as an article's links do.
+        and (not fit.extras or _is_called(fit.locator, labels))
+    ]
     if not found:
         return None
-    fit = _best(found, ontology, relation, is_turned)
+    is_single = relation.inverse_functional if is_turned else relation.functional
+    fit = found[0] if is_single else _whole_list(found, labels)
     taught = [topics[number] for number in fit.right]
     pairs = [(values[topic][0], topic) if is_turned else (topic, values[topic][0]) for topic in taught]
     score = (len(fit.right) + 1) / (fit.tried + 2)  # Laplace's rule of succession
+    # A text that gives both the subject and its value shows by itself that the page is of the right kind.
+    alike = (own.locator for own in topic_fits if own.right == topic_fit.right)
+    together = next((own for own in alike if own.path == fit.locator.path and own.right), None)
+    wrapper = SiteWrapper(
+        relation.name, site, is_turned, together or topic_fit.locator, fit.locator, score, pairs
+    )
+    if together:
+        return wrapper
     section = pages.section(site, [place for topic in taught for place in own_places[topic]])
     sample = pages.spots(section[:SAMPLED_PAGES].to_list()).values()  # places are in no order of meaning
-    filled = {}
-    for topic_locator in (own.locator for own in topic_fits if own.right == topic_fit.right):
-        wrapper = SiteWrapper(relation.name, site, is_turned, topic_locator, fit.locator, score, pairs)
-        has_value = [bool(fit.locator.read(own)) for own in sample if wrapper.topic_of(own)]
-        of_template = max(LEAST_SHARE_OF_TEMPLATE * len(has_value), FEWEST_EXAMPLES)
-        if sum(has_value) >= min(LEAST_SHARE_OF_SECTION * len(sample), of_template):
-            filled[wrapper] = sum(has_value)
-    return max(filled, key=filled.__getitem__, default=None)
+    filled = sum(bool(wrapper.topic_of(own) and fit.locator.read(own)) for own in sample)
+    return wrapper if filled >= LEAST_SHARE_OF_SECTION * len(sample) else None
 
 
-def _best(found: list[Fit], ontology: Ontology, relation: Relation, is_turned: bool) -> Fit:
-    """Seeds may name only the first of each list. It is meant whole if its label is the relation's."""
-    if relation.inverse_functional if is_turned else relation.functional:
-        return found[0]
+def _labels(ontology: Ontology, relation: Relation, is_turned: bool) -> list[set[str]]:
+    """The stems of what a page may call the relation's values."""
     labels = [_stems(label) for label in relation.labels]
     kind = ontology.categories.get(relation.domain if is_turned else relation.range)
     # "Languages" is no label for an official language.
     labels += [
         own for own in map(_stems, kind.labels if kind else ()) if not any(own < other for other in labels)
     ]
+    return [own for own in labels if own]
+
+
+def _is_called(locator: Locator, labels: list[set[str]]) -> bool:
+    where = f"{locator.path} {locator.words} {locator.left}".lower()
+    return any(all(stem in where for stem in label) for label in labels)
+
+
+def _whole_list(found: list[Fit], labels: list[set[str]]) -> Fit:
+    """Seeds may name only the first of each list. It is meant whole if its label is the relation's."""
     equals = (
         fit
         for fit in found
         if len(fit.right) == len(found[0].right) and fit.locator.context in ("label", "heading")
     )
-    return next(
-        (fit for fit in equals if fit.extras and _stems(fit.locator.words) in filter(None, labels)), found[0]
-    )
+    return next((fit for fit in equals if fit.extras and _stems(fit.locator.words) in labels), found[0])
 
 
 def _stems(label: str) -> set[str]:
