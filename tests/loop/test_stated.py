@@ -229,7 +229,7 @@ def test_an_edited_ontology_goes_on_as_a_fresh_run_would(demo, tmp_path):
     assert Fact("bird", "apple") in believed(drifted)
     edited, fresh = demo.run(drifted.folder, 4), demo.run(tmp_path / "fresh", 4)
     assert exported(edited) == exported(fresh) and stated(edited) == stated(fresh)
-    assert believed(edited, 2).keys() - believed(edited).keys() >= {Fact("bird", "apples")}
+    assert believed(edited, 2).keys() - believed(edited).keys() >= {Fact("bird", "apple")}
 
 
 def test_a_sentence_needs_the_labels_preposition(tmp_path):
