@@ -15,7 +15,8 @@ CUTS = WHOLE, PARTS, FIRST, MEASURED = "_", "…, _, …", "_, …", "AMOUNT _"
 _SEPARATOR = re.compile(r"\s*(?:[,;|•]|\s(?:and|&|/)\s)\s*(?:(?:and|&)\s)?")
 _ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*])")
 _AMOUNT = re.compile(r"^[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞.,/–-]*[a-z]{0,2}\s(?:(?:to\s)?[\d¼-¾⅐-⅞/]+\s)*")
-_OPENINGS = (re.compile(r"\S+\s*$"), re.compile(r"(?:\s\S+)?\s+$|\W$"))
+# A bare space is no edge: it would cut "East Caribbean dollars" after "East".
+_OPENINGS = (re.compile(r"\S+\s*$"), re.compile(r"\s\S+\s+$|[^\w\s]\s*$"))
 _CLOSINGS = (re.compile(r"\s*\S+\s?"), re.compile(r"\s*[^\w\s]+\s?|\s\w+\s"))
 
 

@@ -12,7 +12,7 @@ from ontology.model import Ontology, Relation
 from ontology.notes import Notes
 from reader.sites.arguments import Argument
 from reader.sites.pages import SitePages
-from reader.sites.wrappers import Pair, SiteWrapper, learn_wrappers
+from reader.sites.wrappers import SITE_MARK, Pair, SiteWrapper, learn_wrappers
 from seal.templates import MEASURED, without_measures
 
 MOST_KNOWN_PAIRS = 5000  # of a relation, to look for on other sites
@@ -37,15 +37,13 @@ class Sites:
         given = knowledge.beliefs.filter(
             pl.col("object") != "", sources.contains("seed") | sources.contains("user")
         )
-        grounds = (frozenset(given.select(FACT).rows()), dict(knowledge.verdicts))
+        rejected = {key for key, right in knowledge.verdicts.items() if not right and SITE_MARK in key[1]}
+        grounds = (frozenset(given.select(FACT).rows()), rejected)
         if grounds != self._grounds:
-            self._grounds, self._learned = grounds, self._wrappers(given, knowledge)
-        wrappers = [
-            own for own in self._learned if knowledge.verdicts.get((own.predicate, own.identity)) is not False
-        ]
-        return self._findings(wrappers, knowledge) if wrappers else None
+            self._grounds, self._learned = grounds, self._wrappers(given, rejected)
+        return self._findings(self._learned, knowledge) if self._learned else None
 
-    def _wrappers(self, beliefs: pl.DataFrame, knowledge: Knowledge) -> list[SiteWrapper]:
+    def _wrappers(self, beliefs: pl.DataFrame, rejected: set[tuple[str, str]]) -> list[SiteWrapper]:
         """What one site gives is looked for on the sites that have no wrapper yet, until none gains one."""
         beliefs = beliefs.sort(FACT).with_columns(pl.col(FACT[1:]).replace(self._typed))
         known = {
@@ -61,12 +59,12 @@ class Sites:
                 for wrapper in learn_wrappers(self._ontology, relation, pairs, self._pages, done)
             ]
             if not new:
-                return wrappers
+                return [own for own in wrappers if (own.predicate, own.identity) not in rejected]
             wrappers += new
+            new = [own for own in new if (own.predicate, own.identity) not in rejected]
             self._apply(new)
             for wrapper in new:
-                if knowledge.verdicts.get((wrapper.predicate, wrapper.identity)) is not False:
-                    known.setdefault(wrapper.predicate, []).extend(self._pairs(wrapper))
+                known.setdefault(wrapper.predicate, []).extend(self._pairs(wrapper))
 
     def _pairs(self, wrapper: SiteWrapper) -> list[Pair]:
         _, value = self._arguments(wrapper)

@@ -19,6 +19,8 @@ LEAST_PRECISION = 0.7
 LEAST_SHARE_OF_SECTION, SAMPLED_PAGES = 0.2, 25
 """A site with few such pages is about many kinds of thing, and a field does not say which."""
 
+SITE_MARK = "\tsite="  # in the identity of a site wrapper, and of no other feature
+
 Pair = tuple[str, str]
 
 
@@ -41,7 +43,7 @@ class SiteWrapper:
     @property
     def identity(self) -> str:
         """One site has one wrapper for a relation, so that no look-alike replaces a rejected one."""
-        return f"[{'_2' if self.is_turned else '_1'}]\tsite={self.site}"
+        return f"[{'_2' if self.is_turned else '_1'}]{SITE_MARK}{self.site}"
 
     def topic_of(self, spots: Spots) -> str | None:
         """None for a page that lists several."""

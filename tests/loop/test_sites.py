@@ -122,3 +122,10 @@ def test_a_value_runs_on_across_inline_markup(tmp_path):
     first, last = AUTHORS["12"].split()
     pages[-2]["html"] = pages[-2]["html"].replace(f"— {first} {last}", f"— {first} <i>{last}</i>")
     assert pairs(run(tmp_path, pages)) == set(AUTHORS.items())
+
+
+def test_a_name_is_not_cut_at_a_space_because_the_seeds_give_only_its_end(tmp_path):
+    pages = site("shop.example", "heading")
+    pages[-2]["html"] = pages[-2]["html"].replace(AUTHORS["12"], "Ann Lee Marsh", 1)
+    surnames = json.dumps([(title, author.split()[1]) for title, author in list(AUTHORS.items())[:4]])
+    assert ("12", "Lee Marsh") not in pairs(run(tmp_path, pages, BOOKS.replace(SEEDS, surnames)))
