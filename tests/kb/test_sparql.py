@@ -36,7 +36,7 @@ def test_the_answer_is_that_of_a_store_with_the_whole_export(kb, tmp_path, query
 def test_a_query_that_runs_away_is_stopped(cli, run):
     start = time.monotonic()
     message = cli("query", run, f"SELECT (COUNT(*) AS ?z) {{ {CROSS} }}", "--time-limit", 1.5, status=2)
-    assert "--time-limit" in message and time.monotonic() - start < 10
+    assert "limit of 1.5 seconds" in message and time.monotonic() - start < 10
 
 
 def test_a_query_s_memory_is_bounded(kb):

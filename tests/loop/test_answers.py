@@ -3,6 +3,7 @@
 import json
 import math
 import random
+from itertools import product
 from pathlib import Path
 
 import polars as pl
@@ -63,6 +64,16 @@ def test_why_not_gives_the_scores_the_bar_and_the_passages_of_any_candidate(spar
         assert 1 / (1 + math.exp(-answer["log_odds"])) == pytest.approx(row["confidence"], abs=0.001)
         quoted = " ".join(f"{own['quotation']} {own['title']}" for own in answer["evidence"])
         assert row["subject"].lower()[:4] in quoted.lower()
+
+
+def test_why_not_knows_the_last_of_many_refused_candidates(tmp_path):
+    names = ["".join(letters).title() + "ton" for letters in product("bcdfghklm", "aeiou", "lnrst", "aeiou")]
+    index = indexed(tmp_path, " ".join(f"They wrote about {name} again." for name in names))
+    scores = {Fact("place", name): 0.6 - number / 10_000 for number, name in enumerate(names)}
+    sources = agreeing(scores, count=1)
+    kb = macroreader.run(PLACES, index, tmp_path / "run", iterations=1, sources=[], extra_sources=sources)
+    assert "no evidence" not in reasons(kb, "place", names[-1])
+    assert kb.why("place", names[-1])["confidence"] > 0
 
 
 def test_near_misses_are_listed_and_exported(cli, sparing):
