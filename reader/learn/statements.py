@@ -21,6 +21,7 @@ from reader.learn.links import LinkTable
 from reader.learn.paths import Candidates, Examples, PathPrecision
 from reader.learn.senses import Senses
 from reader.learn.variants import fullest_objects
+from reader.text.labels import last_word
 from reader.text.names import name_key
 
 STATEMENTS = pl.Schema(
@@ -103,6 +104,13 @@ class StatementReader:
         years = np.arange(self.links.arguments.height, dtype=np.int32)
         years[dates] = table.select(pl.col("row").min().over("year")).to_series()
         return years
+
+    @cached_property
+    def heads(self) -> Ints:
+        """For each argument, the row of its last word if it is a common name, or else -1."""
+        is_common = ~pl.col("proper") & ~pl.col("is_value")
+        heads = self.links.arguments.select(pl.when(is_common).then(last_word("key"))).to_series()
+        return self.links.numbers(heads)
 
 
 class Statements:
@@ -250,7 +258,13 @@ class Statements:
         return pair(subject[is_seen], self._tested(relation, value[is_seen]))
 
     def _tested(self, relation: Relation, values: Ints) -> Ints:
-        return self._reader.years[values] if relation.value_type == DATE else values
+        """What objects agree in: dates in their year, and "Chilean peso" with "peso" if that is a member."""
+        if relation.value_type:
+            return self._reader.years[values] if relation.value_type == DATE else values
+        if not self._ontology.categories[relation.range].admits(proper=False):
+            return values
+        heads, members = self._reader.heads[values], self._members.filter("true", predicate=relation.range)
+        return np.where(np.isin(heads, members["row"]), heads, values)
 
     def _judge(self, relation: Relation) -> tuple[Candidates, PathPrecision]:
         rows, knowledge = self._candidates(relation), self._knowledge

@@ -50,6 +50,21 @@ relations:
 """)
 
 
+def test_a_path_is_borne_out_by_a_longer_name_for_the_seeds_common_noun(tmp_path):
+    kinds = ["peso", "dinar", "franc", "rupee", "dollar", "ruble"]
+    lands = [town.replace("bury", "ia") for town in TOWNS[:12]]
+    coins = [f"{land.lower()}n {kind}" for land, kind in zip(lands, kinds * 2, strict=True)]
+    pages = [f"{land} mints the {coin}." for land, coin in zip(lands, coins, strict=True)]
+    pages += [f"We hold the {coin} and the {coin.split()[1]}." for coin in coins]
+    seeds = [*map(list, zip(lands, kinds, strict=False))]
+    ontology = from_yaml(f"""
+        categories: {{country: {{seeds: {lands}}}, currency: {{seeds: {kinds + coins}}}}}
+        relations: {{uses: {{domain: country, range: currency, seeds: {seeds}}}}}
+    """)
+    kb = macroreader.run(ontology, indexed(tmp_path, *pages), tmp_path / "run", iterations=1)
+    assert kb.why("uses", lands[-1], coins[-1])["standing"]
+
+
 @pytest.fixture(scope="module")
 def index(tmp_path_factory):
     pages = [f"{name} was a person from the north. We admire {name} greatly." for name in PEOPLE]
