@@ -9,7 +9,9 @@ from ontology.load import load_ontology
 from ontology.model import Ontology
 from reader.annotation.corpus import annotate_corpus as annotate
 from reader.check.report import check_ontology
+from reader.discovery.draft import discover
 from reader.expansion import expand
+from reader.gathering.gather import gather
 from reader.index.build import build_index
 from reader.index.store import Index
 from reader.knowledge_base import KnowledgeBase
@@ -17,6 +19,7 @@ from reader.loop.options import Options
 from reader.loop.run import IterationSummary, run_loop
 from reader.mining.infer import infer_facts
 from reader.mining.mine import mine_rules
+from reader.search.services import Search
 from reader.syphon.populate import populate as syphon
 
 __all__ = [
@@ -26,11 +29,14 @@ __all__ = [
     "Knowledge",
     "KnowledgeBase",
     "Ontology",
+    "Search",
     "Source",
     "annotate",
     "build_index",
     "check_ontology",
+    "discover",
     "expand",
+    "gather",
     "infer_facts",
     "load_ontology",
     "mine_rules",

@@ -51,6 +51,14 @@ def to_yaml(ontology: Ontology) -> str:
     return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
 
 
+def to_yaml_value(value: Any) -> str:
+    """On one line, and safe inside brackets."""
+    text = yaml.dump(
+        [value], Dumper=yaml.CSafeDumper, default_flow_style=True, allow_unicode=True, width=10**6
+    )
+    return text.strip()[1:-1]
+
+
 def _stated_fields(kind: type[Category | Relation]) -> list[Field]:
     return [field for field in fields(kind) if field.name not in ("name", "value_type")]
 

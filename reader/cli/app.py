@@ -12,8 +12,10 @@ from reader.cli import (
     check,
     correct,
     demo,
+    discover,
     expand,
     export,
+    gather,
     index,
     inspect,
     rules,
@@ -30,7 +32,22 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (demo, index, check, run, inspect, correct, serve, export, annotate, rules, syphon, expand):
+for module in (
+    demo,
+    index,
+    discover,
+    gather,
+    check,
+    run,
+    inspect,
+    correct,
+    serve,
+    export,
+    annotate,
+    rules,
+    syphon,
+    expand,
+):
     app.add_typer(module.commands)
 
 

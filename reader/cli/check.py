@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ontology.errors import InputError
 from ontology.mistakes import some
 from reader.cli.ontology_options import Exclusive, OntologyFile, Root, Seeds
 from reader.cli.output import AsJson, print_json, print_table, say, tell
+from reader.output.files import write_new
 
 if TYPE_CHECKING:
     from ontology.model import Ontology
@@ -40,7 +40,7 @@ def init(
         print_table(rows, as_json)
         tell("Choose one with: macroreader init STARTER")
         return
-    _write_new(out, starter(name))
+    write_new(out, starter(name))
     tell(f"Wrote {out}. Edit it, then: macroreader check {shlex.quote(str(out))} --index INDEX")
 
 
@@ -95,18 +95,8 @@ def convert(
     if out is None:
         typer.echo(to_yaml(loaded).encode(), nl=False)  # UTF-8 whatever the locale; YAML escapes controls
     else:
-        _write_new(out, to_yaml(loaded))
+        write_new(out, to_yaml(loaded))
         tell(f"Wrote {out}: {_summary(loaded)}")
-
-
-def _write_new(out: Path, text: str) -> None:
-    """People edit their ontologies by hand, so one that differs is never replaced."""
-    from reader.output.files import write_out
-
-    content = text.encode()
-    if out.is_file() and out.read_bytes() not in (b"", content):
-        raise InputError(f"{out} already exists. Remove it, or name another file with --out.")
-    write_out(out, content)
 
 
 def _summary(ontology: "Ontology") -> str:

@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from ontology.errors import InputError
+from reader.cli.gather import Contact, Delay, ServiceName
+from reader.cli.index import progress_bar
 from reader.cli.ontology_options import OntologyFile, Root
 from reader.cli.output import AsJson, print_json, print_table, say, tell
 
@@ -21,6 +23,12 @@ def syphon(
     root: Root = None,
     out: Annotated[Path | None, typer.Option(help="A .tsv or .csv file for all the instances.")] = None,
     verify_index: Annotated[str | None, typer.Option(help="A larger index to take the counts from.")] = None,
+    verify_search: Annotated[
+        str | None, typer.Option(metavar="URL", help="A search service to take the counts from.")
+    ] = None,
+    delay: Delay = 1.0,
+    service: ServiceName = None,
+    contact: Contact = None,
     threshold: Annotated[float, typer.Option(help="The least score to keep.")] = 0.0,
     skip: Annotated[
         list[str] | None, typer.Option(metavar="CLASS", help="Do not search for this class. Repeatable.")
@@ -47,6 +55,7 @@ def syphon(
     from ontology.load import load_ontology
     from reader.index.store import Index
     from reader.output.files import check_out
+    from reader.search.services import Search
     from reader.syphon.method import Method
     from reader.syphon.populate import populate
 
@@ -63,14 +72,17 @@ def syphon(
     loaded = load_ontology(ontology, root=root)
     if out:
         check_out(out, [*loaded.files, index, verify_index])
-    population = populate(
-        loaded,
-        Index.open(index),
-        method,
-        verify_index=Index.open(verify_index) if verify_index else None,
-        threshold=threshold,
-        skip=skip or (),
-    )
+    with progress_bar() as progress:
+        population = populate(
+            loaded,
+            Index.open(index),
+            method,
+            verify_index=Index.open(verify_index) if verify_index else None,
+            verify_search=Search(verify_search, service, delay, contact) if verify_search else None,
+            threshold=threshold,
+            skip=skip or (),
+            progress=progress,
+        )
     for warning in population.warnings:
         tell(f"Warning: {warning}")
     instances = population.instances

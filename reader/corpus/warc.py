@@ -22,6 +22,7 @@ _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 # What browser-based crawlers store beside a page: its text again, and pictures of it.
 _BY_PRODUCTS = ("urn:text", "urn:view:", "urn:thumbnail:", "urn:fullPage:", "urn:pageinfo:")
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
+PAGE_TYPES = (*_HTML_TYPES, "text/plain", "text/markdown")
 
 
 def read_warc(stream: Stream, location: str) -> Reading:
@@ -54,7 +55,7 @@ def _document(record: WarcRecord, url: str) -> Document | Skip:
             return Skip(url, "HTTP error or redirect", f"status {status}")
     declared = record.http_content_type if record.is_http else record.headers.get("Content-Type")
     media_type = (declared or "text/html").partition(";")[0].strip().lower()
-    if media_type not in (*_HTML_TYPES, "text/plain", "text/markdown"):
+    if media_type not in PAGE_TYPES:
         return Skip(url, "not a page", media_type)
     if (content := _body(record)) is None:
         return too_large(url)

@@ -25,6 +25,8 @@ _PATIENCE_SECONDS = 120
 Row = dict[str, Any]
 Parameters = Sequence[Any] | Mapping[str, Any]
 
+PROPOSALS = "proposals"  # the key in `meta` of what `discover --run` last found
+
 
 class Database:
     """With SQLite's rollback journal a run is one file, readable on a read-only or network disk too."""

@@ -9,7 +9,7 @@ from ontology.errors import InputError
 from reader.index.store import Index
 from reader.kb.amendments import restart_present
 from reader.kb.candidates import write_candidates
-from reader.kb.database import NOW
+from reader.kb.database import NOW, PROPOSALS
 from reader.kb.history import recalled, write_part
 from reader.kb.recording import read_frame
 from reader.kb.store import Store
@@ -62,6 +62,7 @@ def erase_removed(store: Store) -> dict[str, int]:
             )
         store.execute("PRAGMA secure_delete = ON")
         with store.transaction():
+            store.set_meta(PROPOSALS, None)  # their examples may be text that no fact quotes
             passages, names = _removed_passages(store, index), _removed_names(store, index)
             if passages.is_empty() and not names:
                 return {"quotations": 0, "names": 0}

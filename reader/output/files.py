@@ -33,6 +33,15 @@ def write_out(out: Path, content: bytes | Iterable[bytes], inputs: Iterable[str 
         file.writelines([content] if isinstance(content, bytes) else content)
 
 
+def write_new(out: Path, text: str, inputs: Iterable[str | Path | None] = ()) -> None:
+    """People edit their ontologies by hand, so one that differs is never replaced."""
+    if out.is_file() and (content := out.read_bytes()):
+        if content != text.encode():
+            raise InputError(f"{out} already exists. Remove it, or name another file with --out.")
+    else:
+        write_out(out, text.encode(), inputs)
+
+
 @contextmanager
 def replacing(path: Path, lasting: bool = True) -> Iterator[IO[bytes]]:
     """The file appears whole or not at all, with the mode of the one it replaces.

@@ -4,7 +4,8 @@ import polars as pl
 
 from reader.syphon.corpus import Corpus
 from reader.syphon.counts import Counts
-from reader.syphon.method import SUPPORT, Method
+from reader.syphon.hit_counts import HitCounter, SearchCounts
+from reader.syphon.method import SUPPORT, Method, only_counts
 from reader.syphon.metrics import METRICS
 from reader.syphon.picking import PAIR, PICKERS, struct_adjust
 from reader.syphon.support import support
@@ -14,8 +15,11 @@ from reader.syphon.taxonomy import Taxonomy
 class Assessor:
     """The candidates that one corpus gives for the terms, judged by the counts of another (or the same)."""
 
-    def __init__(self, search: Corpus, verify: Corpus, terms: pl.DataFrame) -> None:
-        self._search, self._verify, self._terms = search, verify, terms
+    def __init__(
+        self, search: Corpus, verify: Corpus, terms: pl.DataFrame, counter: HitCounter | None = None
+    ) -> None:
+        """With a `counter`, the metrics that only count take their counts from it."""
+        self._search, self._verify, self._terms, self._counter = search, verify, terms, counter
         self.found = search.instance_hits(terms)
         self.verified = self.found if verify is search else verify.instance_hits(terms)
 
@@ -23,6 +27,7 @@ class Assessor:
         """Steps 6 and 7: one `category` for each `key`."""
         confirmed = self.verified.select(PAIR).join(self.found, on="key", how="semi")
         scores = self._score(pl.concat([self.found.select(PAIR), confirmed]), method.pick_metric)
+        scores = scores.select(*PAIR, "score")
         scores = struct_adjust(scores, taxonomy) if method.struct_adjust else scores
         return PICKERS[method.picker](scores, taxonomy).select(PAIR)
 
@@ -34,14 +39,18 @@ class Assessor:
             scores = pairs.join(overall.select("key", "score"), on="key", how="left")
         else:
             scores = self._score(pairs, metric)
-        scores = scores.join(hits, on="key", how="left").fill_null(0)
+        if "hits" not in scores.columns:
+            scores = scores.join(hits, on="key", how="left").fill_null(0)
         return scores.sort("score", "hits", "key", descending=[True, True, False])
 
     def _score(self, pairs: pl.DataFrame, metric: str) -> pl.DataFrame:
         if metric == SUPPORT:
             scores = support(self._verify, self.verified).select(*PAIR, "score")
             return pairs.unique().join(scores, on=PAIR, how="left").fill_null(0)
+        if self._counter and only_counts(metric):
+            searched = SearchCounts(self._search, self._terms, self.found, pairs, self._counter)
+            return searched.pairs.select(*PAIR, "hits").with_columns(score=METRICS[metric](searched))
         # Urns models the draws of one search, which a recount in another corpus is not (section 5.1.5).
-        corpus, hits = (self._search, self.found) if "Urns" in metric else (self._verify, self.verified)
+        corpus, hits = (self._verify, self.verified) if only_counts(metric) else (self._search, self.found)
         counts = Counts(corpus, self._terms, hits, pairs)
         return counts.pairs.select(PAIR).with_columns(score=METRICS[metric](counts))

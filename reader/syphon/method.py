@@ -51,6 +51,24 @@ class Method:
         given = {setting: value for setting, value in changes.items() if value is not None}
         return replace(presets[_choose("preset", name, presets)], **given)
 
+    def for_search(self) -> "Method":
+        """Support needs sentences and lists, so with a service's counts the paper's best ranks instead."""
+        method = (
+            replace(self, rank_metric=self.preset("paper").rank_metric)
+            if self.rank_metric == SUPPORT
+            else self
+        )
+        if not (only_counts(method.rank_metric) or only_counts(method.pick_metric)):
+            raise InputError(
+                f"{method.rank_metric} cannot use a search service's counts. Rank with a Str or PMI metric."
+            )
+        return method
+
+
+def only_counts(metric: str) -> bool:
+    """Whether it can take its counts from any corpus."""
+    return metric != SUPPORT and "Urns" not in metric
+
 
 def _choose(setting: str, typed: str, known: Collection[str]) -> str:
     for name in known:

@@ -20,11 +20,23 @@ RELIABILITY = {
     "the X, on Y's page": 0.25,
     "the X of Y": 0.1,
 }
+WORDINGS = {
+    "X such as Y": "{labels} such as {name}",
+    "X including Y": "{labels} including {name}",
+    "X especially Y": "{labels} especially {name}",
+    "Y and other X": "{name} and other {labels}",
+    "Y or other X": "{name} or other {labels}",
+}
+"""The paper's five, as phrases for a search service."""
 PATTERN_SETS = {
-    "paper": ("X such as Y", "X including Y", "X especially Y", "Y and other X", "Y or other X"),
+    "paper": tuple(WORDINGS),
     "reliable": tuple(pattern for pattern, reliability in RELIABILITY.items() if reliability > 0.5),
     "all": tuple(RELIABILITY),
 }
+CLASSIFYING = tuple(
+    pattern for pattern, reliability in RELIABILITY.items() if reliability > 0.6 or pattern == "Y are X"
+)
+"""Those whose label is a class. The others also give roles: "his son Tom", "Lima is the capital"."""
 COPULAS = ("is", "was", "are", "were")
 
 

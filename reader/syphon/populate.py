@@ -1,10 +1,12 @@
 """OntoSyphon: instances for an ontology's classes, from their labels alone (the paper's Fig. 1)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import polars as pl
+from platformdirs import user_cache_path
 
 from ontology.errors import InputError
 from ontology.mistakes import some
@@ -14,9 +16,11 @@ from ontology.subtree import find_category
 from reader.output.files import write_out
 from reader.output.paths import without_folders
 from reader.output.tables import table_bytes
+from reader.search.services import Search
 from reader.syphon.ambiguity import ambiguity_warnings
 from reader.syphon.assessment import Assessor
 from reader.syphon.corpus import Corpus
+from reader.syphon.hit_counts import HitCounter
 from reader.syphon.method import SUPPORT, Method
 from reader.syphon.narrowing import narrow
 from reader.syphon.patterns import PATTERN_SETS
@@ -56,12 +60,34 @@ def populate(
     verify_index: Notes | None = None,
     threshold: float = 0.0,
     skip: Sequence[str] = (),
+    verify_search: Search | str | None = None,
+    progress: Callable[[str, int, int], None] = lambda stage, done, total: None,
 ) -> Population:
-    """Find instances in `index`, and judge them by the counts in `verify_index`, if there is one.
+    """Find instances in `index`, and judge them by the counts of `verify_index` or `verify_search`, if given.
 
     The labels of the classes in `skip` are not searched for.
     """
-    method, taxonomy = method or Method(), Taxonomy.of(ontology)
+    method = method or Method()
+    if not verify_search:
+        return _populate(ontology, index, method, verify_index, threshold, skip, lambda terms: None)
+    if verify_index:
+        raise InputError("The counts come from one place. Give --verify-index or --verify-search, not both.")
+    search = verify_search if isinstance(verify_search, Search) else Search(verify_search)
+    with search.opened(user_cache_path("macroreader") / "hits.sqlite") as service:
+        counter_of = partial(HitCounter, service, progress=progress)
+        return _populate(ontology, index, method.for_search(), None, threshold, skip, counter_of)
+
+
+def _populate(
+    ontology: Ontology,
+    index: Notes,
+    method: Method,
+    verify_index: Notes | None,
+    threshold: float,
+    skip: Sequence[str],
+    counter_of: Callable[[pl.DataFrame], HitCounter | None],
+) -> Population:
+    taxonomy = Taxonomy.of(ontology)
     skipped = [find_category(ontology, name) for name in skip]
     if set(skipped) == set(ontology.categories):
         raise InputError("No class is left to search for. Skip fewer classes.")
@@ -69,7 +95,7 @@ def populate(
     terms = terms.with_columns(pl.when(~pl.col("category").is_in(skipped)).then("category"))
     search = Corpus(index, PATTERN_SETS[method.patterns])
     verify = Corpus(verify_index, search.patterns) if verify_index else search
-    assessor = Assessor(search, verify, terms)
+    assessor = Assessor(search, verify, terms, counter := counter_of(terms))
     if assessor.found.is_empty():
         labels = some(f"'{term}'" for term in terms.drop_nulls()["term"].unique(maintain_order=True))
         reason = (
@@ -79,7 +105,7 @@ def populate(
     warnings = tuple(ambiguity_warnings(verify, assessor.verified, taxonomy))
     if method.sub_labels:
         learned = sub_labels(verify, assessor.rank(assessor.pick(method, taxonomy), SUPPORT), terms)
-        assessor = Assessor(search, verify, pl.concat([terms, learned]))
+        assessor = Assessor(search, verify, pl.concat([terms, learned]), counter)
     picked = assessor.pick(method, taxonomy)
     ranked = assessor.rank(picked, method.rank_metric)
     if method.narrow:

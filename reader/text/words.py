@@ -64,3 +64,22 @@ NOT_GERUNDS = word_set("""
 """)
 AUXILIARIES = word_set("am is are was were be been being has have do does 's 're 'm")
 PREPOSITIONS = word_set("about against as at by for from in into of on over to under with within")
+# Nouns that take their meaning from their sentence, so that alone they name no kind of thing.
+SHELL_NOUNS = word_set("""
+    thing item object entity example instance case kind type sort form variety variant version category class
+    group set series collection family part component element unit member piece aspect feature characteristic
+    property attribute quality factor variable parameter predictor determinant indicator marker measure
+    measurement quantity value cause reason effect result outcome consequence finding change condition issue
+    problem matter topic subject theme concept idea term word name title symbol area place location site point
+    source resource means way method technique approach option alternative strategy practice process activity
+    operation function event phenomenon system structure model style agent act body figure work product
+    service program programme project application purpose use role data information study analysis evaluation
+    assessment species people person man woman
+""")
+# Join two things, and leave it to other words to say how.
+LIGHT_WORDS = (AUXILIARIES | PREPOSITIONS) | word_set("""
+    had having did done become becomes became becoming make makes made making take takes took taken taking
+    get got give gives gave given go goes went gone come comes came see sees saw seen say says said include
+    includes included including remain remains remained one much part parts after before during since until
+    between through than like via versus vs vs.
+""")

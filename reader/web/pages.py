@@ -7,6 +7,7 @@ from ontology.errors import InputError
 from ontology.fact import Fact
 from reader.kb import browse, feedback
 from reader.kb.cards import entity_card
+from reader.kb.database import PROPOSALS
 from reader.kb.evidence import evidence
 from reader.kb.glossary import NOTATION
 from reader.kb.lookup import near_names, readings, substitution
@@ -120,6 +121,14 @@ def entity() -> str | tuple[str, int]:
     ]
     return render_template(
         "entity.html", card=card, specific=specific, neighbours=neighbours(card), quoted=quoted, paging=paged
+    )
+
+
+@blueprint.get("/proposals")
+def proposals() -> str:
+    rows, known = g.view.get_meta(PROPOSALS), g.view.predicates.names()
+    return render_template(
+        "proposals.html", rows=rows and [row for row in rows if row["predicate"] not in known]
     )
 
 

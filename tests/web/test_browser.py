@@ -221,6 +221,7 @@ def test_nothing_lies_off_a_narrow_screen(visit, run, view, tmp_path):
     write_report(view, tmp_path / "report.html")
     report = page.context.browser.new_page(viewport=page.viewport_size)
     addresses = "/ /changes /beliefs /patterns /rules /review /corrections /compare /help /entity?name=Lima"
+    addresses += " /proposals"
     visits = [(page, address) for address in (*addresses.split(), "/why?predicate=city&subject=Lima")]
     for tab, address in (*visits, (report, (tmp_path / "report.html").as_uri())):
         tab.goto(address)

@@ -1,0 +1,1 @@
+"""Builds a corpus for an ontology from a search service."""

@@ -1,0 +1,1 @@
+"""Asks search services, and fetches pages, as a good client does."""
