@@ -7,17 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from reader.gathering.leads import novelty
 from reader.gathering.queries import Query
 
 PRIOR_PAGES = 2  # a query is taken to pay as the others do, until more of its pages than this say otherwise
-HALVING_RANK = 30
+HALVING_RANK = 300
+WEIGHT_OF_A_DOUBT = 3  # against the vote of a usual query
 
 
 @dataclass
 class Asked:
     query: Query
     more: Any = None
-    offered: set[str] = field(default_factory=set)
+    results: set[str] = field(default_factory=set)
+    offered: int = 0
     waiting: int = 0
     pages: int = 0
     pay: float = 0
@@ -34,28 +37,33 @@ class Frontier:
         self._taken: dict[str, float] = {}
         self._is_waiting: list[bool] = []
 
-    def offer(self, number: int, urls: Iterable[str]) -> int:
-        """The next results of one of the `asked`. Gives how many it had not offered before."""
+    def offer(self, number: int, urls: Iterable[str]) -> None:
+        """The next results of one of the `asked`."""
         asked = self.asked[number]
-        new = [url for url in dict.fromkeys(urls) if url not in asked.offered]
-        for url in new:
+        for url in dict.fromkeys(urls):
             if url not in self._numbers:
                 self._numbers[url] = len(self._urls)
                 self._urls.append(url)
                 self._is_waiting.append(True)
-            self._votes.append((self._numbers[url], number, 1 / (1 + len(asked.offered) / HALVING_RANK)))
+            self._votes.append((self._numbers[url], number, 1 / (1 + asked.offered / HALVING_RANK)))
             self._offers[url].append(number)
-            asked.offered.add(url)
+            asked.offered += 1
             if url in self._taken:
                 asked.pages, asked.pay = asked.pages + 1, asked.pay + self._taken[url]
             else:
                 asked.waiting += 1
-        return len(new)
 
     def payoffs(self) -> np.ndarray:
-        """Of each query's next page, against that of all pages so far."""
+        """The weight of each query's votes: the square of its pages' pay, against that of all pages."""
         usual = (sum(self._taken.values()) + 1) / (len(self._taken) + 1)
-        return np.array([(own.pay / usual + PRIOR_PAGES) / (own.pages + PRIOR_PAGES) for own in self.asked])
+        return np.array(
+            [
+                WEIGHT_OF_A_DOUBT * novelty(own.pages + 1)
+                if own.query.is_doubt
+                else ((own.pay / usual + PRIOR_PAGES) / (own.pages + PRIOR_PAGES)) ** 2
+                for own in self.asked
+            ]
+        )
 
     def best(self) -> str | None:
         if not any(self._is_waiting):
@@ -63,7 +71,7 @@ class Frontier:
         if self._arrays.shape[1] != len(self._votes):
             self._arrays = np.array(self._votes).T
         url, query, weight = self._arrays
-        scores = np.bincount(url.astype(int), weight * self.payoffs()[query.astype(int)] ** 2)
+        scores = np.bincount(url.astype(int), weight * self.payoffs()[query.astype(int)])
         return self._urls[int(np.where(self._is_waiting, scores, -1).argmax())]
 
     def take(self, url: str, pay: float) -> None:
@@ -72,11 +80,11 @@ class Frontier:
             asked.waiting, asked.pages, asked.pay = asked.waiting - 1, asked.pages + 1, asked.pay + pay
 
     def worth_paging(self, at_any_pay: bool) -> int | None:
-        """The best query with more results, of those that pay well and have given half of what they had."""
+        """The best query that has more results, if it pays well and half of those before were taken."""
         payoffs = self.payoffs()
         numbers = (
             number
             for number, own in enumerate(self.asked)
-            if own.more is not None and (at_any_pay or (payoffs[number] >= 1 and own.waiting <= own.pages))
+            if own.more is not None and (at_any_pay or (payoffs[number] > 1 and own.waiting <= own.pages))
         )
         return max(numbers, key=payoffs.__getitem__, default=None)

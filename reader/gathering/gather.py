@@ -19,14 +19,13 @@ from reader.gathering.archive import JOURNAL, Archive, record_of
 from reader.gathering.frontier import Asked, Frontier
 from reader.gathering.leads import Leads
 from reader.gathering.needs import Needs
-from reader.gathering.queries import queries_for
+from reader.gathering.queries import Query, queries_for, query_about
 from reader.loop.options import Options
 from reader.output.files import check_out
 from reader.search.addresses import Refusal, web_address
 from reader.search.services import Search, Service
 
 PAGES = 500
-PAGES_A_QUERY = 2  # so many queries are asked before the first page, since they vote on the pages
 MOST_SKIPS_A_PAGE = 10  # of the budget. A service may offer without end what cannot be had.
 
 Progress = Callable[[str, int, int], None]
@@ -98,23 +97,25 @@ class _Job:
 
     def __init__(self, service: Service, archive: Archive, ontology: Ontology, needs: Needs) -> None:
         self._service, self._archive, self._leads = service, archive, Leads(ontology, needs.known)
+        self._categories = ontology.categories
         queries = queries_for(ontology, needs.doubts, needs.starved)
         self._unasked, self._frontier = deque(queries), Frontier()
+        self._first_round = 2 * len(ontology.learned)  # the starved have two turns
         self._name = xxh3_64_hexdigest(repr([service.shown, queries, needs.state]).encode())
         self._done = Gathered(pages=archive.count(self._name))
 
     def run(self, pages: int, progress: Progress) -> Gathered:
         done, frontier = self._done, self._frontier
-        predicates = len({query.predicate for query in self._unasked})
-        first = min(len(self._unasked), max(predicates, pages // PAGES_A_QUERY)) * (done.pages < pages)
+        # The queries vote on the pages, so they come first: one for each page, and each predicate at least.
+        first = min(len(self._unasked), max(self._first_round, pages)) if done.pages < pages else 0
         for asked in range(first):
             progress("Searching", asked, first)
-            self._ask_another()
+            self._open(self._unasked.popleft())
         progress("Fetching", 0, pages)
         while done.pages < pages and done.skipped.total() < MOST_SKIPS_A_PAGE * pages:
             url = frontier.best()
             if not url and self._unasked:
-                self._ask_another()
+                self._open(self._unasked.popleft())
             elif (number := frontier.worth_paging(at_any_pay=not url)) is not None:
                 self._ask(number)
             elif url:
@@ -122,21 +123,29 @@ class _Job:
                 frontier.take(url, self._visit(url))
                 if done.pages > before:
                     progress("Fetching", done.pages, pages)
+            elif lead := self._leads.next_doubt():
+                self._open(query_about(self._categories[lead.predicate], lead.subject))
             else:
                 break
         done.queries, done.held = len(frontier.asked), self._archive.count()
         return done
 
-    def _ask_another(self) -> None:
-        self._frontier.asked.append(Asked(self._unasked.popleft()))
+    def _open(self, query: Query) -> None:
+        self._frontier.asked.append(Asked(query))
         self._ask(len(self._frontier.asked) - 1)
 
     def _ask(self, number: int) -> None:
         asked = self._frontier.asked[number]
         results = self._service.search(asked.query.text, asked.more)
-        new = self._frontier.offer(number, map(_normal, results.urls))
-        asked.more = results.more if new else None  # some engines give their first page for any number
-        self._done.results += new
+        urls = [url for url in map(_normal, results.urls) if url not in asked.results]
+        asked.results.update(urls)
+        self._frontier.offer(number, filter(self._is_open, urls))
+        asked.more = results.more if urls else None  # some engines give their first page for any number
+        self._done.results += len(urls)
+
+    def _is_open(self, url: str) -> bool:
+        """What was tried for other queries is no longer on offer, and says nothing of these."""
+        return not (visit := self._archive.visit(url)) or visit.job == self._name
 
     def _visit(self, url: str) -> float:
         """Gives the page's pay."""
@@ -144,8 +153,6 @@ class _Job:
         try:
             if not visit:
                 return self._fetch(url)
-            if visit.job != self._name:
-                return 0
             if visit.skipped:
                 raise Refusal(visit.skipped)
             return self._leads.add(visit.leads)

@@ -1,6 +1,6 @@
 """What a page pays: the facts that it hints at, and that few pages before it did."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 
 import polars as pl
@@ -17,34 +17,55 @@ from reader.text.labels import match_labels
 from reader.text.tagger import builtin_tagger
 
 SUPPORTS = 2  # that a belief needs, after which a lead pays little
+MOST_PAIRS = 2  # of one relation in a sentence
+MENTION = ""  # in place of a predicate
 _NO_SUBJECT = {"document": pl.UInt32, "subject": pl.UInt32, "title": pl.String, "position": pl.UInt32}
 
 
+def novelty(times: int) -> float:
+    """The worth of evidence for a fact that so many pages have now given."""
+    return min(1, SUPPORTS / times) ** 2
+
+
 class Leads:
-    """A *lead* is a name that a sentence calls by a label, or a sentence's pair of a relation's types."""
+    """Of three kinds: a name that a sentence calls by a label, a sentence's pair of a relation's types, and
+    the mention of a name that has been called by a label.
+    """
 
     def __init__(self, ontology: Ontology, known: Iterable[Fact]) -> None:
         self._ontology, self._seen = ontology, Counter[Fact]()
         self._names: dict[str, set[str]] = defaultdict(set)
+        self._new = deque[Fact]()
         self.add([*known] * SUPPORTS)
+        self._new.clear()
 
     def add(self, leads: Iterable[Fact]) -> float:
         """Gives their worth. Its root for each predicate keeps one from taking all the pages."""
         worth: dict[str, float] = defaultdict(float)
         for lead in leads:
             self._seen[lead] += 1
-            worth[lead.predicate] += min(1, SUPPORTS / self._seen[lead]) ** 2
-            for category in self._ontology.above([lead.predicate]) if not lead.object else ():
-                self._names[category].add(lead.subject)
+            worth[lead.predicate] += novelty(self._seen[lead])
+            if lead.predicate != MENTION and not lead.object and self._seen[lead] == 1:
+                self._new.append(lead)
+                for category in self._ontology.above([lead.predicate]) | {MENTION}:
+                    self._names[category].add(lead.subject)
         return sum(own**0.5 for own in worth.values())
+
+    def next_doubt(self) -> Fact | None:
+        """The earliest new member that few pages have mentioned. Each is given once."""
+        while self._new:
+            if self._seen[Fact(MENTION, (lead := self._new.popleft()).subject)] <= SUPPORTS:
+                return lead
+        return None
 
     def of(self, document: Document) -> list[Fact]:
         batch = pl.DataFrame([document], Document._fields, orient="row").with_columns(digest=0)
         text = analyse(read_prose(batch).paragraphs["text"], builtin_tagger())
-        if text.mentions.is_empty():
-            return []
-        members = self._members(text)
-        return sorted({*members, *self._pairs(text, members)})
+        return self._with(text, self._members(text)) if text.mentions.height else []
+
+    def _with(self, text: TaggedText, members: list[Fact]) -> list[Fact]:
+        mentioned = self._names[MENTION].intersection(text.names["key"]) | {own.subject for own in members}
+        return sorted({*members, *self._pairs(text, members), *(Fact(MENTION, key) for key in mentioned)})
 
     def _members(self, text: TaggedText) -> list[Fact]:
         subjects = pl.DataFrame(schema=_NO_SUBJECT).clear(text.sentences.height)
@@ -73,6 +94,6 @@ class Leads:
                 pairs = of_type(relation.domain).join(of_type(relation.range), on="sentence")
                 # A long list of names makes many pairs, and states none.
                 pairs = pairs.filter(pl.col("key") != pl.col("key_right")).filter(
-                    pl.len().over("sentence") <= SUPPORTS
+                    pl.len().over("sentence") <= MOST_PAIRS
                 )
                 yield from (Fact(name, *pair) for pair in pairs.select("key", "key_right").iter_rows())

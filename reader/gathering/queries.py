@@ -1,7 +1,7 @@
 """What to ask a search service for: Hearst phrases, seeds together, and a run's doubts."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from ontology.model import Category, Ontology, Relation
@@ -12,39 +12,49 @@ from reader.text.names import plural_of
 
 SEEDS_TOGETHER = 3  # a page that has so many is likely to list more (Wang and Cohen, 2007)
 MOST_SEEDS = 60  # of one predicate
+_WORDINGS = (
+    *("is {a} {label}", "{label} of", *WORDINGS.values(), "{label} in", "{labels} of", "{labels} like"),
+    *("such {labels} as", "{labels} include", "{labels} are", "the {label}", "{label} called"),
+)
 
 Item = TypeVar("Item")
 
 
 class Query(NamedTuple):
-    predicate: str
     text: str
+    is_doubt: bool = False
+    """Whether it is about one doubtful fact, for which a few pages are enough."""
 
 
 def queries_for(
     ontology: Ontology, doubts: Mapping[str, Sequence[tuple[str, str]]], starved: set[str]
 ) -> list[Query]:
-    """The predicates take turns, the starved first. For one that is not starved, the doubts come first."""
+    """The predicates take turns, and a starved one has two."""
     by_predicate = []
     for name in sorted(ontology.learned, key=lambda own: own not in starved):
         predicate = ontology.learned[name]
-        usual = (
+        texts = (
             _of_category(ontology, predicate) if isinstance(predicate, Category) else _of_relation(predicate)
         )
-        doubted = [_of_fact(predicate, *fact) for fact in doubts.get(name, ())]
-        texts = _in_turns([usual, doubted]) if name in starved else chain(doubted, usual)
-        by_predicate.append([Query(name, text) for text in texts])
+        doubted = (query_about(predicate, *fact) for fact in doubts.get(name, ()))
+        queries = [*_in_turns([map(Query, texts), doubted])]
+        by_predicate += [queries[::2], queries[1::2]] if name in starved else [queries]
     return [*{query.text: query for query in _in_turns(by_predicate)}.values()]
+
+
+def query_about(predicate: Category | Relation, subject: str, value: str = "") -> Query:
+    return Query(_of_fact(predicate, subject, value), is_doubt=True)
 
 
 def _of_category(ontology: Ontology, category: Category) -> Iterator[str]:
     hearst = [
-        phrase(own)
-        for label in category.labels
-        for own in (
-            f"is {'an' if label[0] in 'aeiou' else 'a'} {label}",
-            *(wording.format(labels=plural_of(label), name="") for wording in WORDINGS.values()),
+        phrase(
+            wording.format(
+                label=label, labels=plural_of(label), name="", a="an" if label[0] in "aeiou" else "a"
+            )
         )
+        for wording in _WORDINGS
+        for label in category.labels
     ]
     seeds = ontology.members(category.name)[:MOST_SEEDS]
     groups = (seeds[start : start + SEEDS_TOGETHER] for start in range(0, len(seeds) - 1, SEEDS_TOGETHER - 1))
@@ -52,7 +62,10 @@ def _of_category(ontology: Ontology, category: Category) -> Iterator[str]:
 
 
 def _of_relation(relation: Relation) -> list[str]:
-    return [_of_fact(relation, *pair) for pair in relation.seeds[:MOST_SEEDS]]
+    return [
+        *map(phrase, relation.labels),
+        *(_of_fact(relation, *pair) for pair in relation.seeds[:MOST_SEEDS]),
+    ]
 
 
 def _of_fact(predicate: Category | Relation, subject: str, value: str) -> str:

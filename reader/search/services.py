@@ -74,7 +74,7 @@ class Service(ABC):
 
 class MediaWiki(Service):
     HINT = "Give the address of a wiki's api.php, or of a SearXNG with --service searxng."
-    RESULTS = 100
+    RESULTS = 500  # the most that the API gives at once
 
     def _parameters(self, query: str, more: Any, count_only: bool) -> dict[str, Any]:
         return {
