@@ -34,8 +34,8 @@ def follow(page):
         elif block["kind"] == "python":
             exec(block["text"], names)
         for arguments in commands(block):
-            # A server never ends, and the benchmark's corpus is not part of the project.
-            if arguments[0] != "serve" and not re.search("shared/|runs/bench", " ".join(arguments)):
+            # A server never ends, and no test asks another host or has the benchmark's corpus.
+            if not re.search("^serve|://|gathered/|shared/|runs/bench", " ".join(arguments)):
                 result = CliRunner().invoke(app, arguments, catch_exceptions=False)
                 assert result.exit_code == 0, (arguments, result.output)
                 printed.append((" ".join(arguments), result.output))

@@ -27,7 +27,7 @@ def test_the_tutorial_goes_as_it_says():
 
 def test_the_page_of_commands_shows_each_at_work():
     printed = follow(ROOT / "docs/commands.md")
-    assert {command.split()[0] for command, _ in printed} == COMMANDS.keys() - {"serve"}
+    assert {command.split()[0] for command, _ in printed} == COMMANDS.keys() - {"serve", "gather"}
 
 
 def test_the_readme_works_on_a_folder_of_pages():
