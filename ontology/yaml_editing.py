@@ -25,10 +25,11 @@ class Entry(NamedTuple):
 
 def with_entries(text: str, sections: Mapping[str, Sequence[Entry]]) -> str:
     """`sections` has the new `categories` and `relations`. The text may be in block or in flow style."""
+    newline = "\r\n" if "\r\n" in text else "\n"
     for section, entries in sections.items():
         if entries:
-            start, end, added = _addition(text := text.rstrip("\r\n") + "\n", section, entries)
-            text = text[:start] + added + text[end:]
+            start, end, added = _addition(text := text.rstrip("\r\n") + newline, section, entries)
+            text = text[:start] + added.replace("\n", newline) + text[end:]
     return text
 
 

@@ -23,10 +23,12 @@ from reader.gathering.queries import Query, queries_for, query_about
 from reader.loop.options import Options
 from reader.output.files import check_out
 from reader.search.addresses import Refusal, web_address
-from reader.search.services import Search, Service
+from reader.search.services import Search, Service, Unanswered
 
 PAGES = 500
 MOST_SKIPS_A_PAGE = 10  # of the budget. A service may offer without end what cannot be had.
+MOST_UNANSWERED = 10  # queries, while none has had a result
+_UNANSWERED = "query not answered"
 
 Progress = Callable[[str, int, int], None]
 
@@ -136,7 +138,14 @@ class _Job:
 
     def _ask(self, number: int) -> None:
         asked = self._frontier.asked[number]
-        results = self._service.search(asked.query.text, asked.more)
+        try:
+            results = self._service.search(asked.query.text, asked.more)
+        except Unanswered as error:
+            asked.more = None
+            self._count(_UNANSWERED, f"{asked.query.text} ({error})")
+            if self._done.skipped[_UNANSWERED] >= MOST_UNANSWERED and not self._done.results:
+                raise
+            return
         urls = [url for url in map(_normal, results.urls) if url not in asked.results]
         asked.results.update(urls)
         self._frontier.offer(number, filter(self._is_open, urls))
@@ -159,11 +168,12 @@ class _Job:
         except Refusal as refusal:
             if not visit and not refusal.may_pass:
                 self._archive.skip(url, self._name, refusal.reason)
-            self._done.skipped[refusal.reason] += 1
-            self._done.examples.setdefault(
-                refusal.reason, url + f" ({refusal.detail})" * bool(refusal.detail)
-            )
+            self._count(refusal.reason, f"{url} ({refusal.detail})" if refusal.detail else url)
             return 0
+
+    def _count(self, reason: str, example: str) -> None:
+        self._done.skipped[reason] += 1
+        self._done.examples.setdefault(reason, example)
 
     def _fetch(self, url: str) -> float:
         reply = self._service.client.get(web_address(url), lambda own: own in (*PAGE_TYPES, ""), self._check)

@@ -17,6 +17,11 @@ from reader.search.client import DELAY, Client
 from reader.search.memory import Memory
 
 _SYNTAX = re.compile(r"""[^\w'’.,&+#-]+""")  # quotation marks, wildcards, and the signs of !bangs and fields
+_BAD_QUERY = (httpx.codes.BAD_REQUEST, httpx.codes.REQUEST_URI_TOO_LONG)
+
+
+class Unanswered(InputError):
+    """One query failed, and others may not."""
 
 
 class Results(NamedTuple):
@@ -36,7 +41,7 @@ class Service(ABC):
     HINT: str
 
     def __init__(self, url: httpx.URL, client: Client) -> None:
-        self.url, self.client, self.requests = url, client, 0
+        self.url, self.client = url, client
 
     @property
     def shown(self) -> str:
@@ -47,23 +52,29 @@ class Service(ABC):
         url = self.url.copy_merge_params(self._parameters(query, more, count_only))
         if answer := self.client.memory.answer(str(url)):
             return Results(*answer)
-        self.requests += 1
         try:
             reply = self.client.get(url)
+            if reply.status in _BAD_QUERY:
+                raise self._unanswered(f"status {reply.status}")
             if not reply.is_success:
-                raise Refusal(f"status {reply.status}")
+                raise Refusal(f"status {reply.status}", may_pass=httpx.codes.is_server_error(reply.status))
             results = self._results(json.loads(reply.body), more)
         except Refusal as refusal:
             remedy = "Try again later: nothing will be asked twice." if refusal.may_pass else self.HINT
             raise InputError(
                 f"The search service at {self.shown} gave no results: {refusal}. {remedy}"
             ) from refusal
+        except InputError:
+            raise
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise InputError(
                 f"{self.shown} does not answer as {type(self).__name__} does. {self.HINT}"
             ) from error
         self.client.memory.keep_answer(str(url), results)
         return results
+
+    def _unanswered(self, cause: str) -> Unanswered:
+        return Unanswered(f"{self.shown} did not answer a query: {cause}. Check the service, and try again.")
 
     @abstractmethod
     def _parameters(self, query: str, more: Any, count_only: bool) -> dict[str, Any]: ...
@@ -94,7 +105,7 @@ class MediaWiki(Service):
 
     def _results(self, answer: dict[str, Any], more: Any) -> Results:
         if "error" in answer:
-            raise Refusal(answer["error"].get("info", "an error"))
+            raise self._unanswered(answer["error"].get("info", "an error"))
         if not answer.keys() & {"batchcomplete", "continue", "query"}:
             raise KeyError("query")
         found = answer.get("query", {})
@@ -126,7 +137,7 @@ class SearXNG(Service):
     def _results(self, answer: dict[str, Any], more: Any) -> Results:
         urls = [result["url"] for result in answer["results"] if isinstance(result.get("url"), str)]
         if not urls and (failed := answer.get("unresponsive_engines")):
-            raise Refusal("its engines did not answer", ": ".join(failed[0]), may_pass=True)
+            raise self._unanswered(": ".join(failed[0]))
         # The count is 0 or absent where the engines give none.
         total = int(answer.get("number_of_results") or 0) or (None if urls else 0)
         return Results(urls, total, (more or 1) + 1 if urls else None)

@@ -197,7 +197,7 @@ def test_the_services_password_and_token_stay_with_it(site, gather, tmp_path):
         ((403, {}, ""), "search.formats"),
         ("<html>", "does not answer as SearXNG"),
         ("[]", "does not answer as SearXNG"),
-        (results([], unresponsive_engines=[["brave", "too many requests"]]), "too many requests.*Try again"),
+        (results([], unresponsive_engines=[["brave", "too many requests"]]), "too many requests.*try again"),
     ],
 )
 def test_a_service_that_fails_is_explained_and_its_failure_not_remembered(site, gather, answer, remedy):
@@ -205,6 +205,14 @@ def test_a_service_that_fails_is_explained_and_its_failure_not_remembered(site, 
     with pytest.raises(macroreader.InputError, match=remedy):
         gather()
     assert gather("/good").pages == 1
+
+
+@pytest.mark.parametrize("failure", [(400, {}, ""), results([], unresponsive_engines=[["brave", "timeout"]])])
+def test_a_query_that_fails_does_not_hold_up_the_others(site, gather, failure):
+    good = results([f"{site.url}/good"])
+    site.routes["/search"] = lambda request: failure if request.query["q"] == '"is a city"' else good
+    done = gather()
+    assert (done.pages, done.skipped) == (1, {"query not answered": 1})
 
 
 def test_a_name_stays_words_in_a_query():
