@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
-
-import networkx as nx
+from typing import TYPE_CHECKING, Any, Literal
 
 from ontology.entailment import Entailments
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 Nouns = Literal["proper", "common", "any"]
 
@@ -103,8 +104,10 @@ class Ontology:
         return Entailments(self.predicates)
 
     @cached_property
-    def hierarchy(self) -> nx.DiGraph:
+    def hierarchy(self) -> "nx.DiGraph":
         """An edge leads from each predicate to each of its parents."""
+        import networkx as nx  # slow to load, and a file of triples has no ontology
+
         return nx.DiGraph({name: predicate.parents for name, predicate in self.predicates.items()})
 
     def ancestors(self, predicate: str) -> frozenset[str]:
@@ -143,11 +146,11 @@ class Ontology:
 
     @cached_property
     def _ancestors(self) -> "_Memo":
-        return _Memo(lambda name: frozenset(nx.descendants(self.hierarchy, name)))
+        return _reachable(self.hierarchy)
 
     @cached_property
     def _descendants(self) -> "_Memo":
-        return _Memo(lambda name: frozenset(nx.ancestors(self.hierarchy, name)))
+        return _reachable(self.hierarchy.reverse(copy=False))
 
     @cached_property
     def _rivals(self) -> "_Memo":
@@ -180,6 +183,12 @@ class _Memo(dict[str, frozenset[str]]):
 
     def __missing__(self, name: str) -> frozenset[str]:
         return self.setdefault(name, self._find(name))
+
+
+def _reachable(graph: "nx.DiGraph") -> _Memo:
+    from networkx import descendants
+
+    return _Memo(lambda name: frozenset(descendants(graph, name)))
 
 
 def _both_ways(links: Mapping[str, Iterable[str]]) -> dict[str, set[str]]:

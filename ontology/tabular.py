@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from ontology.errors import InputError
@@ -32,7 +33,7 @@ _REMARKS = re.compile(
 _PROBABILITY = re.compile(r"0?[.,]\d+|[01](?:[.,]0*)?")
 _SAMPLE_LINES = 50  # the header, if any, is among these
 
-_Rows = list[tuple[int, tuple[str, ...]]]
+_WIDTH = pl.col("cells").list.len()
 
 
 def read_table(
@@ -65,51 +66,46 @@ def read_table(
         raise InputError(f"{path}, line {header_line}: two columns are the {twice[0]}. Rename or remove one.")
     layout = header or names[: len(required) + len(optional)]
     rows = _split(text, separator, path)
-    if not header and rows and len(first := _as_header([*rows[0][1]], synonyms)) > 1 and all(first):
+    sample = dict(rows.head(_SAMPLE_LINES).iter_rows())
+    if not header and sample and len(first := _as_header(sample[min(sample)], synonyms)) > 1 and all(first):
         lacking = some(name for name in needed if name not in first)
-        raise InputError(f"{path}, line {rows[0][0]}: the header has no column for {lacking}. Add one.")
-    if len(header) == 1 and header_line - 1 in dict(rows[:_SAMPLE_LINES]):
+        raise InputError(f"{path}, line {min(sample)}: the header has no column for {lacking}. Add one.")
+    if len(header) == 1 and header_line - 1 in sample:
         raise InputError(
             f"{path}, line {header_line}: this may be a header below a title, or one of the names. "
             f"Leave an empty line above a header, or else put '{names[0]}' on the first line."
         )
-    header_cells = dict(rows[:_SAMPLE_LINES]).get(header_line)
-    rows = [
-        (line, cells)
-        for line, cells in rows
-        if line > header_line and (cells != header_cells or len(cells) == 1)
-    ]
+    header_cells = sample.get(header_line, [])
+    rows = rows.filter(pl.col("line") > header_line)
+    if len(header_cells) > 1:  # tables that were joined repeat it
+        rows = rows.filter(
+            pl.any_horizontal(_cell(place) != title for place, title in enumerate(header_cells))
+        )
 
     missing = [name for name in decisive if name not in header]
-    for place, title in enumerate(header_cells or ()):
+    for place, title in enumerate(header_cells):
         if not header[place]:
-            filled = {cells[place].casefold() for _, cells in rows if place < len(cells)} - {""}
+            filled = set(map(str.casefold, rows.select(_cell(place).unique()).to_series())) - {""}
             _check_unknown(f"{path}, line {header_line}", place, title, filled, missing)
 
     hint = "" if header else f" With no header, the columns are: {', '.join(layout)}."
     width = len(layout)
-    present = header or layout[: max([len(needed), *(len(cells) for _, cells in rows)])]
-    places = {name: layout.index(name) for name in names if name in present}
-    table = pl.DataFrame(
-        {
-            name: [cells[place] if place < len(cells) else "" for _, cells in rows]
-            for name, place in places.items()
-        },
-        schema=dict.fromkeys(places, pl.String),
-    ).select(
+    present = header or layout[: max(len(needed), rows.select(_WIDTH.max()).item() or 0)]
+    table = rows.select(
         *(
-            _tidied(pl.col(name)) if name in places else pl.lit(absent, pl.String).alias(name)
+            (_tidied(_cell(layout.index(name))) if name in present else pl.lit(absent, pl.String)).alias(name)
             for name in names
         ),
-        line=pl.Series([line for line, _ in rows], dtype=pl.Int64),
+        "line",
     )
+    too_long = rows.filter(_WIDTH > width)
     mistakes = {
         line: f"no {name}. Fill it in or remove the row."
         for name in reversed(needed)
         for line in table.filter(pl.col(name) == "")["line"]
     } | {
         line: f"{len(cells)} cells, not {width}. Put quotes around a name that holds {separator!r}."
-        for line, cells in rows
+        for line, cells in too_long.iter_rows()
         if any(cells[width:])
     }
     raise_together(str(path), [f"line {line}: {mistakes[line]}{hint}" for line in sorted(mistakes)])
@@ -133,8 +129,12 @@ def _check_unknown(where: str, place: int, title: str, cells: set[str], missing:
     raise InputError(f"{where}: {column} is not known, and {doubt}. To have it ignored, call it 'note'.")
 
 
+def _cell(place: int) -> pl.Expr:
+    return pl.col("cells").list.get(place, null_on_oob=True).fill_null("")
+
+
 def _tidied(cells: pl.Expr) -> pl.Expr:
-    return cells.str.replace_all(r"\s+", " ").str.normalize("NFC")
+    return cells.str.replace_all(r"\s\s+|[^\S ]", " ").str.normalize("NFC")
 
 
 def _header_key(cell: str) -> str:
@@ -166,8 +166,8 @@ def _find_layout(text: str, synonyms: dict[str, set[str]], needed: list[str]) ->
     return (best if len(needed) > 1 or 2 * split[best] > filled else "\t"), 0, []
 
 
-def _split(text: str, separator: str, path: Path, quoted: bool = True) -> _Rows:
-    """The rows that hold something, each with its first line."""
+def _split(text: str, separator: str, path: Path, quoted: bool = True) -> pl.DataFrame:
+    """The `cells` of the rows that hold something, each with its first `line`."""
     reader = csv.reader(
         (line.rstrip(" \n") + "\n" for line in io.StringIO(text, newline=None)),
         delimiter=separator,
@@ -175,17 +175,26 @@ def _split(text: str, separator: str, path: Path, quoted: bool = True) -> _Rows:
         strict=True,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
     )
-    rows: _Rows = []
-    line = 1
+    cells: list[str] = []
+    sizes, lines = [], [1]
     try:
         for row in reader:
-            if any(cells := tuple(map(str.strip, row))):
-                rows.append((line, cells))
-            line = reader.line_num + 1
+            cells += row
+            sizes.append(len(row))
+            lines.append(reader.line_num + 1)
     except csv.Error as error:
         if quoted and separator == "\t":  # most programs write TSV without quoting
             return _split(text, separator, path, quoted=False)
         raise InputError(
-            f"{path}, line {line}: {error}. Close each quoted cell, and double any quote inside it."
+            f"{path}, line {lines[-1]}: {error}. Close each quoted cell, and double any quote inside it."
         ) from error
-    return rows
+    table = pl.DataFrame(
+        {"line": np.repeat(lines[:-1], np.array(sizes, int)), "cells": pl.Series(cells, dtype=pl.String)}
+    )
+    table = table.with_columns(pl.col("line").cast(pl.Int64).set_sorted(), pl.col("cells").str.strip_chars())
+    filled = table.filter(pl.col("cells") != "")["line"].unique()
+    return (
+        table.group_by("line", maintain_order=True)
+        .agg("cells")
+        .filter(pl.col("line").is_in(filled.implode()))
+    )

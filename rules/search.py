@@ -171,8 +171,9 @@ class Search:
         # A fact that a path reaches only by visiting an entity twice tends to be its own premise.
         simple = columns["simple_support"]
         against = pca_body - support + UNKNOWN_WEIGHT * (body - pca_body) + PRIOR_COUNTER_EXAMPLES
-        series = [
-            pl.Series(name, np.broadcast_to(columns.get(name, NONE), kept.shape)[kept], dtype)
+        # Cast by NumPy, since Polars would plan a query for each of these small columns.
+        arrays = {
+            name: np.broadcast_to(columns.get(name, NONE), kept.shape)[kept].astype(str(dtype).lower())
             for name, dtype in RULE_TABLE.items()
-        ]
-        return pl.DataFrame([*series, pl.Series("score", (simple / (simple + against))[kept])])
+        }
+        return pl.DataFrame(arrays | {"score": (simple / (simple + against))[kept]})
