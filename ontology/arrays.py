@@ -120,3 +120,8 @@ NO_VALUES = Values(NO_ITEMS, np.zeros(0, np.float32))
 
 def gathered(items: Mapping[str, Ints], keys: Iterable[str]) -> Ints:
     return np.concatenate([NO_ITEMS, *(items[key] for key in sorted(keys) if key in items)])
+
+
+def compacted(table: pl.DataFrame) -> pl.DataFrame:
+    """A copy that owns only its own texts. Rows taken from a table keep all of that table's alive."""
+    return pl.DataFrame(table.to_arrow(compat_level=pl.CompatLevel.oldest())).rechunk()

@@ -39,7 +39,10 @@ class Groups:
     """Finds the rows that have any of some small integer keys."""
 
     def __init__(self, keys: Ints, size: int) -> None:
-        rows = csr_array((np.ones(len(keys), bool), (keys, np.arange(len(keys)))), shape=(size, len(keys)))
+        rows = csr_array(
+            (np.ones(len(keys), bool), (keys.astype(np.int32), np.arange(len(keys), dtype=np.int32))),
+            shape=(size, len(keys)),
+        )
         self._bounds, self._rows = rows.indptr, rows.indices
 
     def __getitem__(self, keys: Ints) -> tuple[Ints, Ints]:

@@ -146,5 +146,5 @@ def make_shard(layout: Layout, recipe: Recipe, key: str) -> None:
 
 def _save_shard(folder: Folder, tables: dict[str, pl.DataFrame]) -> None:
     for name, table in tables.items():
-        folder.write_table(name, table, small_groups=name in _READ_IN_PARTS)
+        folder.write_table(name, table, packed=True, small_groups=name in _READ_IN_PARTS)
     finish(folder)

@@ -91,9 +91,12 @@ class Folder:
     def read_json(self, name: str) -> Any:
         return json.loads(self.fs.cat_file(self.file(name)))
 
-    def write_table(self, name: str, table: pl.DataFrame, small_groups: bool = False) -> None:
-        """Plain Parquet: LZ4 would save a third of the room, and take twice as long."""
+    def write_table(
+        self, name: str, table: pl.DataFrame, *, packed: bool = False, small_groups: bool = False
+    ) -> None:
+        """A table that stays is `packed`, to a third of its size. One that is read once is not worth it."""
         arrow = table.to_arrow()
+        encodings = {column.name: own for column in table if packed and (own := _encoding(column))}
         # A column that cannot be null needs no definition levels, which are slow to write.
         fields = [field.with_nullable(arrow[field.name].null_count > 0) for field in arrow.schema]
         with self.writing(f"{name}.parquet") as file:
@@ -101,7 +104,9 @@ class Folder:
                 pa.table(arrow.columns, schema=pa.schema(fields)),
                 file,
                 row_group_size=SMALL_GROUP_ROWS if small_groups else None,
-                compression="none",
+                compression="zstd" if packed else "none",
+                compression_level=1 if packed else None,
+                column_encoding=encodings or None,
                 use_dictionary=False,
                 write_statistics=False,
                 write_batch_size=2**16,
@@ -135,3 +140,10 @@ class Folder:
         # Polars' own clients for object stores would not share fsspec's settings and credentials.
         source = path if self.is_local else self.fs.cat_file(path)
         return pl.scan_parquet(source, glob=False, hive_partitioning=False)
+
+
+def _encoding(column: pl.Series) -> str | None:
+    """That which suits Zstandard best. Most integers are row numbers, whose high bytes are all alike."""
+    if column.dtype.is_integer():
+        return "DELTA_BINARY_PACKED" if column.is_sorted() else "BYTE_STREAM_SPLIT"
+    return "DELTA_LENGTH_BYTE_ARRAY" if column.dtype == pl.String else None

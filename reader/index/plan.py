@@ -47,4 +47,4 @@ class Merge:
         return (self.scratch / topic).read_table(str(task))
 
     def publish(self, table: str, part: int, rows: pl.DataFrame) -> None:
-        (self.tables / table).write_table(str(part), rows)
+        (self.tables / table).write_table(str(part), rows, packed=True)

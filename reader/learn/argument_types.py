@@ -35,7 +35,6 @@ class ArgumentTypes:
         self._fillers = self._ends.argument[:: 1 + len(self._ends.argument) // settings.GRADED_NAMES]
         self.is_well_seen = likeness.uses >= settings.MOST_USES
         self._slots = int(links.ends.slot.max(initial=0)) + 1
-        self._cells = links.ends.slot * np.int32(_GRADES)
 
     def probabilities(self, is_member: Flags, is_rival: Flags, is_eligible: Flags) -> Typing:
         """A rival is believed to be something else."""
@@ -51,8 +50,11 @@ class ArgumentTypes:
             self._ends.slot * _GRADES + grade[self._ends.argument], minlength=self._slots * _GRADES
         )
         table, shares = _by_slot_and_grade(counts.reshape(-1, _GRADES).astype(np.float32))
+        sides = zip(
+            *(np.split(own, 2) for own in (self._links.ends.slot, self._links.ends.argument)), strict=True
+        )
         return Typing(
-            np.split(table.ravel().take(self._cells + grade.take(self._links.ends.argument)), 2), shares
+            [table.ravel().take(slot * _GRADES + grade.take(names)) for slot, names in sides], shares
         )
 
     def vouched(self, typing: Typing, side: int, links: Ints) -> Floats:

@@ -85,4 +85,6 @@ def _matrix(owner: Ints, keys: np.ndarray, size: int, kept: Flags | None = None)
     is_shared = np.bincount(feature)[feature] >= settings.FEWEST_SHARING
     rows = np.flatnonzero(is_shared if kept is None else is_shared & kept)
     share = 1 / np.bincount(owner[rows])[owner[rows]].astype(np.float32)
-    return csr_array((share, (owner[rows], feature[rows])), (size, len(examples))).sqrt()
+    return csr_array(
+        (share, (owner[rows].astype(np.int32), feature[rows].astype(np.int32))), (size, len(examples))
+    ).sqrt()

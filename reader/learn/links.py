@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Columns, Flags, Ints, counted, marked, mix, number
+from ontology.arrays import Columns, Flags, Ints, compacted, counted, marked, mix, number
 from ontology.hashing import hash_texts
 from ontology.identity import identity, swapped
 from ontology.links import LINK_FORMS, MANNERS, Links
@@ -36,22 +36,20 @@ class LinkTable:
     """
 
     def __init__(self, ontology: Ontology, names: JudgedNames, by_source: Mapping[str, list[Links]]) -> None:
-        self._links = [links for own in by_source.values() for links in own]
+        parts = [links for own in by_source.values() for links in own]
+        self._wordings: list[tuple[pl.DataFrame, pl.Expr]] = []
         sources = [name for name, own in by_source.items() for _ in own]
-        forms = pl.concat([LINK_FORMS.to_frame(), *(links.forms for links in self._links)], how="diagonal")
-        firsts = np.cumsum([0, *(links.forms.height for links in self._links)])
-        used = [
-            links.rows[side].to_numpy() + first
-            for links, first in zip(self._links, firsts, strict=False)
-            for side in ("first", "second")
-        ]
-        argument, self.arguments = _arguments(
-            ontology, names, forms, marked(forms.height, np.concatenate(used))
-        )
+        forms = pl.concat([LINK_FORMS.to_frame(), *(links.forms for links in parts)], how="diagonal")
+        firsts = np.cumsum([0, *(links.forms.height for links in parts)])
+        is_used = np.zeros(forms.height, bool)
+        for links, first in zip(parts, firsts, strict=False):
+            for side in "first", "second":
+                is_used[first:][links.rows[side].to_numpy()] = True
+        argument, self.arguments = _arguments(ontology, names, forms, is_used)
         """key, is_value, proper, and `name` if the index has it."""
         rows: list[pl.DataFrame] = []
         paths: list[pl.DataFrame] = []
-        for part, links in enumerate(self._links):
+        for part, links in enumerate(parts):
             first, second = (
                 argument[links.rows[side].to_numpy() + firsts[part]] for side in ("first", "second")
             )
@@ -60,8 +58,11 @@ class LinkTable:
             own = own.filter(is_wanted & (first != second))
             path, examples = _distinct(links.paths, own["path"].to_numpy())
             rows.append(own.with_columns(path=path + sum(table.height for table in paths)))
-            described = links.paths[examples].select("^(core|label|other_label|form)$")
-            paths.append(described.with_columns(part=part, row=examples, source=pl.lit(sources[part])))
+            kept = compacted(links.paths[examples])
+            self._wordings.append((kept.drop("core", "label", "other_label", strict=False), links.wording))
+            described = kept.select("^(core|label|other_label|form)$").with_row_index("row")
+            source = pl.lit(sources[part], pl.Enum(list(by_source)))
+            paths.append(described.with_columns(part=pl.lit(part, pl.UInt8), source=source))
         small = dict.fromkeys((*MANNERS, *_MARKS), pl.UInt8)
         table = pl.concat([pl.DataFrame(schema=small), *rows], how="diagonal_relaxed").fill_null(0)
         self.first, self.second, self.path = (
@@ -128,12 +129,10 @@ class LinkTable:
             )
         ]
         for (part,), own in paths.group_by("part"):
-            links = self._links[part]
-            parts = swapped(
-                links.paths[own["row"]].drop("core", "label", "other_label", strict=False), own["turned"]
-            )
-            described = parts.select(feature=identity(parts.columns), pattern=links.wording)
-            tables.append(own.select("position", "source").with_columns(described))
+            parts, wording = self._wordings[part]
+            parts = swapped(parts[own["row"]], own["turned"])
+            described = parts.select(feature=identity(parts.columns), pattern=wording)
+            tables.append(own.select("position", pl.col("source").cast(pl.String)).with_columns(described))
         return pl.concat(tables).sort("position").drop("position")
 
     @cached_property
@@ -203,4 +202,4 @@ def _arguments(
     argument[forms["form"]] = numbers
     # "severe heart failure" is no term, and stands for "heart failure".
     argument[:-1] = np.where(argument[:-1] < 0, argument[heads], argument[:-1])
-    return argument, forms[examples].select("key", "is_value", "proper", "name")
+    return argument, compacted(forms[examples].select("key", "is_value", "proper", "name"))

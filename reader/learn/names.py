@@ -2,10 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Ints
+from ontology.arrays import Flags, Ints, locate
+from ontology.hashing import hash_texts
 from ontology.names import Names
 from ontology.notes import Notes
 from reader.learn import settings
@@ -24,9 +27,20 @@ class JudgedNames(Names):
 
     def rows(self, keys: pl.Series) -> Ints:
         """The number of each name, usable or not, or -1."""
-        names = self.keys.to_frame("key").with_row_index("name")
-        found = keys.to_frame("key").join(names, on="key", how="left", maintain_order="left")
-        return found["name"].cast(pl.Int64).fill_null(-1).to_numpy()
+        hashes, order = self._by_hash
+        rows = np.full(len(keys), -1)
+        is_given = keys.is_not_null().to_numpy()
+        wanted = hash_texts(keys.drop_nulls())
+        in_order = np.argsort(wanted)  # a search in order stays within the cache
+        found, which = locate(hashes, wanted[in_order])
+        rows[np.flatnonzero(is_given)[in_order[which]]] = order[found]
+        return rows
+
+    @cached_property
+    def _by_hash(self) -> tuple[Ints, Ints]:
+        """As in the index, a name's 64-bit hash stands for it."""
+        order = np.argsort(hashes := hash_texts(self.keys)).astype(np.int32)
+        return hashes[order], order
 
 
 def read_names(index: Notes, given: pl.Series) -> JudgedNames:

@@ -21,7 +21,7 @@ class VectorSpace:
 
     def __init__(self, names: Names, vectors: Vectors) -> None:
         self.wording, self._rows = vectors.wording, vectors.rows
-        self._row = np.cumsum(names.usable) - 1
+        self._row = np.cumsum(names.usable, dtype=np.int32) - 1
 
     def at(self, items: Ints) -> Floats:
         """With a last column for the intercept, which is 0 where there is no vector."""

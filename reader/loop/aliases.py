@@ -17,11 +17,13 @@ _INITIALS = r"^(?:\p{Lu}\.?){2,3} | (?:(?:\p{Lu}\.?){2,3}|Inc\.?|Ltd\.?)$"  # "F
 
 
 class Aliases:
-    def __init__(self, ontology: Ontology, index: Index) -> None:
+    def __init__(self, ontology: Ontology, index: Index, keys: pl.Series) -> None:
+        """`keys` are those of the index's names."""
         self._ontology, self._index = ontology, index
-        self._names = index.table("names").select("name", "key", "titles", "documents").collect()
+        self._names = (
+            index.table("names").select("name", "titles", "documents").collect().with_columns(key=keys)
+        )
         self._together = FOUND.to_frame().drop("pattern").with_columns(share=pl.lit(None, pl.Float64))
-        keys = self._names["key"]
         self._titles = keys.filter(self._names["titles"] > 0).implode()
         links = index.table("slots").filter(pl.col("left").str.ends_with("<a>")).select("slot")
         linked = index.table("fields").join(links, on="slot").group_by("name").len("linked")

@@ -56,4 +56,4 @@ class DefaultPolicy:
 
     @cached_property
     def _aliases(self) -> Aliases:
-        return Aliases(self._ontology, self._index)
+        return Aliases(self._ontology, self._index, self._integrator.learner.names.keys)

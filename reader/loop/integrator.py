@@ -99,8 +99,12 @@ class Integrator:
         amounts = pl.concat_list(
             (pl.col(name) * weight).round(_TERM_DECIMALS).cast(pl.String) for name, weight in weights.items()
         )
+        # As text the terms take many times the room, so they are written a part at a time.
+        written = (
+            own.select(amounts="[" + amounts.list.join(",") + "]") for own in terms[rows["row"]].iter_slices()
+        )
         sums = rows.select(*FACT, "bar").with_columns(
-            terms[rows["row"]].select(amounts="[" + amounts.list.join(",") + "]")
+            pl.concat([pl.DataFrame(schema={"amounts": pl.String}), *written])
         )
         described = [Term(name, weight, MEANINGS.get(name, "")) for name, weight in weights.items()]
         return Workings(sums=sums, terms=described)

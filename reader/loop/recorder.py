@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from ontology.arrays import compacted
 from ontology.facts import FACT, FACTS, Fact
 from reader.index.store import Index
 from reader.kb.record import ALIASES, QUOTED_EVIDENCE
@@ -13,7 +14,8 @@ from reader.loop.policy import CITED
 class Recorder:
     def __init__(self, index: Index, typed: dict[str, str]) -> None:
         self._index, self._typed = index, typed
-        self._names = index.table("names").select("key", "spelling").collect()
+        respelled = index.table("names").select("key", "spelling").filter(pl.col("key") != pl.col("spelling"))
+        self._names = compacted(respelled.collect())
 
     def names(self, *keys: pl.Series, spellings: Mapping[str, str] | None = None) -> pl.DataFrame:
         """NAMES: a seed as typed, and others by `spellings` or else as the corpus usually spells them."""

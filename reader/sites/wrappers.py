@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 import polars as pl
 
@@ -16,8 +17,10 @@ from seal.templates import FEWEST_EXAMPLES, Example, Fit, Locator, fits
 
 MOST_EXAMPLES = 15  # subjects; more would only take longer
 LEAST_PRECISION = 0.7
-LEAST_SHARE_OF_SECTION, SAMPLED_PAGES = 0.2, 25
+LEAST_SHARE_OF_SECTION = 0.2
 """A site with few such pages is about many kinds of thing, and a field does not say which."""
+LEAST_SHARE_IF_TOGETHER = 0.02  # fewer pages are not worth reading the whole site for
+FILLED_IN_SAMPLE, _BATCH = 5, 25
 
 SITE_MARK = "\tsite="  # in the identity of a site wrapper, and of no other feature
 
@@ -128,12 +131,21 @@ def _learn(
     wrapper = SiteWrapper(
         relation.name, site, is_turned, together or topic_fit.locator, fit.locator, score, pairs
     )
-    if together:
-        return wrapper
     section = pages.section(site, [place for topic in taught for place in own_places[topic]])
-    sample = pages.spots(section[:SAMPLED_PAGES].to_list()).values()  # places are in no order of meaning
-    filled = sum(bool(wrapper.topic_of(own) and fit.locator.read(own)) for own in sample)
-    return wrapper if filled >= LEAST_SHARE_OF_SECTION * len(sample) else None
+    least = LEAST_SHARE_IF_TOGETHER if together else LEAST_SHARE_OF_SECTION
+    return wrapper if _fills(wrapper, pages, section, least) else None
+
+
+def _fills(wrapper: SiteWrapper, pages: SitePages, section: pl.Series, least_share: float) -> bool:
+    """Judged by a sample, which ends as soon as that is clear. Places are in no order of meaning."""
+    sample = section[: round(FILLED_IN_SAMPLE / least_share)].to_list()
+    spots = (
+        own
+        for start in range(0, len(sample), _BATCH)
+        for own in pages.spots(sample[start : start + _BATCH]).values()
+    )
+    filled = accumulate(bool(wrapper.topic_of(own) and wrapper.value.read(own)) for own in spots)
+    return any(count >= least_share * len(sample) for count in filled)
 
 
 def _labels(ontology: Ontology, relation: Relation, is_turned: bool) -> list[set[str]]:

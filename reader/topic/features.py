@@ -74,7 +74,10 @@ class TopicFeatures(FeatureSource):
         titles = self.index.table("documents").drop_nulls("subject")
         titles = titles.select(name="subject", document="document", count=TITLE_MENTIONS, is_subject=True)
         return self.names.only_usable(
-            pl.concat([in_text, in_markup, titles], how="vertical_relaxed").collect(), "name"
+            pl.concat([in_text, in_markup, titles], how="vertical_relaxed")
+            .cast({"count": pl.UInt32})
+            .collect(),
+            "name",
         )
 
 

@@ -57,3 +57,12 @@ def contents(index):
     for name in "passages", "tokens", "links", "cells", "pages":  # These come shard by shard.
         tables[name] = tables[name].sort("place", maintain_order=True)
     return {"fingerprint": index.fingerprint} | {name: rows.collect().rows() for name, rows in tables.items()}
+
+
+def holding(folder, text):
+    """The files that have the text, packed or not."""
+
+    def content(path):
+        return str(pl.read_parquet(path).rows()).encode() if path.suffix == ".parquet" else path.read_bytes()
+
+    return [path for path in folder.rglob("*") if path.is_file() and text.encode() in content(path)]

@@ -10,14 +10,10 @@ import pytest
 from ontology.errors import InputError
 from reader.index.build import build_index
 from reader.index.store import Index
-from tests.index.corpora import contents, records, write_corpus, write_records
+from tests.index.corpora import contents, holding, records, write_corpus, write_records
 from tests.loop.helpers import CASES
 
 SECRET = {"url": "secret", "text": "The mayor of Quuxville hid the ledger."}
-
-
-def holding(folder, text):
-    return [path for path in folder.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import macroreader
 from ontology.facts import Fact
 from ontology.yaml_format import from_yaml
 from reader.kb.store import Store
-from tests.index.corpora import records, write_corpus, write_records
+from tests.index.corpora import holding, records, write_corpus, write_records
 from tests.loop.helpers import CASES, Scripted, believed, exported, learned
 
 ONTOLOGY = """
@@ -122,13 +122,12 @@ def test_text_that_joins_the_corpus_is_learned_and_text_that_leaves_can_be_erase
 
     before = exported(kb)
     assert "Erased" in cli("erase", "run") and "Nothing to erase" in cli("erase", "run")
-    blobs = sqlite3.connect("run/kb.sqlite").execute(
-        "SELECT content FROM checkpoints UNION ALL SELECT content FROM candidates"
-    )
+    sql = "SELECT content FROM checkpoints UNION ALL SELECT content FROM candidates"
+    blobs = [blob for (blob,) in sqlite3.connect("run/kb.sqlite").execute(sql)]
     gc.collect()  # the earlier runs, in this process, still hold their tables
-    stored = [path.read_bytes() for path in Path("run").rglob("*") if path.is_file()]
-    stored += [zlib.decompress(blob) for (blob,) in blobs]
-    assert not any(text in content for content in stored for text in (b"Zorvia", b"extra.example"))
+    for text in "Zorvia", "extra.example":
+        assert not holding(Path("run"), text)
+        assert not any(text.encode() in zlib.decompress(blob) for blob in blobs)
     assert exported(kb) == before
     kb.rewind(3)
     assert kb.why("country", "Norway")["chain"] and "Zorvia" not in exported(kb)
