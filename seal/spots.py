@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -20,6 +21,7 @@ _UNREAD = ["script", "style", "template", "svg", "select"]
 # A class or an id with a number in it belongs to one page, not to its template.
 _LASTING = re.compile(r"(?:^|\s)([^\W\d][^\s\d]*)(?!\S)")
 _ID = re.compile(r"#\S+(?: … )?")
+_REMEMBERED = 2**14  # a template repeats a few elements without end
 
 
 class Spot(NamedTuple):
@@ -42,11 +44,10 @@ class _Element(NamedTuple):
     depth: int = 0
     is_heading: bool = False
     is_label: bool = False
+    path: str = ""
 
-    @property
-    def path(self) -> str:
-        path = " > ".join(self.steps)
-        return path if self.anchor in path else f"{self.anchor} … {path}"
+
+_OUTSIDE = _Element()
 
 
 def spots_of(title: str, markup: bytes | None, fields: str | None) -> Spots:
@@ -59,11 +60,16 @@ def spots_of(title: str, markup: bytes | None, fields: str | None) -> Spots:
         for path, spot in _shown(tree):
             spots[path].append(spot)
             if "#" in path:  # an id may be made from the page's own subject
-                spots[_ID.sub("", path)].append(spot)
+                spots[_without_ids(path)].append(spot)
     for path, text in declared:
         if 0 < len(text := _tidy(text)) <= LONGEST_SPOT:
             spots[path].append(Spot(text))
     return dict(spots)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _without_ids(path: str) -> str:
+    return _ID.sub("", path)
 
 
 def _tidy(text: str) -> str:
@@ -106,14 +112,13 @@ def _shown(tree: LexborHTMLParser) -> Iterator[tuple[str, Spot]]:
     label = heading = before = ""
     label_depth = 0
     for node in tree.body.traverse(include_text=True) if tree.body else ():
-        outer = elements.get(node.parent.mem_id, _Element()) if node.parent else _Element()
+        outer = elements.get(parent.mem_id, _OUTSIDE) if (parent := node.parent) else _OUTSIDE
         label = label if outer.depth >= label_depth else ""
         if node.is_element_node:
-            elements[node.mem_id] = element = _within(outer, node)
-            is_parted = (
-                node.tag in _WHOLES and (first := node.child) and (first.next or first.is_element_node)
-            )
-            if node.tag in _HEADINGS:
+            tag, own = node.tag or "", node.attributes
+            elements[node.mem_id] = element = _within(outer, tag, own.get("id"), own.get("class"))
+            is_parted = tag in _WHOLES and (first := node.child) and (first.next or first.is_element_node)
+            if tag in _HEADINGS:
                 label, heading = "", _tidy(node.text()).rstrip(": ")[:LONGEST_LABEL]
             # What inline markup parts may be one thing: <li>2 cups <a>flour</a></li>.
             if is_parted and 0 < len(text := _tidy(node.text())) <= LONGEST_SPOT:
@@ -145,15 +150,17 @@ def _is_followed(node: LexborNode) -> bool:
     return following is not None
 
 
-def _within(outer: _Element, node: LexborNode) -> _Element:
-    tag, own = node.tag or "", node.attributes
-    identity, kind = (_LASTING.search(own.get(name) or "") for name in ("id", "class"))
-    anchor = f"#{identity[1]}" if identity else ""
-    step = tag + (anchor or (f".{kind[1]}" if kind else ""))
+@lru_cache(maxsize=_REMEMBERED)
+def _within(outer: _Element, tag: str, id_: str | None, classes: str | None) -> _Element:
+    identity, kind = (_LASTING.search(own or "") for own in (id_, classes))
+    own_anchor = f"#{identity[1]}" if identity else ""
+    steps = (*outer.steps[1 - _ELEMENTS_IN_PATH :], tag + (own_anchor or (f".{kind[1]}" if kind else "")))
+    anchor, path = own_anchor or outer.anchor, " > ".join(steps)
     return _Element(
-        (*outer.steps[1 - _ELEMENTS_IN_PATH :], step),
-        anchor or outer.anchor,
+        steps,
+        anchor,
         outer.depth + 1,
         outer.is_heading or tag in _HEADINGS,
         outer.is_label or tag in _LABELS,
+        path if anchor in path else f"{anchor} … {path}",
     )

@@ -96,7 +96,8 @@ class Folder:
     ) -> None:
         """A table that stays is `packed`, to a third of its size. One that is read once is not worth it."""
         arrow = table.to_arrow()
-        encodings = {column.name: own for column in table if packed and (own := _encoding(column))}
+        columns = [column for column in table if packed and column.dtype != pl.Binary]  # bytes come packed
+        encodings = {column.name: own for column in columns if (own := _encoding(column))}
         # A column that cannot be null needs no definition levels, which are slow to write.
         fields = [field.with_nullable(arrow[field.name].null_count > 0) for field in arrow.schema]
         with self.writing(f"{name}.parquet") as file:
@@ -104,8 +105,8 @@ class Folder:
                 pa.table(arrow.columns, schema=pa.schema(fields)),
                 file,
                 row_group_size=SMALL_GROUP_ROWS if small_groups else None,
-                compression="zstd" if packed else "none",
-                compression_level=1 if packed else None,
+                compression=dict.fromkeys((column.name for column in columns), "zstd") or "none",
+                compression_level=dict.fromkeys((column.name for column in columns), 1) or None,
                 column_encoding=encodings or None,
                 use_dictionary=False,
                 write_statistics=False,
