@@ -6,7 +6,6 @@ A name never counts towards its own score: the regression gives that in closed f
 from collections.abc import Mapping
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ontology.arrays import Flags, Floats, Ints, Values, locate
 from ontology.features import Vectors
@@ -50,10 +49,9 @@ class Resemblance:
         )
         vectors = space.at(self._items)
         self._weights, self._typical, self._prevalence = {}, {}, {}
-        with threadpool_limits(1):  # or the sums would depend on the number of cores
-            gram = vectors.T @ vectors
-            ridge = penalty * np.trace(gram[:-1, :-1]) / max(len(vectors), 1) + 1
-            turned = vectors @ np.linalg.inv(gram + ridge * np.eye(len(gram)))
+        gram = vectors.T @ vectors
+        ridge = penalty * np.trace(gram[:-1, :-1]) / max(len(vectors), 1) + 1
+        turned = vectors @ np.linalg.inv(gram + ridge * np.eye(len(gram)))
         self._leverage = np.einsum("ij,ij->i", turned, vectors)
         for name, own in examples.items():
             rows, found = locate(self._items, own.items)

@@ -19,6 +19,7 @@ from reader.loop.policy import CITED, Judgement, Policy
 from reader.loop.promotion import Promotion
 from reader.loop.reasons import refusals_of, why_stopped
 from reader.loop.recorder import Recorder, entailment_evidence, origins_table
+from reader.loop.threads import on_one_thread
 
 _NEAR_REASONS = ("weak evidence", "waiting")
 
@@ -40,6 +41,7 @@ class Loop:
         names = self._recorder.names(beliefs["subject"], beliefs["object"], aliases["alias"], aliases["key"])
         return IterationRecord(0, beliefs, names, evidence=evidence, aliases=aliases)
 
+    @on_one_thread()
     def iterate(
         self,
         number: int,

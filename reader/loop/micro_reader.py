@@ -15,6 +15,7 @@ from reader.learn.learner import Learner
 from reader.loop.givens import Givens
 from reader.loop.iteration import Loop
 from reader.loop.presets import learner_for_reading
+from reader.loop.threads import on_one_thread
 from reader.micro.known import DENIED, Known
 from reader.micro.model import Model
 from reader.micro.reader import MicroReader
@@ -30,6 +31,7 @@ def train_micro_reader(
     store.keep_micro_reader(*_trained(ontology, index, store, learner))
 
 
+@on_one_thread()
 def _trained(
     ontology: Ontology, index: Index, store: Store, learner: Learner | None
 ) -> tuple[bytes, int | None]:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from ontology.agreement import BELIEF, STATED
 from ontology.arrays import NO_VALUES, Floats, mix, number
@@ -32,8 +31,7 @@ def train(index: Index, learner: Learner, knowledge: Knowledge, known: Known) ->
     classes, vectors, text = Classes(learner.ontology), index.word_vectors, _sample(index)
     start, end, _ = find_spans(text.tokens, text.tags, text.classes)
     mentions = Spans(start, end)[end - start <= MOST_WORDS]
-    with threadpool_limits(1):  # or the sums would depend on the number of cores
-        types = learn_types(text, mentions, _examples(learner, known, classes, vectors), classes)
+    types = learn_types(text, mentions, _examples(learner, known, classes, vectors), classes)
     return Model(vectors, types, phrase_counts(index), word_shares(text), paths)
 
 

@@ -11,7 +11,6 @@ import polars as pl
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
-from threadpoolctl import threadpool_limits
 
 from ontology.arrays import Floats, Ints, Values, counted, locate, mix
 from reader.text.hyphens import split_hyphens
@@ -68,8 +67,7 @@ class WordVectors:
         neighbours = csr_array((len(words), (len(_OFFSETS) + 1) * _CONTEXTS), dtype=np.float32)
         for part in read():
             neighbours += _neighbours(part, casing, order, uses)
-        with threadpool_limits(1):  # or the sums would depend on the number of cores
-            own = _reduced(_ppmi(neighbours))
+        own = _reduced(_ppmi(neighbours))
         plain = cls(casing, keys[order], packed(own[order]), packed(_affix_vectors(words, own, uses)))
         share = (uses / (uses + RARE_USES)).astype(np.float32)[:, None]
         smoothed = unit(share * own + (1 - share) * plain._guessed(words))

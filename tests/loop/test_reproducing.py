@@ -6,10 +6,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import macroreader
 from reader.kb.store import Store
-from tests.loop.helpers import exported, learned
+from tests.loop.helpers import Scripted, exported, learned
 
 PRESETS = ["default", "paper"]
 
@@ -35,6 +36,15 @@ def test_threads_and_hash_seeds_change_nothing(demo, finished, tmp_path, preset,
     assert exported(theirs) == exported(ours) and theirs.patterns().equals(ours.patterns())
     for fact in list(learned(ours))[::50]:
         assert theirs.why(*fact)["evidence"] == ours.why(*fact)["evidence"]
+
+
+def test_linear_algebra_has_one_thread_while_the_sources_learn(demo, tmp_path):
+    """Only on matrices far larger than the demo's would its sums come out otherwise."""
+    threads = set()
+    source = Scripted("mine", lambda _: threads.update(own["num_threads"] for own in threadpool_info()) or {})
+    with threadpool_limits(2):
+        demo.run(tmp_path / "run", 1, sources=[], extra_sources=[source])
+    assert threads == {1}
 
 
 def test_a_second_writer_is_refused_and_a_reader_is_not(demo, own_run):

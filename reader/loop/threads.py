@@ -1,0 +1,12 @@
+"""With several threads, BLAS adds in an order that depends on their number, and so would what is learned."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from threadpoolctl import threadpool_limits
+
+
+@contextmanager
+def on_one_thread() -> Iterator[None]:
+    with threadpool_limits(1):
+        yield
