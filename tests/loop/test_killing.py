@@ -27,6 +27,6 @@ def test_a_run_killed_at_random_moments_ends_the_same(demo, tmp_path):
             tmp_path / str(number),
         ]
 
-    count = kill_at_random_moments(command, prelude="import reader.loop.run, reader.check.report")
+    count = kill_at_random_moments(command)
     runs = [macroreader.KnowledgeBase(tmp_path / str(number)) for number in range(count)]
     assert len(learned(runs[0])) > 50 and len(set(map(exported, runs))) == 1
