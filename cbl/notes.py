@@ -6,8 +6,6 @@ stands between the two ("_1 is the capital of _2"). The subject of a document pa
 in its opening sentences ("[_1] capital is _2").
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
 import pyarrow as pa
@@ -30,34 +28,38 @@ Numbers = NDArray[np.integer]
 Flags = NDArray[np.bool_]
 
 
-@dataclass(frozen=True)
-class PatternNotes:
-    contexts: pl.DataFrame
-    """name, context (a row of `context_texts`), sentence"""
-    context_texts: pl.Series
-    pairs: pl.DataFrame
-    """first, second, context (a row of `pair_texts`), sentence"""
-    pair_texts: pl.Series
-
-
-def note_patterns(
-    vocabulary: pl.Series, tokens: pl.DataFrame, mentions: pl.DataFrame, subjects: pl.DataFrame
-) -> PatternNotes:
-    """Note the contexts of every mention.
+def note_contexts(
+    vocabulary: pl.Series, tokens: pl.DataFrame, mentions: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.Series]:
+    """Rows of `mention` and `context`, and the text of each context.
 
     tokens: word (a row of `vocabulary`), tag (a Penn tag), sentence.
     mentions, sorted by start: start, end (token rows), sentence, name, proper, role.
+    """
+    stream = _Stream(vocabulary, tokens)
+    spans = _Spans(mentions, stream)
+    blank = np.full(len(spans.name), _BLANK, np.int32)
+    frame = [stream.outline[spans.start - 1], blank, stream.outline[spans.end]]
+    columns: dict[str, Numbers] = {"mention": np.arange(len(blank), dtype=np.uint32)}
+    batches = [
+        _select(spans.left[0], columns, [*spans.left[1], blank]),
+        _select(spans.right[0], columns, [blank, *spans.right[1]]),
+        _select(spans.proper, columns, frame),
+    ]
+    return _number_contexts(stream.texts, batches)
+
+
+def note_pairs(
+    vocabulary: pl.Series, tokens: pl.DataFrame, mentions: pl.DataFrame, subjects: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.Series]:
+    """Rows of `first`, `second`, `sentence` and `context`, and the text of each context.
+
     subjects, one row a sentence: subject (the name in its document's title), position (in the document).
     """
     stream = _Stream(vocabulary, tokens)
     spans = _Spans(mentions, stream)
-    left = stream.reach(spans.start - 1, -1)
-    right = stream.reach(spans.end, +1)
-    contexts, context_texts = _name_contexts(stream, spans, left, right)
-    pairs, pair_texts = _number_contexts(
-        stream.texts, [_neighbour_pairs(stream, spans), *_subject_pairs(stream, spans, left, right, subjects)]
-    )
-    return PatternNotes(contexts, context_texts, pairs, pair_texts)
+    batches = [_neighbour_pairs(stream, spans), *_subject_pairs(stream, spans, subjects)]
+    return _number_contexts(stream.texts, batches)
 
 
 class _Stream:
@@ -122,25 +124,11 @@ class _Spans:
         self.sentence = mentions["sentence"].to_numpy()
         self.proper = mentions["proper"].to_numpy()
         self.is_head = (mentions["role"] == "head").to_numpy()
+        self.left, self.right = stream.reach(self.start - 1, -1), stream.reach(self.end, +1)
 
 
 # Some notes: their columns, and their contexts as symbols, one array a position.
 _Batch = tuple[dict[str, Numbers], list[Numbers]]
-_Reach = tuple[Flags, list[Numbers]]
-
-
-def _name_contexts(
-    stream: _Stream, spans: _Spans, left: _Reach, right: _Reach
-) -> tuple[pl.DataFrame, pl.Series]:
-    blank = np.full(len(spans.name), _BLANK, np.int32)
-    frame = [stream.outline[spans.start - 1], blank, stream.outline[spans.end]]
-    columns = {"name": spans.name, "sentence": spans.sentence}
-    batches = [
-        _select(left[0], columns, [*left[1], blank]),
-        _select(right[0], columns, [blank, *right[1]]),
-        _select(spans.proper, columns, frame),
-    ]
-    return _number_contexts(stream.texts, batches)
 
 
 def _neighbour_pairs(stream: _Stream, spans: _Spans) -> _Batch:
@@ -174,9 +162,7 @@ def _neighbour_pairs(stream: _Stream, spans: _Spans) -> _Batch:
     return columns, [lead, marks[0], *middle, marks[1]]
 
 
-def _subject_pairs(
-    stream: _Stream, spans: _Spans, left: _Reach, right: _Reach, subjects: pl.DataFrame
-) -> list[_Batch]:
+def _subject_pairs(stream: _Stream, spans: _Spans, subjects: pl.DataFrame) -> list[_Batch]:
     subject = subjects["subject"].cast(pl.Int64).fill_null(-1).to_numpy()[spans.sentence]
     position = subjects["position"].to_numpy()[spans.sentence]
     opening = (subject >= 0) & (subject != spans.name) & (position < OPENING_SENTENCES)
@@ -184,8 +170,8 @@ def _subject_pairs(
     columns = {"first": subject, "second": spans.name, "sentence": spans.sentence}
     frame = [page, stream.outline[spans.start - 1], blank, stream.outline[spans.end]]
     return [
-        _select(opening & left[0], columns, [page, *left[1], blank]),
-        _select(opening & right[0], columns, [page, blank, *right[1]]),
+        _select(opening & spans.left[0], columns, [page, *spans.left[1], blank]),
+        _select(opening & spans.right[0], columns, [page, blank, *spans.right[1]]),
         _select(opening & (position == 0), columns, frame),
     ]
 

@@ -1,6 +1,6 @@
 """The index as the sources see it. docs/index-format.md describes its tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 import polars as pl
@@ -17,5 +17,7 @@ class Notes(Protocol):
     def table(self, name: str) -> pl.LazyFrame: ...
 
     def quote(self, places: pl.Series) -> pl.DataFrame: ...
+
+    def pages(self, places: pl.Series) -> Iterator[pl.DataFrame]: ...
 
     def find(self, spellings: Sequence[str]) -> list[str]: ...

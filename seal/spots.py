@@ -50,7 +50,7 @@ class _Element(NamedTuple):
 _OUTSIDE = _Element()
 
 
-def spots_of(title: str, markup: bytes | None, fields: str | None) -> Spots:
+def spots_of(title: str, markup: str | None, fields: str | None) -> Spots:
     spots: Spots = defaultdict(list)
     declared = [("title", title), *(_leaves(json.loads(fields), "field") if fields else ())]
     if markup:

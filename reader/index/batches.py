@@ -11,19 +11,18 @@ from reader.corpus.files import CorpusFile
 from reader.corpus.reading import read_file
 from reader.index.checksums import finish
 from reader.index.folder import Folder
-from reader.index.layout import Layout
+from reader.index.layout import GROUP_ROWS, Layout
 from reader.index.shard import note_shard
 from reader.text.tagger import load_tagger
 
 # Raise this when a release reads or notes documents differently, and old shards are made again.
-NOTES_VERSION = 6
+NOTES_VERSION = 7
 # Bytes of text in a shard. They set a worker's memory.
 SHARD_BYTES = 12 * 2**20
 # Markup takes about this many times less memory than as much text.
 _MARKUP_DISCOUNT = 3
 _BYTES_PER_TAG = 40
 _DOCUMENT_OVERHEAD_BYTES = 200
-_READ_IN_PARTS = "quotes", "context_texts", "pair_texts"
 _BATCH_SCHEMA = pl.Schema(
     {
         "url": pl.Binary,
@@ -146,5 +145,5 @@ def make_shard(layout: Layout, recipe: Recipe, key: str) -> None:
 
 def _save_shard(folder: Folder, tables: dict[str, pl.DataFrame]) -> None:
     for name, table in tables.items():
-        folder.write_table(name, table, packed=True, small_groups=name in _READ_IN_PARTS)
+        folder.write_table(name, table, packed=True, group_rows=GROUP_ROWS.get(name))
     finish(folder)

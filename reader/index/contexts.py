@@ -12,7 +12,7 @@ from ontology.notes import DOCUMENT_SHIFT
 from reader.index.arrays import count_in_runs, looked_up, rank_hashes, stable_order, tally
 from reader.index.plan import Merge
 
-_LEFT_OUT = 2**64 - 1
+_PREFIX_SHIFT = 48
 
 
 @dataclass(frozen=True)
@@ -25,49 +25,50 @@ class ContextKind:
 
 OF_NAMES = ContextKind("contexts", "context_texts", ("name",), "names")
 OF_PAIRS = ContextKind("pairs", "pair_texts", ("first", "second"), "pairs")
-CONTEXT_KINDS = OF_NAMES, OF_PAIRS
 
 
-def in_hash_order(kind: ContextKind, notes: pl.DataFrame, texts: pl.Series) -> dict[str, pl.DataFrame]:
-    """A shard's two tables, sorted once so that every merge only has to cut them.
+def in_hash_order(notes: pl.DataFrame, texts: pl.Series, by: str) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The notes in the order of the text, and their distinct contexts sorted so that a merge only cuts them.
 
-    Each text counts its `rows`, which lie in the same order, and by passage within one context.
+    A whole hash would take more room than its text, so only its `prefix` is kept.
     """
     hashes = hash_texts(texts)
     ranks, examples = rank_hashes(hashes)
-    contexts = ranks.take(notes["context"].to_numpy())
-    rows = notes.select(*kind.arguments, passage="sentence")[stable_order(contexts, notes["sentence"])]
-    distinct = {
-        "hash": hashes[examples],
-        "text": texts.rechunk().gather(examples),
-        "rows": tally(contexts, len(examples)),
-    }
-    return {kind.table: rows, kind.texts: pl.DataFrame(distinct)}
+    rows = looked_up(notes, context=pl.Series(ranks))[stable_order(notes[by])]
+    prefixes = (hashes[examples] >> _PREFIX_SHIFT).astype(np.uint32)
+    return rows, pl.DataFrame({"prefix": prefixes, "text": texts.rechunk().gather(examples)})
 
 
-def offer_contexts(merge: Merge, shard: int, kind: ContextKind, names: pl.Series, places: pl.Series) -> None:
+def offer_name_contexts(merge: Merge, shard: int, names: pl.Series, places: pl.Series) -> None:
+    folder = merge.shards[shard]
+    rows, mentions = folder.read_table("contexts"), folder.read_table("mentions", ["name", "passage"])
+    mentions = mentions.select(name=names.gather(mentions["name"]), place=places.gather(mentions["passage"]))
+    offer_contexts(merge, shard, OF_NAMES, mentions[rows["mention"]].with_columns(rows["context"]))
+
+
+def offer_contexts(merge: Merge, shard: int, kind: ContextKind, rows: pl.DataFrame) -> None:
     """Send each partition its rows, and say where their texts lie: it reads those from the shard itself."""
-    exchange, folder = merge.to_partitions, merge.shards[shard]
-    texts, rows = folder.read_table(kind.texts, ["hash", "rows"]), folder.read_table(kind.table)
-    rows = looked_up(rows, passage=places.fill_null(_LEFT_OUT), **dict.fromkeys(kind.arguments, names))
-    partitions = np.arange(merge.partitions + 1, dtype=np.uint64)
-    bounds = exchange.receivers_of(texts["hash"]).searchsorted(partitions)
-    exchange.send(
-        kind.texts, shard, pl.DataFrame({"start": bounds[:-1], "stop": bounds[1:]}), partitions[:-1]
-    )
-    row_bounds = np.append(0, texts["rows"].to_numpy().cumsum(dtype=np.int64))[bounds]
-    exchange.send_slices(kind.table, shard, rows.rename({"passage": "place"}).to_arrow(), row_bounds)
+    exchange, rows = merge.to_partitions, rows.drop_nulls("place")
+    prefixes = merge.shards[shard].read_table(kind.texts, ["prefix"])["prefix"].to_numpy()
+    of_texts = exchange.receivers_of(prefixes.astype(np.uint64) << _PREFIX_SHIFT).astype(np.uint16)
+    of_rows, partitions = of_texts.take(rows["context"]), np.arange(merge.partitions + 1)
+    bounds = of_texts.searchsorted(partitions)
+    ranges = {"start": bounds[:-1], "stop": bounds[1:], "rows": tally(of_rows, merge.partitions)}
+    exchange.send(kind.texts, shard, pl.DataFrame(ranges), partitions[:-1])
+    exchange.send(kind.table, shard, rows, of_rows)
 
 
 def count_contexts(merge: Merge, partition: int, kind: ContextKind) -> int:
     """Publish a partition's contexts that have two or more arguments, and return how many they are."""
-    ranges = zip(merge.shards, merge.to_partitions.receive(kind.texts, partition).iter_rows(), strict=True)
-    texts = pa.concat_tables(shard.read_range(kind.texts, start, stop) for shard, (start, stop) in ranges)
-    ranks, examples = rank_hashes(texts["hash"].to_numpy())
-    sizes = texts["rows"].to_numpy()
+    start, stop, sizes = merge.to_partitions.receive(kind.texts, partition).cast(pl.Int64).to_numpy().T
+    texts = pa.concat_tables(
+        shard.read_range(kind.texts, first, last, ["text"])
+        for shard, first, last in zip(merge.shards, start, stop, strict=True)
+    )["text"]
+    ranks, examples = rank_hashes(hash_texts(pl.Series(texts)))
     rows = pl.DataFrame(merge.to_partitions.receive_arrow(kind.table, partition))
-    is_repeated = (tally(ranks, len(examples), sizes) > 1).take(ranks).repeat(sizes)
-    rows = rows.with_columns(context=ranks.repeat(sizes)).filter(is_repeated, pl.col.place != _LEFT_OUT)
+    context = ranks.take(rows["context"].to_numpy() + (np.cumsum(stop - start) - stop).repeat(sizes))
+    rows = rows.with_columns(context=context).filter((tally(context, len(examples)) > 1).take(context))
     keys = [rows[column].to_numpy() for column in ("context", *kind.arguments)]
     # A document lies within one shard, so after a stable sort its rows are still side by side.
     order = stable_order(*keys)
@@ -85,7 +86,7 @@ def count_contexts(merge: Merge, partition: int, kind: ContextKind) -> int:
     merge.publish(kind.table, partition, counts.filter(is_shared.take(contexts)))
     wanted = examples.compress(is_shared)
     # Filtering first spares copying the many texts that are dropped.
-    found = texts["text"].filter(tally(wanted, len(ranks)) > 0)
+    found = texts.filter(tally(wanted, len(ranks)) > 0)
     shared = {"text": found.take(rank_hashes(wanted)[0]), kind.distinct: distinct.compress(is_shared)}
     merge.publish(kind.texts, partition, pl.DataFrame(shared).with_row_index("context"))
     return int(is_shared.sum())

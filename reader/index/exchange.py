@@ -23,7 +23,14 @@ class Exchange:
             order = np.argsort(receivers, kind="stable")
             rows, receivers = rows[order], receivers.take(order)
         bounds = receivers.searchsorted(np.arange(self.receivers + 1, dtype=receivers.dtype))
-        self.send_slices(topic, sender, rows.rechunk().to_arrow(), bounds)
+        table = rows.rechunk().to_arrow()
+        batches = table.combine_chunks().to_batches() or [pa.RecordBatch.from_pylist([], table.schema)]
+        with (
+            self.folder.writing(f"{topic}-{sender}.arrow") as file,
+            pa.ipc.new_file(file, table.schema) as writer,
+        ):
+            for start, stop in zip(bounds, bounds[1:], strict=False):
+                writer.write_batch(batches[0].slice(start, stop - start))
 
     def send_by_hash(self, topic: str, sender: int, rows: pl.DataFrame) -> None:
         self.send(topic, sender, rows, self.receivers_of(rows["hash"]))
@@ -31,16 +38,6 @@ class Exchange:
     def receivers_of(self, hashes: Column) -> np.ndarray:
         """Receivers get ranges of hashes, so the order of hashes does not depend on how many they are."""
         return ((np.asarray(hashes) >> 32) * np.uint64(self.receivers)) >> 32
-
-    def send_slices(self, topic: str, sender: int, rows: pa.Table, bounds: np.ndarray) -> None:
-        """Receiver i gets the rows from `bounds[i]` to `bounds[i + 1]`."""
-        batches = rows.combine_chunks().to_batches() or [pa.RecordBatch.from_pylist([], rows.schema)]
-        with (
-            self.folder.writing(f"{topic}-{sender}.arrow") as file,
-            pa.ipc.new_file(file, rows.schema) as writer,
-        ):
-            for start, stop in zip(bounds, bounds[1:], strict=False):
-                writer.write_batch(batches[0].slice(start, stop - start))
 
     def receive(self, topic: str, receiver: int) -> pl.DataFrame:
         return pl.DataFrame(self.receive_arrow(topic, receiver).combine_chunks())

@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from math import ceil
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -19,7 +18,7 @@ from fsspec.implementations.local import LocalFileSystem
 from reader.corpus.files import Location, locate, spelled
 from reader.output.files import replacing
 
-SMALL_GROUP_ROWS = 4096
+_TEXT_LEVEL, _NUMBER_LEVEL = 3, 1  # of Zstandard. More effort makes only text smaller.
 
 
 @dataclass(frozen=True)
@@ -92,11 +91,12 @@ class Folder:
         return json.loads(self.fs.cat_file(self.file(name)))
 
     def write_table(
-        self, name: str, table: pl.DataFrame, *, packed: bool = False, small_groups: bool = False
+        self, name: str, table: pl.DataFrame, *, packed: bool = False, group_rows: int | None = None
     ) -> None:
         """A table that stays is `packed`, to a third of its size. One that is read once is not worth it."""
         arrow = table.to_arrow()
-        columns = [column for column in table if packed and column.dtype != pl.Binary]  # bytes come packed
+        columns = table.get_columns() if packed else []
+        levels = {own.name: _TEXT_LEVEL if own.dtype == pl.String else _NUMBER_LEVEL for own in columns}
         encodings = {column.name: own for column in columns if (own := _encoding(column))}
         # A column that cannot be null needs no definition levels, which are slow to write.
         fields = [field.with_nullable(arrow[field.name].null_count > 0) for field in arrow.schema]
@@ -104,9 +104,9 @@ class Folder:
             pq.write_table(
                 pa.table(arrow.columns, schema=pa.schema(fields)),
                 file,
-                row_group_size=SMALL_GROUP_ROWS if small_groups else None,
-                compression=dict.fromkeys((column.name for column in columns), "zstd") or "none",
-                compression_level=dict.fromkeys((column.name for column in columns), 1) or None,
+                row_group_size=group_rows,
+                compression=dict.fromkeys(levels, "zstd") or "none",
+                compression_level=levels or None,
                 column_encoding=encodings or None,
                 use_dictionary=False,
                 write_statistics=False,
@@ -118,20 +118,20 @@ class Folder:
         with self.reading(f"{name}.parquet") as file:
             return pq.ParquetFile(file).read(columns, use_threads=False)
 
-    def _read_groups(self, name: str, groups: Iterable[int]) -> pa.Table:
-        """Some row groups of a table that was written in small ones."""
+    def read_range(self, name: str, start: int, stop: int, columns: Sequence[str] | None = None) -> pa.Table:
+        """Only the row groups that hold these rows are read."""
         with self.reading(f"{name}.parquet") as file:
-            return pq.ParquetFile(file).read_row_groups(list(groups), use_threads=False)
-
-    def read_range(self, name: str, start: int, stop: int) -> pa.Table:
-        groups = range(start // SMALL_GROUP_ROWS, ceil(stop / SMALL_GROUP_ROWS))
-        return self._read_groups(name, groups).slice(start % SMALL_GROUP_ROWS, stop - start)
+            size = _group_rows(table := pq.ParquetFile(file))
+            groups = range(start // size, -(-stop // size))
+            return table.read_row_groups(groups, columns, use_threads=False).slice(start % size, stop - start)
 
     def read_rows(self, name: str, rows: np.ndarray) -> pa.Table:
-        groups, positions = np.unique(rows // SMALL_GROUP_ROWS, return_inverse=True)
-        return self._read_groups(name, groups.tolist()).take(
-            positions * SMALL_GROUP_ROWS + rows % SMALL_GROUP_ROWS
-        )
+        with self.reading(f"{name}.parquet") as file:
+            size = _group_rows(table := pq.ParquetFile(file))
+            groups, positions = np.unique(rows // size, return_inverse=True)
+            return table.read_row_groups(groups.tolist(), use_threads=False).take(
+                positions * size + rows % size
+            )
 
     def read_table(self, name: str, columns: Sequence[str] | None = None) -> pl.DataFrame:
         return pl.DataFrame(self.read_arrow(name, columns)).rechunk()
@@ -141,6 +141,10 @@ class Folder:
         # Polars' own clients for object stores would not share fsspec's settings and credentials.
         source = path if self.is_local else self.fs.cat_file(path)
         return pl.scan_parquet(source, glob=False, hive_partitioning=False)
+
+
+def _group_rows(table: pq.ParquetFile) -> int:
+    return max(table.metadata.row_group(0).num_rows if table.num_row_groups else 0, 1)
 
 
 def _encoding(column: pl.Series) -> str | None:

@@ -1,6 +1,5 @@
 """The ways of writing names that one shard has met, in running text, titles and markup."""
 
-import numpy as np
 import polars as pl
 
 from ontology.hashing import hash_texts
@@ -26,17 +25,17 @@ class Forms:
     def tables(self) -> dict[str, pl.DataFrame]:
         """`keys` in the order of their hashes, and `forms`, whose `key` and `common_key` are rows of `keys`.
 
-        The two differ only where the case is in doubt. A `spelling` is null where it equals the key.
+        A `common_key` is null unless the case is in doubt, and a `spelling` where it equals the key.
         """
         forms = pl.concat(self._parts, rechunk=True)
         doubtful = (~forms["case_known"] & forms["common_key"].is_not_null()).arg_true()
         keys = pl.concat([forms["key"], forms["common_key"].gather(doubtful)], rechunk=True)
-        hashes = hash_texts(keys)
-        ranks, examples = rank_hashes(hashes)
-        common = np.array(ranks[: forms.height])
-        common[doubtful.to_numpy()] = ranks[forms.height :]
+        ranks, examples = rank_hashes(hash_texts(keys))
+        common = pl.repeat(None, forms.height, dtype=pl.UInt32, eager=True).scatter(
+            doubtful, ranks[forms.height :]
+        )
         spelling = pl.when(pl.col.spelling != pl.col.key).then("spelling")
         return {
-            "keys": pl.DataFrame({"hash": hashes[examples], "key": keys.gather(examples)}),
+            "keys": pl.DataFrame({"key": keys.gather(examples)}),
             "forms": forms.select("case_known", spelling, key=ranks[: forms.height], common_key=common),
         }

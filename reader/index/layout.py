@@ -8,8 +8,10 @@ from reader.index.checksums import CHECKSUMS
 from reader.index.folder import Folder
 from reader.output.inputs import INDEX_FORMAT, MANIFEST, RECEIPTS
 
-VERSION = 1
+VERSION = 2
 SKIPPED = "skipped.jsonl"
+GROUP_ROWS = {"quotes": 4096, "context_texts": 4096, "pages": 64}
+"""The tables of which parts are read, and the rows in each part."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,10 @@ class Layout:
         if not isinstance(manifest, dict) or manifest.get("format") != INDEX_FORMAT:
             parts = ("shards", "tables", RECEIPTS, SKIPPED)
             return {} if all(map(self.root.has, parts)) else None
-        if manifest.get("version") != VERSION:
+        if manifest.get("version") not in range(1, VERSION + 1):
             raise InputError(
-                f"{self.root} is in index format {manifest.get('version')}, and this release reads format "
-                f"{VERSION}. Upgrade macroreader, or index the corpus into a new folder."
+                f"{self.root} is in index format {manifest.get('version')}, and this release reads formats "
+                f"up to {VERSION}. Upgrade macroreader, or index the corpus into a new folder."
             )
         return manifest
 

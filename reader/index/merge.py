@@ -49,11 +49,12 @@ def _offer_notes(merge: Merge, first_names: list[int], shard: int) -> None:
     key_names, form_names = names.name_numbers(merge, shard, first_names)
     places = (merge.tables / "places").read_table(str(shard))["place"]
     documents.offer_documents(merge, shard, key_names, form_names, places)
-    for kind in contexts.CONTEXT_KINDS:
-        contexts.offer_contexts(merge, shard, kind, form_names, places)
+    contexts.offer_name_contexts(merge, shard, form_names, places)
 
 
 def _publish(merge: Merge, partition: int) -> dict[str, int]:
     names.publish_names(merge, partition)
-    sizes = {kind.texts: contexts.count_contexts(merge, partition, kind) for kind in contexts.CONTEXT_KINDS}
-    return sizes | {"slots": documents.publish_documents(merge, partition)}
+    return {
+        "context_texts": contexts.count_contexts(merge, partition, contexts.OF_NAMES),
+        "slots": documents.publish_documents(merge, partition),
+    }

@@ -25,7 +25,7 @@ def offer_names(merge: Merge, shard: int, places: pl.Series, fields: pl.DataFram
         rows = folder.read_table(table, [*columns, "passage"])
         return rows.filter(stays.take(rows["passage"]))
 
-    keys = folder.read_table("keys")
+    keys = merge.take_up("keys", shard)
     forms = resolved_forms(merge, shard, keys.height)
     mentions, nestings = notes("mentions", "name", "phrase", "plural"), notes("nestings", "name", "outer")
     documents = folder.read_table("documents", ["subject", "qualifier"])
@@ -85,7 +85,6 @@ def publish_names(merge: Merge, partition: int) -> None:
     two_things = pl.col.key.str.contains(" and ", literal=True) & ~stands_alone
     names = merge.take_up("names", partition).with_row_index("name")
     names = names.with_columns(
-        spelling=pl.coalesce("spelling", "key"),
         proper=pl.col.key.str.contains(r"\p{Lu}"),
         whole=(pl.col.titles > 0) | ~(two_things | pl.col.fragment),
     )

@@ -7,11 +7,10 @@ Passages are numbered sentences first, then markup records, then one title a doc
 import numpy as np
 import polars as pl
 
-from cbl.notes import note_patterns
+from cbl.notes import note_contexts
 from ontology.hashing import hash_texts
-from ontology.packing import zstd
 from reader.index.arrays import tally
-from reader.index.contexts import OF_NAMES, OF_PAIRS, in_hash_order
+from reader.index.contexts import in_hash_order
 from reader.index.copies import signatures, text_signatures
 from reader.index.forms import Forms
 from reader.index.links import shard_links
@@ -77,7 +76,9 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
     phrases = Phrases(text)
     runs = note_runs(phrases.listed())
     markup = note_markup(prose.pages, runs, sentences, forms)
-    patterns = note_patterns(text.vocabulary, text.tokens, text.mentions, subjects)
+    contexts, context_texts = in_hash_order(
+        *note_contexts(text.vocabulary, text.tokens, text.mentions), by="mention"
+    )
     word_hashes = hash_texts(text.vocabulary).take(text.tokens["word"].to_numpy())
     word_documents = sentences["document"].to_numpy().repeat(sentences["tokens"].to_numpy())
     records = hash_texts(markup.records["text"]), markup.records["document"].to_numpy()
@@ -92,14 +93,17 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
             "name", "plural", passage="sentence", phrase=pl.col.role.is_in(["phrase", "joined"])
         ),
         "nestings": _nestings(text.mentions),
-        **in_hash_order(OF_NAMES, patterns.contexts, patterns.context_texts),
-        **in_hash_order(OF_PAIRS, patterns.pairs, patterns.pair_texts),
+        "contexts": contexts,
+        "context_texts": context_texts,
         "hearst": _on_passages(note_hearst(text, phrases, subjects)),
         "aliases": pl.concat([_on_passages(note_aliases(text)), markup.aliases], how="diagonal_relaxed"),
         "slots": markup.slots,
         "fields": markup.fields,
         "cells": markup.cells,
-        "pages": _pages(batch),
+        # Which parts of a page matter shows only once a run has learned its site's template, so all is kept.
+        "pages": batch.select(
+            pl.col.fields.replace("", None), "is_html", markup=pl.when("is_html").then("body")
+        ),
         "documents": documents.with_columns(
             has_fields=batch["fields"] != "",
             detail=pl.lit(None, pl.String),
@@ -110,13 +114,6 @@ def _notes(batch: pl.DataFrame, tagger: Tagger) -> Tables:
         ),
     }
     return tables | shard_links(tables.__getitem__)
-
-
-def _pages(batch: pl.DataFrame) -> pl.DataFrame:
-    """Which parts of a page matter shows only once a run has learned its site's template, so all is kept."""
-    bodies = batch.select(pl.when("is_html").then(pl.col.body.cast(pl.Binary))).to_series()
-    packed = [body and zstd.compress(body, 1) for body in bodies]
-    return batch.select(pl.col.fields.replace("", None), markup=pl.Series(packed, dtype=pl.Binary))
 
 
 def _on_passages(notes: pl.DataFrame) -> pl.DataFrame:

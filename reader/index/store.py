@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import polars as pl
 from ontology.errors import InputError
 from ontology.notes import DOCUMENT_OF_PLACE, DOCUMENT_SHIFT
 from reader.corpus.files import Location
-from reader.index.checksums import CheckedFolder
+from reader.index.checksums import CheckedFolder, is_sound
 from reader.index.folder import Folder
 from reader.index.layout import Layout
 from reader.index.readers import hold
@@ -24,18 +25,19 @@ if TYPE_CHECKING:
     from reader.usage.vectors import WordVectors
 
 _MERGED_TABLES = (
-    *("names", "contexts", "context_texts", "pairs", "pair_texts", "occurrences"),
+    *("names", "contexts", "context_texts", "occurrences"),
     *("hearst", "aliases", "fields", "slots", "documents"),
 )
 STORED_TABLES = (*_MERGED_TABLES, "homes", "places")
+_PAIR_TABLES = ("pairs", "pair_texts")
 _LINK_TABLES = ("links", "link_forms", "link_paths", "cells")
-TABLES = (*_MERGED_TABLES, *_LINK_TABLES, "passages", "tokens", "pages")
+TABLES = (*_MERGED_TABLES, *_PAIR_TABLES, *_LINK_TABLES, "passages", "tokens", "pages")
 # Each part of these tables numbers a column from 0. The manifest has the first row of each part of the other.
 _NUMBERED_AS = {
     "names": ("name", "names"),
     **dict.fromkeys(("slots", "fields"), ("slot", "slots")),
     **dict.fromkeys(("contexts", "context_texts"), ("context", "context_texts")),
-    **dict.fromkeys(("pairs", "pair_texts"), ("context", "pair_texts")),
+    **dict.fromkeys(_PAIR_TABLES, ("context", "pair_texts")),
 }
 
 Places = Iterable[int] | np.ndarray | pl.Series
@@ -51,10 +53,13 @@ class Index:
         self.corpora: list[str] = manifest.get("corpora", [])
         """The files, folders, globs and URLs that it was built from. Release 0.1.0 did not note them."""
         checked = Layout(CheckedFolder(layout.root.fs, layout.root.path))
-        self._tables = {name: checked.tables / manifest["tables"] / name for name in STORED_TABLES}
+        self._tables = {
+            name: checked.tables / manifest["tables"] / name for name in (*STORED_TABLES, *_PAIR_TABLES)
+        }
+        self._home = layout.tables / manifest["tables"]
         self._shards = [checked.shards / key for key in manifest["shards"]]
         hold(layout, manifest["tables"], self)
-        self._first_rows: dict[str, list[int]] = manifest["first_rows"]
+        self._first_rows: dict[str, list[int]] = dict(manifest["first_rows"])
 
     @classmethod
     def open(cls, path: Location) -> "Index":
@@ -74,7 +79,11 @@ class Index:
         return index if layout.read_manifest() == manifest else cls.open(path)
 
     def table(self, name: str) -> pl.LazyFrame:
-        if name in _MERGED_TABLES:
+        if name in _PAIR_TABLES and "pair_texts" not in self._first_rows:  # format 1 always has them
+            self._find_pairs()
+        if name == "names":
+            return self._merged(name).with_columns(spelling=pl.coalesce("spelling", "key"))
+        if name in (*_MERGED_TABLES, *_PAIR_TABLES):
             return self._merged(name)
         if name not in TABLES:
             raise InputError(f"An index has no table '{name}'. It has: {', '.join(TABLES)}.")
@@ -111,14 +120,23 @@ class Index:
 
     def quote(self, places: Places) -> pl.DataFrame:
         """The `place`, `text`, `url` and `title` of each distinct place, in the order given."""
-        given = places if isinstance(places, np.ndarray | pl.Series) else list(places)
-        wanted = pl.Series("place", given, pl.UInt64).drop_nulls().unique(maintain_order=True).to_frame()
-        wanted = wanted.with_columns(document=self.documents_of(wanted["place"]))
-        homes = pl.concat([self._merged("documents"), self._merged("homes")], how="horizontal")
-        wanted = wanted.lazy().join(homes.drop("place"), on="document", maintain_order="left").collect()
+        wanted = self._with_homes(places)
         texts = [self._texts(shard, rows["place"]) for (shard,), rows in wanted.group_by("shard")]
         found = pl.concat([pl.DataFrame(schema={"place": pl.UInt64, "text": pl.String}), *texts])
         return wanted.join(found, on="place", maintain_order="left").select("place", "text", "url", "title")
+
+    def pages(self, places: pl.Series) -> Iterator[pl.DataFrame]:
+        """These rows of the table `pages`, shard by shard."""
+        for (shard,), own in self._with_homes(places).sort("shard").group_by("shard", maintain_order=True):
+            rows = (
+                self._titles(shard)
+                .collect()
+                .with_row_index("row")
+                .filter(pl.col.place.is_in(own["place"].implode()))
+            )
+            yield pl.DataFrame(self._shards[shard].read_rows("pages", rows["row"].to_numpy())).with_columns(
+                rows["place"]
+            )
 
     def find(self, spellings: Sequence[str]) -> list[str]:
         """The key of each typed name: in its own case if the corpus has it so, or else in another."""
@@ -126,6 +144,28 @@ class Index:
         wanted = pl.Series([key for keys in choices for key in keys], dtype=pl.String).implode()
         present = set(self.table("names").select("key").filter(pl.col.key.is_in(wanted)).collect()["key"])
         return [next((key for key in keys if key in present), keys[0]) for keys in choices]
+
+    def _with_homes(self, places: Places) -> pl.DataFrame:
+        """Each distinct place, with its document's columns and `shard`."""
+        given = places if isinstance(places, np.ndarray | pl.Series) else list(places)
+        wanted = pl.Series("place", given, pl.UInt64).drop_nulls().unique(maintain_order=True).to_frame()
+        wanted = wanted.with_columns(document=self.documents_of(wanted["place"]))
+        homes = pl.concat([self._merged("documents"), self._merged("homes")], how="horizontal")
+        return wanted.lazy().join(homes.drop("place"), on="document", maintain_order="left").collect()
+
+    def _find_pairs(self) -> None:
+        from reader.index.pairs import write_pairs  # slow to load, and few runs need pairs
+
+        home, parts = self._home, len(self._first_rows["names"])
+        try:
+            if not all(is_sound(home / name) for name in _PAIR_TABLES):
+                write_pairs(self, self.sentences(), parts, home)
+        except OSError:  # the index is not ours to write to
+            self._temporary = TemporaryDirectory()
+            write_pairs(self, self.sentences(), parts, home := Folder.at(self._temporary.name))
+        self._tables |= {name: home / name for name in _PAIR_TABLES}
+        sizes = (_height((home / "pair_texts").scan_table(str(part))) for part in range(parts - 1))
+        self._first_rows["pair_texts"] = [*accumulate(sizes, initial=0)]
 
     def _merged(self, name: str) -> pl.LazyFrame:
         parts = [self._tables[name].scan_table(str(part)) for part in range(len(self._first_rows["names"]))]
@@ -169,7 +209,7 @@ class Index:
     @cached_property
     def _first_link_rows(self) -> dict[str, list[int]]:
         def firsts(name: str) -> list[int]:
-            sizes = (shard.table(name).select(pl.len()).collect().item() for shard in self._linked)
+            sizes = (_height(shard.table(name)) for shard in self._linked)
             return [*accumulate(sizes, initial=0)]
 
         return {name: firsts(name) for name in ("link_forms", "link_paths")}
@@ -197,17 +237,27 @@ class Index:
     def _pages(self, shard: int) -> pl.LazyFrame:
         folder = self._shards[shard]
         if not folder.has("pages.parquet"):  # release 0.1.0 kept none
-            return pl.LazyFrame(schema={"fields": pl.String, "markup": pl.Binary, "place": pl.UInt64})
-        pages = folder.scan_table("pages")
-        titles = self._places(shard).tail(pages.select(pl.len()).collect().item())
-        rows = pl.concat([pages, titles], how="horizontal").drop_nulls("place")
-        return rows.filter(pl.any_horizontal(pl.col("fields", "markup").is_not_null()))
+            return pl.LazyFrame(
+                schema={"fields": pl.String, "is_html": pl.Boolean, "markup": pl.String, "place": pl.UInt64}
+            )
+        rows = pl.concat([folder.scan_table("pages"), self._titles(shard)], how="horizontal").drop_nulls(
+            "place"
+        )
+        return rows.filter(pl.col.is_html | pl.col.fields.is_not_null())
+
+    def _titles(self, shard: int) -> pl.LazyFrame:
+        """The place of each of the shard's documents."""
+        return self._places(shard).tail(_height(self._shards[shard].scan_table("pages")))
 
     def _texts(self, shard: int, places: pl.Series) -> pl.DataFrame:
         rows = self._places(shard).collect().with_row_index("row")
         rows = rows.filter(pl.col.place.is_in(places.implode()))
         texts = self._shards[shard].read_rows("quotes", rows["row"].to_numpy())["text"]
         return rows.select("place", text=pl.Series(texts))
+
+
+def _height(table: pl.LazyFrame) -> int:
+    return table.select(pl.len()).collect().item()
 
 
 def _readings(spelling: str) -> list[str]:

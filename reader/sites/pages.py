@@ -8,7 +8,6 @@ from functools import cached_property
 import polars as pl
 
 from ontology.notes import Notes
-from ontology.packing import zstd
 from seal.spots import Spots, spots_of
 
 LOCAL = "local files"
@@ -34,7 +33,7 @@ class SitePages:
     @cached_property
     def table(self) -> pl.DataFrame:
         """`place`, `site`, `url`, `title`, and in `words` what a page says that it is about."""
-        pages = self._index.table("pages").select("place", "fields")
+        pages = self._index.table("pages").select("place")
         documents = self._index.table("documents").select("place", "url", "title").join(pages, on="place")
         rows = documents.with_columns(site=_SITE).sort("place").collect()
         is_untitled = 2 * pl.col("title").n_unique().over("site") < pl.len().over("site")
@@ -47,9 +46,7 @@ class SitePages:
                 if path.startswith("field") or path.rpartition(" ")[2][:2] in ("h1", "h2")
             )
             said[place] = " ".join(spot.text for path in paths for spot in spots[path])
-        return rows.drop("fields").with_columns(
-            words=_words(pl.lit(pl.Series(said.values(), dtype=pl.String)))
-        )
+        return rows.with_columns(words=_words(pl.lit(pl.Series(said.values(), dtype=pl.String))))
 
     def naming(self, names: pl.Series) -> pl.DataFrame:
         """`name`, `site` and `place` of the few pages of each site that are likeliest to be about each."""
@@ -76,21 +73,18 @@ class SitePages:
         return {place: self._spots[place] for place in places}
 
     def read(self, places: pl.Series, table: pl.DataFrame | None = None) -> Iterator[tuple[int, Spots]]:
-        if places.is_empty():
-            return
+        """In no fixed order."""
         titles = (self.table if table is None else table).select("place", "title")
-        rows = self._stored(places).join(titles, on="place").sort("place")
-        for fields, markup, place, title in rows.iter_rows():
-            yield place, spots_of(title, markup and zstd.decompress(markup), fields)
+        for pages in self._index.pages(places):
+            for place, title, markup, fields in pages.join(titles, on="place")[
+                "place", "title", "markup", "fields"
+            ].iter_rows():
+                yield place, spots_of(title, markup, fields)
 
     def texts(self, places: pl.Series) -> dict[int, str]:
         """All of each page as it was given, in lower case."""
         return {
-            place: (
-                str(json.loads(fields or "{}")) + (zstd.decompress(markup).decode() if markup else "")
-            ).lower()
-            for fields, markup, place in self._stored(places).iter_rows()
+            place: (str(json.loads(fields or "{}")) + (markup or "")).lower()
+            for pages in self._index.pages(places)
+            for place, markup, fields in pages["place", "markup", "fields"].iter_rows()
         }
-
-    def _stored(self, places: pl.Series) -> pl.DataFrame:
-        return self._index.table("pages").filter(pl.col("place").is_in(places.implode())).collect()

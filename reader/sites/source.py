@@ -92,7 +92,7 @@ class Sites:
                         label = spot.label and f"{spot.label}: "
                         rows[wrapper].append((place, topic or "", text, f"{topic} | {label}{spot.text}"))
             for wrapper in own:
-                read = pl.DataFrame(rows[wrapper], _READ, orient="row")
+                read = pl.DataFrame(rows[wrapper], _READ, orient="row").sort("place", maintain_order=True)
                 if wrapper.value.cut == MEASURED:
                     read = read.with_columns(
                         second=pl.Series(without_measures(read["second"].to_list()), dtype=pl.String)

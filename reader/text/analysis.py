@@ -13,7 +13,7 @@ from reader.text.forms import LONGEST_NAME, MOST_WORDS, forms_table, tidied
 from reader.text.headlines import in_prose_case
 from reader.text.plurals import HIDDEN_PLURALS
 from reader.text.tagger import Tagger, builtin_tagger
-from reader.text.tags import TAG_TYPE, TAGS, tagged
+from reader.text.tags import TAG_TYPE, TAGS, Tags, tagged
 from reader.text.tokens import CONTRACTION, Words, tokenise
 
 ROLE_TYPE = pl.Enum(ROLES)
@@ -36,6 +36,12 @@ def analyse(paragraphs: pl.Series, tagger: Tagger) -> TaggedText:
     tokens = in_prose_case(tokens, builtin_tagger())
     tags = tagger.tag(tokens)
     tags[tokens.among(HIDDEN_PLURALS)] = TAGS.index("NNS")
+    token_table, mentions, names = find_mentions(tokens, tags)
+    return TaggedText(tokens.vocabulary, token_table, sentences, mentions, names)
+
+
+def find_mentions(tokens: Words, tags: Tags) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    """The `tokens`, `mentions` and `names` of a TaggedText."""
     classes = classify(tokens, tags)
     start, end, role = find_spans(tokens, tags, classes)
     order = np.flatnonzero(end - start <= MOST_WORDS)
@@ -64,7 +70,7 @@ def analyse(paragraphs: pl.Series, tagger: Tagger) -> TaggedText:
             "sentence": sentence,
         }
     )
-    return TaggedText(tokens.vocabulary, token_table, sentences, mentions, names)
+    return token_table, mentions, names
 
 
 def name_spans(tokens: Words, classes: Classes, start: Ints, end: Ints) -> tuple[Ints, pl.DataFrame]:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from cbl.notes import note_patterns
+from cbl.notes import note_contexts, note_pairs
 
 
 def noted(*sentences, subject=None):
@@ -20,13 +20,11 @@ def noted(*sentences, subject=None):
     subjects = pl.DataFrame({"position": range(len(sentences))}).with_columns(
         subject=pl.lit(subject and len(names) - 1, pl.UInt32)
     )
-    notes = note_patterns(tokens["text"], tokens, mentions, subjects)
+    contexts, context_texts = note_contexts(tokens["text"], tokens, mentions)
+    pairs, pair_texts = note_pairs(tokens["text"], tokens, mentions, subjects)
     return (
-        {(names[name], notes.context_texts[at]) for name, at in notes.contexts["name", "context"].rows()},
-        {
-            (names[a], notes.pair_texts[at], names[b])
-            for a, b, at in notes.pairs["first", "second", "context"].rows()
-        },
+        {(names[mentions["name"][row]], context_texts[at]) for row, at in contexts.rows()},
+        {(names[a], pair_texts[at], names[b]) for a, b, at in pairs["first", "second", "context"].rows()},
     )
 
 

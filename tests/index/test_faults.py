@@ -37,12 +37,14 @@ def test_a_full_disk_during_growth_leaves_the_old_index_whole(corpus, expected, 
 
         monkeypatch.setattr(os, "replace", fill_up)
         try:
-            assert contents(build_index([corpus], tmp_path)) == expected
+            grown = build_index([corpus], tmp_path)
             break
         except OSError as error:
             assert error.errno == errno.ENOSPC
+            monkeypatch.undo()
             assert contents(Index.open(tmp_path)) in (old, expected)
-    assert room > 20
+    monkeypatch.undo()
+    assert room > 20 and contents(grown) == expected
 
 
 @pytest.mark.usefixtures("small_shards")
@@ -103,9 +105,9 @@ def test_an_index_inside_its_corpus_is_not_read(expected, tmp_path):
 
 
 def test_a_newer_format_is_refused_by_name(corpus, tmp_path):
-    Folder.at(tmp_path).write_json("manifest.json", {"format": "macroreader index", "version": 2})
+    Folder.at(tmp_path).write_json("manifest.json", {"format": "macroreader index", "version": 3})
     for attempt in lambda: Index.open(tmp_path), lambda: build_index([corpus], tmp_path):
-        with pytest.raises(InputError, match="index format 2"):
+        with pytest.raises(InputError, match="index format 3"):
             attempt()
 
 
@@ -121,12 +123,12 @@ def test_nothing_readable_is_an_error_that_says_why(tmp_path):
 
 
 def test_a_document_that_breaks_a_note_taker_is_skipped_alone(index_of, tmp_path, monkeypatch):
-    def note_patterns(vocabulary, *others, original=shard.note_patterns):
+    def note_contexts(vocabulary, *others, original=shard.note_contexts):
         if "poison" in vocabulary:
             raise IndexError("planted")
         return original(vocabulary, *others)
 
-    monkeypatch.setattr(shard, "note_patterns", note_patterns)
+    monkeypatch.setattr(shard, "note_contexts", note_contexts)
     assert index_of(*records(3), "It is poison.", *records(2, seed=1)).summary["documents"] == 5
     assert json.loads((tmp_path / "index" / "skipped.jsonl").read_text()) == {
         "location": "page-3",

@@ -8,11 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cbl.notes import note_patterns
+from cbl.notes import note_contexts, note_pairs
 from ontology.errors import InputError
-from reader.index import folder
+from reader.index import batches, folder
 from reader.index.arrays import stable_order
 from reader.index.build import build_index
+from reader.index.store import Index
 from reader.index.titles import split_titles
 from reader.text.analysis import analyse
 from reader.text.tagger import load_tagger
@@ -65,19 +66,56 @@ def test_merged_counts_equal_a_plain_count(index_of):
     ]
     text = analyse(pl.Series(texts), load_tagger("builtin"))
     subjects = text.sentences.select(subject=pl.lit(None, pl.UInt32), position=pl.col.paragraph * 0)
-    notes = note_patterns(text.vocabulary, text.tokens, text.mentions, subjects)
-    documents, names_in = defaultdict(set), defaultdict(set)
-    for name, context, sentence in notes.contexts.select("name", "context", "sentence").iter_rows():
-        key, pattern = text.names["key"][name], notes.context_texts[context]
-        documents[key, pattern].add(text.sentences["paragraph"][sentence])
-        names_in[pattern].add(key)
-    plain = {pair: len(found) for pair, found in documents.items() if len(names_in[pair[1]]) > 1}
-    assert len(plain) > 20 and context_counts(index_of(*texts)) == plain
+    index, keys = index_of(*texts), text.names["key"]
+
+    def counted(notes):
+        documents, arguments_in = defaultdict(set), defaultdict(set)
+        for *arguments, pattern, sentence in notes:
+            documents[*arguments, pattern].add(text.sentences["paragraph"][sentence])
+            arguments_in[pattern].add(tuple(arguments))
+        return {own: len(found) for own, found in documents.items() if len(arguments_in[own[-1]]) > 1}
+
+    rows, patterns = note_contexts(text.vocabulary, text.tokens, text.mentions)
+    rows = text.mentions[rows["mention"]].select("name", "sentence", rows["context"])
+    plain = counted((keys[name], patterns[context], sentence) for name, sentence, context in rows.rows())
+    assert len(plain) > 20 and context_counts(index) == plain
+
+    rows, patterns = note_pairs(text.vocabulary, text.tokens, text.mentions, subjects)
+    plain = counted(
+        (keys[a], keys[b], patterns[context], sentence) for a, b, sentence, context in rows.rows()
+    )
+    names = index.table("names").collect()["key"]
+    pairs = index.table("pairs").join(index.table("pair_texts"), on="context").collect()
+    found = {
+        (names[a], names[b], pattern): count
+        for a, b, pattern, count in pairs["first", "second", "text", "count"].rows()
+    }
+    assert len(plain) > 20 and found == plain
+
+
+def test_pairs_are_worked_out_once_and_also_where_nothing_can_be_written(
+    corpus, expected, tmp_path, monkeypatch
+):
+    build_index([corpus], tmp_path)
+    assert not list(tmp_path.rglob("pair*"))
+    writing = folder.Folder.writing
+
+    def read_only(self, name):
+        if self.path.startswith(str(tmp_path)):
+            raise PermissionError(name)
+        return writing(self, name)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(folder.Folder, "writing", read_only)
+        assert contents(Index.open(tmp_path)) == expected
+    assert contents(Index.open(tmp_path)) == expected
+    monkeypatch.setattr(folder.Folder, "writing", None)
+    assert contents(Index.open(tmp_path)) == expected
 
 
 @pytest.mark.usefixtures("small_shards")
 def test_numbers_are_rows_and_every_place_can_be_quoted(corpus, expected, tmp_path, monkeypatch):
-    monkeypatch.setattr(folder, "SMALL_GROUP_ROWS", 16)
+    monkeypatch.setattr(batches, "GROUP_ROWS", dict.fromkeys(batches.GROUP_ROWS, 3))
     index = build_index([corpus], tmp_path)
     assert contents(index) == expected
     numbered = {"names": "name", "context_texts": "context", "pair_texts": "context", "slots": "slot"}
@@ -87,6 +125,8 @@ def test_numbers_are_rows_and_every_place_can_be_quoted(corpus, expected, tmp_pa
     passages = index.table("passages").collect().sample(40, seed=0, shuffle=True)
     assert index.quote(passages["place"]).select("place", "text").equals(passages.select("place", "text"))
     assert index.documents_of(passages["place"]).tolist() == passages["document"].to_list()
+    pages = index.table("pages").collect().sample(10, seed=0).sort("place")
+    assert pl.concat(index.pages(pages["place"])).sort("place").equals(pages)
     for table in "contexts", "fields", "occurrences":
         rows = index.table(table).join(index.table("names"), on="name").collect()
         quoted = rows.join(index.quote(rows["place"]), on="place")
