@@ -4,6 +4,7 @@ from ontology.features import Features, FeatureSource
 from ontology.identity import FORM, turned
 from ontology.links import Links
 from ontology.model import Category, Relation
+from ontology.spilling import spilled
 
 
 class TextFeatures(FeatureSource):
@@ -11,12 +12,12 @@ class TextFeatures(FeatureSource):
 
     def name_features(self) -> dict[str, Features]:
         rows = self.index.table("contexts").select("place", feature="context", weight="count", item="name")
-        texts = self.index.table("context_texts").select(form="text").collect()
+        texts = spilled(self.index.table("context_texts").select(form="text").collect())
         return {"contexts": Features(self.names.only_usable(rows.collect(), "item"), texts.__getitem__, FORM)}
 
     def links(self) -> list[Links]:
         rows, forms, paths = (
-            self.index.table(name).collect() for name in ("links", "link_forms", "link_paths")
+            spilled(self.index.table(name).collect()) for name in ("links", "link_forms", "link_paths")
         )
         return [Links(rows, forms, paths.rename({"text": "form"}), FORM), *self._of_given_patterns()]
 

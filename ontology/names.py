@@ -9,6 +9,7 @@ import polars as pl
 from ontology.arrays import Flags, Floats, Ints, halves, pair
 from ontology.facts import FACT
 from ontology.model import Category
+from ontology.spilling import spilled
 
 
 @dataclass(frozen=True)
@@ -62,4 +63,4 @@ class Names:
 
     @cached_property
     def _numbered(self) -> pl.DataFrame:
-        return self.keys.to_frame("key").with_row_index("name").filter(self.usable)
+        return spilled(self.keys.to_frame("key").with_row_index("name").filter(self.usable))

@@ -8,6 +8,7 @@ from ontology.arrays import number
 from ontology.links import Links
 from ontology.names import Names
 from ontology.notes import DOCUMENT_OF_PLACE, Notes
+from ontology.spilling import spilled
 from ontology.values import TEXT
 from seal.wording import HEADING_UNLESS_HEADER, PARTS, WORDING, form, wrapper_parts
 
@@ -38,7 +39,7 @@ def record_links(index: Notes, names: Names, value_types: Collection[str]) -> Li
     named = pl.concat_str(pl.col("header", "header_second").str.to_lowercase(), separator="\t")
     is_named = (pl.col("label") != "") & (pl.col("header") != "")
     core = pl.when(is_named).then(named).when(page="").then(shape + pl.col("heading")).otherwise(shape)
-    return Links(pl.concat(rows), forms, paths.with_columns(core=core), WORDING)
+    return Links(pl.concat(rows), forms, spilled(paths.with_columns(core=core)), WORDING)
 
 
 def _fields(index: Notes, names: Names, value_types: Collection[str]) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -12,6 +12,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from ontology.arrays import Columns, Flags, Ints, changes, mix, number, spread
+from ontology.spilling import spill_fields, spilled
 from seal.wording import form, wrapper_parts
 
 FEWEST_KNOWN = 2  # instances that a wrapper must bracket
@@ -43,7 +44,7 @@ class Groups:
             (np.ones(len(keys), bool), (keys.astype(np.int32), np.arange(len(keys), dtype=np.int32))),
             shape=(size, len(keys)),
         )
-        self._bounds, self._rows = rows.indptr, rows.indices
+        self._bounds, self._rows = spilled([rows.indptr, rows.indices])
 
     def __getitem__(self, keys: Ints) -> tuple[Ints, Ints]:
         """Each such row, after the position of its key in `keys`."""
@@ -73,6 +74,7 @@ class Wrappers:
         self.breadth = np.bincount(np.append(np.arange(slots.height), self.family))
         self._slots_of = Groups(np.append(np.arange(slots.height), self.family), len(self.example))
         self._by_slot, self._by_name = Groups(self.slot, slots.height), Groups(self.name, names)
+        spill_fields(self)
 
     def fields_of(self, wrappers: Ints) -> tuple[Ints, Ints]:
         """Each field of these wrappers, after its wrapper's position in `wrappers`."""

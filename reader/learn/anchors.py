@@ -7,6 +7,7 @@ import polars as pl
 
 from ontology.arrays import Flags, marked
 from ontology.model import Ontology, Relation
+from ontology.spilling import spilled
 from ontology.values import DATE
 from reader.learn.links import LinkTable
 from reader.text.stems import stems
@@ -53,7 +54,7 @@ class Anchors:
     def _heads(self) -> pl.Series:
         paths = self._links.paths
         labels = paths["label"].drop_nulls().unique()
-        return paths["label"].replace(labels, _stemmed(labels)).fill_null(paths["core"])
+        return spilled(paths["label"].replace(labels, _stemmed(labels)).fill_null(paths["core"]))
 
     def _labels(self, relation: Relation) -> list[list[str]]:
         """Each as the stems of its words, and then its preposition or "".

@@ -5,14 +5,16 @@ a comma, it must look very much like a member. Names are put in grades of likene
 members is fitted by EM, as the mixture of members' and others' grades that its own names show.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ontology.arrays import Flags, Floats, Ints
+from ontology.arrays import Flags, Floats, Ints, locate
+from ontology.spilling import spill_fields
 from reader.learn import settings
 from reader.learn.likeness import Likeness
-from reader.learn.links import LinkTable
+from reader.learn.links import Ends, LinkTable
 from reader.learn.matrix import TINY
 
 _LEVELS = len(settings.GRADE_QUANTILES) + 1
@@ -21,22 +23,51 @@ _RIVAL, _MEMBER, _UNFIT = 2 * _LEVELS, 2 * _LEVELS + 1, 2 * _LEVELS + 2
 _GRADES = _UNFIT + 1
 
 
-class Typing(NamedTuple):
-    of_ends: list[Floats]
-    """The probability of being a member, for each link's first argument and for its second."""
+@dataclass(frozen=True)
+class Typing:
+    """Of one category."""
+
+    ends: Ends
+    grade: Ints
+    """Of each argument."""
+    by_slot_and_grade: Floats
     of_slots: Floats
     """The share of members among the unknown names of each slot."""
+    otherwise_meant: Ints
+    """The ends whose document means another sense of their name."""
+
+    def at(self, rows: Ints) -> Floats:
+        """The probability of being a member, for some of the ends."""
+        probability = self._by_name_and_slot(rows)
+        probability[locate(self.otherwise_meant, rows)[1]] = 0
+        return probability
+
+    def _by_name_and_slot(self, rows: Ints | slice) -> Floats:
+        cell = self.ends.slot[rows] * _GRADES + self.grade.take(self.ends.argument[rows])
+        return self.by_slot_and_grade.take(cell)
+
+    @cached_property
+    def is_likely(self) -> Flags:
+        """For each end, whether it may well be a member."""
+        starts = range(0, len(self.ends.slot), settings.BLOCK_ROWS)
+        blocks = (self._by_name_and_slot(slice(start, start + settings.BLOCK_ROWS)) for start in starts)
+        is_likely = np.concatenate([own >= settings.LEAST_TYPE for own in blocks])
+        is_likely[self.otherwise_meant] = False
+        return is_likely
 
 
 class ArgumentTypes:
     def __init__(self, links: LinkTable, likeness: Likeness) -> None:
         self._links, self._likeness = links, likeness
         self._ends, _ = links.some_ends(links.ends.slot, settings.MOST_FILLERS)
+        spill_fields(self._ends)
         self._fillers = self._ends.argument[:: 1 + len(self._ends.argument) // settings.GRADED_NAMES]
         self.is_well_seen = likeness.uses >= settings.MOST_USES
         self._slots = int(links.ends.slot.max(initial=0)) + 1
 
-    def probabilities(self, is_member: Flags, is_rival: Flags, is_eligible: Flags) -> Typing:
+    def probabilities(
+        self, is_member: Flags, is_rival: Flags, is_eligible: Flags, otherwise_meant: Ints
+    ) -> Typing:
         """A rival is believed to be something else."""
         grade = np.where(is_eligible, np.uint8(_RIVAL), np.uint8(_UNFIT))
         scores, is_open = self._likeness.scores(is_member, is_eligible), is_eligible & ~is_rival & ~is_member
@@ -50,12 +81,7 @@ class ArgumentTypes:
             self._ends.slot * _GRADES + grade[self._ends.argument], minlength=self._slots * _GRADES
         )
         table, shares = _by_slot_and_grade(counts.reshape(-1, _GRADES).astype(np.float32))
-        sides = zip(
-            *(np.split(own, 2) for own in (self._links.ends.slot, self._links.ends.argument)), strict=True
-        )
-        return Typing(
-            [table.ravel().take(slot * _GRADES + grade.take(names)) for slot, names in sides], shares
-        )
+        return Typing(self._links.ends, grade, table.ravel(), shares, otherwise_meant)
 
     def vouched(self, typing: Typing, side: int, links: Ints) -> Floats:
         """For one side of some links that have a relation's label, whose slots hold little else.
@@ -63,8 +89,8 @@ class ArgumentTypes:
         The label speaks only for rare names. "Buddhism originated in India" does not outweigh all the other
         links of Buddhism, which are not a river's.
         """
-        ends = self._links.ends[links + side * len(self._links.path)]
-        probability, share = typing.of_ends[side][links], typing.of_slots[ends.slot]
+        ends = self._links.ends[rows := links + side * len(self._links.path)]
+        probability, share = typing.at(rows), typing.of_slots[ends.slot]
         gain = np.maximum(settings.LABELLED_SLOT_ODDS * (1 - share) / share, 1)
         odds = np.where(self.is_well_seen[ends.argument], 1, gain) * probability
         return odds / (odds + (1 - probability))

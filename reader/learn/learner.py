@@ -11,6 +11,7 @@ from ontology.facts import FACT, Knowledge
 from ontology.features import Features, FeatureSource
 from ontology.model import Category, Ontology, Relation
 from ontology.notes import Notes
+from ontology.spilling import spilled
 from reader.learn import settings
 from reader.learn.links import LinkTable
 from reader.learn.matrix import FeatureMatrix
@@ -57,6 +58,7 @@ class Learner:
         links = {source.name: own for source in self.sources if (own := source.links())}
         if not links or not len((table := LinkTable(self.ontology, self.names, links)).path):
             return None
+        del links  # larger than the table
         return StatementReader(self.ontology, table, self.hits, self.senses)
 
     @cached_property
@@ -75,13 +77,15 @@ class Learner:
 
     @cached_property
     def _labels(self) -> dict[str, pl.DataFrame]:
-        return {source.name: hits for source in self.sources if (hits := source.labels()) is not None}
+        return {
+            source.name: spilled(hits) for source in self.sources if (hits := source.labels()) is not None
+        }
 
     @cached_property
     def hits(self) -> pl.DataFrame:
         """All that the text calls names: `item`, `label` and `weight`."""
         none = pl.DataFrame(schema={"item": pl.Int64, "label": pl.String, "weight": pl.Float64})
-        return pl.concat([none, *self._labels.values()], how="vertical_relaxed")
+        return spilled(pl.concat([none, *self._labels.values()], how="vertical_relaxed"))
 
     @cached_property
     def described(self) -> Floats:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, hstack
 from sklearn.linear_model import LogisticRegression
 
 from ontology.arrays import Flags, Floats, Ints, counted, number
-from ontology.hashing import hash_texts
+from ontology.spilling import spill_fields, spilled
 from reader.learn import settings
 from reader.learn.links import LinkTable
 from reader.text.labels import last_word
@@ -19,7 +19,7 @@ from reader.text.labels import last_word
 class Likeness:
     def __init__(self, links: LinkTable, labels: pl.DataFrame) -> None:
         """`labels` has the `item` and `label` of what the text calls the index's names."""
-        size, draw = links.arguments.height, hash_texts(links.arguments["key"])
+        size, draw = links.arguments.height, links.hashes
         self.uses = np.bincount(links.ends.argument, minlength=size)
         self._fame = np.log2(self.uses + 1).astype(np.uint8)
         self._in_order = np.argsort(draw, kind="stable")
@@ -32,8 +32,10 @@ class Likeness:
             _matrix(*rows, size) for rows in (_spellings(links.arguments), _labels(links.arguments, labels))
         ]
         self._whole, self._sampled = (
-            hstack([_matrix(owner, feature, size, kept), *described], "csr") for kept in (None, rank < few)
+            spilled(hstack([_matrix(owner, feature, size, kept), *described], "csr"))
+            for kept in (None, rank < few)
         )
+        spill_fields(self)
 
     def scores(self, is_member: Flags, is_eligible: Flags) -> Floats:
         """Only their order means anything: the unknown members are mostly unlike the known ones."""

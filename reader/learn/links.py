@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Columns, Flags, Ints, compacted, counted, marked, mix, number
+from ontology.arrays import Columns, Flags, Floats, Ints, compacted, counted, marked, mix, number
 from ontology.hashing import hash_texts
 from ontology.identity import identity, swapped
 from ontology.links import LINK_FORMS, MANNERS, Links
 from ontology.model import Ontology
+from ontology.spilling import spilled
 from ontology.values import KEY_FORMS, TEXT
 from reader.learn import settings
 from reader.learn.names import JudgedNames
@@ -46,6 +47,7 @@ class LinkTable:
             for side in "first", "second":
                 is_used[first:][links.rows[side].to_numpy()] = True
         argument, self.arguments = _arguments(ontology, names, forms, is_used)
+        self.arguments = spilled(self.arguments)
         """key, is_value, proper, and `name` if the index has it."""
         rows: list[pl.DataFrame] = []
         paths: list[pl.DataFrame] = []
@@ -58,42 +60,50 @@ class LinkTable:
             own = own.filter(is_wanted & (first != second))
             path, examples = _distinct(links.paths, own["path"].to_numpy())
             rows.append(own.with_columns(path=path + sum(table.height for table in paths)))
-            kept = compacted(links.paths[examples])
+            kept = spilled(compacted(links.paths[examples]))
             self._wordings.append((kept.drop("core", "label", "other_label", strict=False), links.wording))
             described = kept.select("^(core|label|other_label|form)$").with_row_index("row")
             source = pl.lit(sources[part], pl.Enum(list(by_source)))
             paths.append(described.with_columns(part=pl.lit(part, pl.UInt8), source=source))
         small = dict.fromkeys((*MANNERS, *_MARKS), pl.UInt8)
         table = pl.concat([pl.DataFrame(schema=small), *rows], how="diagonal_relaxed").fill_null(0)
-        self.first, self.second, self.path = (
-            table[name].to_numpy().astype(np.int32) for name in ("first", "second", "path")
+        self.path, self.place = spilled(
+            [table["path"].to_numpy().astype(np.int32), table["place"].to_numpy()]
         )
-        self.place = table["place"].to_numpy()
-        self.manners, self.marks = (
-            [table[name].to_numpy() for name in columns] for columns in (MANNERS, _MARKS)
-        )
-        self.paths = pl.concat(
-            [pl.DataFrame(schema={"label": pl.String, "other_label": pl.String}), *paths], how="diagonal"
-        )
+        self.manners = spilled([table[name].to_numpy() for name in MANNERS])
+        labels = pl.DataFrame(schema={"label": pl.String, "other_label": pl.String})
+        self.paths = spilled(pl.concat([labels, *paths], how="diagonal"))
         """core, form, label, source, and the `part` and `row` that it came from."""
-        self.core, _ = number(self.paths.select("core", "part").hash_rows().to_numpy())
+        self.core = spilled(number(self.paths.select("core", "part").hash_rows().to_numpy())[0])
         """Of each path."""
-
-    @cached_property
-    def ends(self) -> Ends:
+        self.ends = self._ends(table)
         """All the first ends, then all the second."""
+        self.first, self.second = np.split(self.ends.argument, 2)
+
+    def _ends(self, table: pl.DataFrame) -> Ends:
         core = self.core[self.path]
         rank = np.argsort(np.argsort(-np.bincount(core), kind="stable"))
         slot = 2 * np.minimum(rank, settings.MOST_SLOTS).astype(np.int32)[core]
-        return Ends(np.append(self.first, self.second), np.append(slot, slot + 1), np.append(*self.marks))
+        sides = table["first", "second"], (slot, slot + 1), table[_MARKS]
+        return Ends(*(spilled(np.append(*own)) for own in sides))
 
     def some_ends(self, group: Ints, most: int) -> tuple[Ends, Ints]:
         """About so many ends of each group, with their ranks. Which ones depends on their content alone."""
-        draw = hash_texts(self.arguments["key"])
-        draw = np.tile(mix(self.place, draw[self.first], draw[self.second]) / np.iinfo(np.uint64).max, 2)
-        rows = np.flatnonzero(draw * np.bincount(group)[group] <= most)
-        rows = rows[np.argsort(group[rows] + draw[rows])]
+        draw, sizes = self._draws, np.bincount(group)
+        rows = np.flatnonzero(np.concatenate([draw * sizes[side] <= most for side in np.split(group, 2)]))
+        rows = rows[np.argsort(group[rows] + draw.take(rows, mode="wrap"))]
         return self.ends[rows], counted(np.ones(len(rows), bool), group[rows])
+
+    @cached_property
+    def hashes(self) -> np.ndarray:
+        """Of each argument."""
+        return spilled(hash_texts(self.arguments["key"]))
+
+    @cached_property
+    def _draws(self) -> Floats:
+        return spilled(
+            mix(self.place, self.hashes[self.first], self.hashes[self.second]) / np.iinfo(np.uint64).max
+        )
 
     def numbers(self, keys: pl.Series, value_type: str | None = None) -> Ints:
         """The row of each key among the arguments, or -1."""

@@ -11,6 +11,7 @@ from ontology.arrays import Flags, Ints, locate
 from ontology.hashing import hash_texts
 from ontology.names import Names
 from ontology.notes import Notes
+from ontology.spilling import spilled
 from reader.learn import settings
 from reader.text.words import NAME_SUFFIXES
 
@@ -40,7 +41,7 @@ class JudgedNames(Names):
     def _by_hash(self) -> tuple[Ints, Ints]:
         """As in the index, a name's 64-bit hash stands for it."""
         order = np.argsort(hashes := hash_texts(self.keys)).astype(np.int32)
-        return hashes[order], order
+        return spilled(hashes[order]), spilled(order)
 
 
 def read_names(index: Notes, given: pl.Series) -> JudgedNames:
@@ -80,4 +81,6 @@ def read_names(index: Notes, given: pl.Series) -> JudgedNames:
         usable=(is_name & ((attested > 1) | repeated | is_defined)) | pl.col("key").is_in(given.implode()),
     ).collect()
     columns = ("proper", "usable", "attested", "descriptive", "mentions")
-    return JudgedNames(table["key"].rechunk(), *(table[name].to_numpy() for name in columns))
+    return JudgedNames(
+        spilled(table["key"].rechunk()), *(spilled(table[name].to_numpy()) for name in columns)
+    )

@@ -11,6 +11,7 @@ from ontology.arrays import Flags, Floats, Ints, Values, locate
 from ontology.features import Vectors
 from ontology.hashing import hash_texts
 from ontology.names import Names
+from ontology.spilling import spill_fields
 from reader.learn import settings
 from reader.learn.matrix import TINY
 
@@ -21,6 +22,7 @@ class VectorSpace:
     def __init__(self, names: Names, vectors: Vectors) -> None:
         self.wording, self._rows = vectors.wording, vectors.rows
         self._row = np.cumsum(names.usable, dtype=np.int32) - 1
+        spill_fields(self)
 
     def at(self, items: Ints) -> Floats:
         """With a last column for the intercept, which is 0 where there is no vector."""

@@ -73,9 +73,7 @@ class StatementReader:
         self.vouching = cache(
             lambda relation: np.flatnonzero((self.labelled(relation) & in_words)[links.path])
         )
-        self.value_ends = cache(
-            lambda kind: np.split(links.are_values(kind)[links.ends.argument].astype(np.float32), 2)
-        )
+        self.value_ends = cache(lambda kind: links.are_values(kind)[links.ends.argument])
 
     def _meant(self, category: str) -> tuple[Ints, Floats]:
         """The ends whose name has two senses, with the probability that their document means this one."""
@@ -195,40 +193,44 @@ class Statements:
             False  # a drug is no drug's name
         )
         is_member, is_rival = (marked(arguments.height, rows)[self._canonical] for rows in (members, others))
-        typing = self._reader.types.probabilities(
-            is_member, is_rival, fits[:-1] & ~arguments["is_value"].to_numpy()
-        )
-
         ends, share = self._reader.meant(name)
-        for side, own in enumerate(typing.of_ends):
-            is_own = ends // len(own) == side
-            own[ends[is_own] % len(own)] *= share[is_own] >= settings.CLEAR_SENSE
-        return typing
+        return self._reader.types.probabilities(
+            is_member,
+            is_rival,
+            fits[:-1] & ~arguments["is_value"].to_numpy(),
+            ends[share < settings.CLEAR_SENSE],
+        )
 
     def _candidates(self, relation: Relation) -> Candidates:
         links, reader, canonical = self._links, self._reader, self._canonical
         vouching, ends = reader.vouching(relation), (links.first, links.second)
 
-        def typed(name: str, side: int) -> tuple[Floats, Floats]:
-            """For all links, and for those whose label vouches for their arguments."""
+        def typed(name: str, side: int) -> tuple[Flags, Floats]:
+            """Whether it is likely in each link, and how likely in those whose label vouches for it."""
             if name == relation.value_type:
-                return (own := reader.value_ends(name)[side]), own[vouching]
-            return self._type(name).of_ends[side], reader.types.vouched(self._type(name), side, vouching)
+                return (own := np.split(reader.value_ends(name), 2)[side]), own[vouching].astype(np.float32)
+            return np.split(self._type(name).is_likely, 2)[side], reader.types.vouched(
+                self._type(name), side, vouching
+            )
+
+        def probability(name: str, side: int, link: Ints) -> Floats:
+            if name == relation.value_type:
+                return np.ones(len(link), np.float32)
+            return self._type(name).at(link + side * len(links.path))
 
         ways = []
         for is_turned in (0, 1):
             sides = ends[:: -1 if is_turned else 1]
-            types, vouched = zip(
-                typed(relation.domain, is_turned), typed(relation.range, 1 - is_turned), strict=True
-            )
-            is_typed = np.minimum(*types) >= settings.LEAST_TYPE
+            types = (relation.domain, is_turned), (relation.range, 1 - is_turned)
+            likely, vouched = zip(*(typed(*own) for own in types), strict=True)
+            is_typed = np.logical_and(*likely)
             is_typed[vouching] = np.minimum(*vouched) >= settings.LEAST_TYPE
             link = np.flatnonzero(is_typed)
             link = link[canonical[links.first[link]] != canonical[links.second[link]]]
             subject, value = (canonical[end[link]] for end in sides)
             path = links.path[link]
             is_labelled = reader.labelled(relation)[path]
-            subject_type, object_type = (own[link] for own in types)
+            subject_type, object_type = (probability(*own, link) for own in types)
             rows, found = locate(vouching, link)
             subject_type[found], object_type[found] = (own[rows] for own in vouched)
             ways.append(

@@ -12,6 +12,7 @@ import polars as pl
 from ontology.arrays import NO_VALUES, Floats, Ints, Values, locate
 from ontology.model import Ontology
 from ontology.names import Names
+from ontology.spilling import spilled
 from reader.learn import settings
 from reader.learn.label_senses import in_other_senses, under_narrower_labels
 from reader.learn.precision import FeaturePrecision
@@ -35,7 +36,7 @@ class WeakLabels:
     ) -> None:
         """`hits` has item, label and weight."""
         self._attested = names.attested
-        self._hits = label_weights(names, hits)
+        self._hits = spilled(label_weights(names, hits))
         self._shares: dict[str, Values] = {}
         hits = hits.with_columns(
             share=pl.col("weight") / pl.col("weight").sum().over("item"), head=last_word("label")

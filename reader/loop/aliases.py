@@ -5,6 +5,7 @@ import re
 import polars as pl
 
 from ontology.model import Ontology
+from ontology.spilling import spilled
 from reader.index.store import Index
 from reader.learn import settings
 from reader.text.forms import plainest
@@ -20,9 +21,9 @@ class Aliases:
     def __init__(self, ontology: Ontology, index: Index, keys: pl.Series) -> None:
         """`keys` are those of the index's names."""
         self._ontology, self._index = ontology, index
-        self._names = (
-            index.table("names").select("name", "titles", "documents").collect().with_columns(key=keys)
-        )
+        self._names = spilled(
+            index.table("names").select("name", "titles", "documents").collect()
+        ).with_columns(key=keys)
         self._together = FOUND.to_frame().drop("pattern").with_columns(share=pl.lit(None, pl.Float64))
         self._titles = keys.filter(self._names["titles"] > 0).implode()
         links = index.table("slots").filter(pl.col("left").str.ends_with("<a>")).select("slot")

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from ontology.arrays import compacted
 from ontology.facts import FACT, FACTS, Fact
+from ontology.spilling import spilled
 from reader.index.store import Index
 from reader.kb.record import ALIASES, QUOTED_EVIDENCE
 from reader.loop.policy import CITED
@@ -15,7 +15,7 @@ class Recorder:
     def __init__(self, index: Index, typed: dict[str, str]) -> None:
         self._index, self._typed = index, typed
         respelled = index.table("names").select("key", "spelling").filter(pl.col("key") != pl.col("spelling"))
-        self._names = compacted(respelled.collect())
+        self._names = spilled(respelled.collect())
 
     def names(self, *keys: pl.Series, spellings: Mapping[str, str] | None = None) -> pl.DataFrame:
         """NAMES: a seed as typed, and others by `spellings` or else as the corpus usually spells them."""

@@ -12,6 +12,7 @@ import polars as pl
 from ontology.errors import InputError
 from ontology.facts import FACT, Source
 from ontology.model import Ontology
+from ontology.spilling import spilling_to
 from ontology.yaml_format import from_yaml, to_yaml
 from reader.index.store import Index
 from reader.kb.history import cut_back
@@ -82,7 +83,7 @@ def run_loop(
         "settings": {"preset": options.preset, "sources": [*chosen, *options.extra_sources]},
         "fingerprint": index.fingerprint,
     }
-    with closing(Store.create(Path(out))) as store, store.writing():
+    with closing(Store.create(Path(out))) as store, store.writing(), spilling_to(Path(out)):
         loop, changes = Loop(ontology, index, store, seeds), _changes(store, meta, before, options)
         if changes and store.last_iteration and not force:
             check_options(store, ontology, before, options)

@@ -9,6 +9,7 @@ from ontology.arrays import Floats, Ints, Values
 from ontology.features import NOWHERE, ONCE, Features, FeatureSource
 from ontology.identity import part_of
 from ontology.model import Category, Relation
+from ontology.spilling import spilled
 from reader.syphon.assessment import Assessor
 from reader.syphon.corpus import Corpus
 from reader.syphon.method import Method
@@ -126,7 +127,7 @@ class HearstFeatures(FeatureSource):
             weight=(reliability / (1 - reliability)).sqrt() / USUAL_HIT,
             is_of=pl.col("pattern") == "the X of Y",
         )
-        return self.names.only_usable(hits.collect(), "item")
+        return spilled(self.names.only_usable(hits.collect(), "item"))
 
     @cached_property
     def _labels_in_names(self) -> pl.DataFrame:

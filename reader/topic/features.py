@@ -13,6 +13,7 @@ from ontology.identity import FORM, swapped
 from ontology.model import Ontology, Relation
 from ontology.names import Names
 from ontology.notes import DOCUMENT_OF_PLACE, TITLE_OF_DOCUMENT, Notes
+from ontology.spilling import spilled
 
 TITLE_MENTIONS = 10  # a page's subject is mostly "it", so it counts as this many further mentions
 LEAST_PAGE_SHARE = 0.15  # of a page's mentions of values; less is a passing remark
@@ -63,7 +64,7 @@ class TopicFeatures(FeatureSource):
     @cached_property
     def _fields(self) -> pl.DataFrame:
         fields = self.index.table("fields").select("slot", "name", document=DOCUMENT_OF_PLACE)
-        return self.names.only_usable(fields.cast(pl.UInt32).collect(), "name")
+        return spilled(self.names.only_usable(fields.cast(pl.UInt32).collect(), "name"))
 
     @cached_property
     def _mentions(self) -> pl.DataFrame:
@@ -73,12 +74,8 @@ class TopicFeatures(FeatureSource):
         in_markup = in_markup.select("name", "document", count=1, is_subject=False)
         titles = self.index.table("documents").drop_nulls("subject")
         titles = titles.select(name="subject", document="document", count=TITLE_MENTIONS, is_subject=True)
-        return self.names.only_usable(
-            pl.concat([in_text, in_markup, titles], how="vertical_relaxed")
-            .cast({"count": pl.UInt32})
-            .collect(),
-            "name",
-        )
+        rows = pl.concat(part.cast({"count": pl.UInt32}) for part in (in_text, in_markup, titles))
+        return spilled(self.names.only_usable(rows.collect(), "name"))
 
 
 def _of_pages(subjects: pl.DataFrame, values: pl.DataFrame) -> pl.DataFrame:
