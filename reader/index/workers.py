@@ -24,7 +24,7 @@ Shared = TypeVar("Shared")
 
 ATTEMPTS = 3
 # Below this many bytes of files, starting processes takes longer than the work.
-_SMALL_CORPUS_BYTES = 2**20
+_SMALL_CORPUS_BYTES = 2**22
 _WORKER_ENVIRONMENT = {
     **dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"),
     # Reuse freed memory: getting it anew from the kernel for each array costs a fifth of the time.

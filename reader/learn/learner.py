@@ -43,12 +43,17 @@ class Learner:
     def round(self, knowledge: Knowledge) -> "Round":
         """Every source is asked with the same beliefs, and gets the same round."""
         if self._round is None or self._round.training.knowledge.beliefs is not knowledge.beliefs:
+            self.forget_round()
             if self._labels and self.weak_labels is None:
                 like_seeds = partial(self._like_seeds, TrainingSet(self.ontology, self.names, knowledge))
                 self.weak_labels = WeakLabels(self.ontology, self.names, self.hits, like_seeds, self.senses)
             training = TrainingSet(self.ontology, self.names, knowledge, self.weak_labels)
             self._round = Round(self, training)
         return self._round
+
+    def forget_round(self) -> None:
+        """To make room."""
+        self._round = None
 
     @cached_property
     def statement_reader(self) -> StatementReader | None:

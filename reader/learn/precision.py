@@ -68,8 +68,8 @@ class FeaturePrecision:
     def precisions(self, features: Ints) -> Floats:
         return self._dense_counts()[features] / (self.matrix.size[features] + settings.SMOOTHING)
 
-    def citations(self, items: Ints) -> pl.DataFrame:
-        """The occurrences that favour each item: its position among `items`, feature, weight, entry."""
+    def citations(self, items: Ints) -> tuple[Ints, Ints, Floats]:
+        """The occurrences that favour each item: its position among `items`, their entries and weights."""
         matrix = self.matrix
         rows, found = locate(matrix.items, items)
         which, entries = matrix.entries(rows)
@@ -79,16 +79,15 @@ class FeaturePrecision:
         best = np.zeros(len(rows), np.float32)
         np.maximum.at(best, which, precision)
         good = precision > np.maximum(settings.CITED_SHARE * best[which], np.sqrt(TINY))
-        columns = {"position": found[which[good]], "number": feature[good], "entry": entries[good]}
-        return pl.DataFrame({**columns, "weight": precision[good].astype(np.float64)})
+        return found[which[good]], entries[good], precision[good]
 
-    def occurrences(self, items: Ints, features: Ints) -> pl.DataFrame:
-        """Which of these items have which of these features, in the order of the items."""
+    def occurrences(self, items: Ints, features: Ints) -> tuple[Ints, Ints]:
+        """Each item with each of the sorted `features` that it has, as a position among those."""
         rows, found = locate(self.matrix.items, items)
         which, entries = self.matrix.entries(rows)
         feature = self.matrix.feature[entries]
         wanted = marked(len(self.matrix.size), features)[feature]
-        return pl.DataFrame({"item": items[found[which[wanted]]], "number": feature[wanted]})
+        return items[found[which[wanted]]], features.searchsorted(feature[wanted])
 
     def _dense_counts(self) -> Floats:
         counts = np.zeros(len(self.matrix.size), np.float32)

@@ -6,17 +6,15 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from ontology.arrays import Floats, Ints, Values
-from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Knowledge, Terms, with_identity
-from ontology.features import NOWHERE, FeatureSource
+from ontology.arrays import Floats, Values
+from ontology.facts import PROPOSALS, Findings, Knowledge, Terms, with_identity
+from ontology.features import FeatureSource
 from ontology.model import Category
 from reader.learn import settings
+from reader.learn.citing import OfFeatures, OfVectors, cite
 from reader.learn.learner import Learner
 from reader.learn.model import TermColumns
-from reader.learn.precision import FeaturePrecision
 from reader.learn.stating import stated_findings
-
-_CITED = pl.Schema({**EVIDENCE, **PATTERNS, "feature": pl.String()})
 
 
 class WeighedSource:
@@ -77,9 +75,12 @@ class _Answer:
             best = Values.highest(
                 *map(np.concatenate, zip(*((s.items, s.values) for s in shortlists), strict=True))
             )
-            table = pl.DataFrame({"item": best.items, "score": expit(best.values.astype(float))})
+            fits = self._names.fit(category, best.items)
+            scores = expit(best.values[fits].astype(float))
             parts.append(
-                table.filter(self._names.fit(category, best.items)).with_columns(predicate=pl.lit(predicate))
+                pl.DataFrame({"item": best.items[fits], "score": scores}).with_columns(
+                    predicate=pl.lit(predicate)
+                )
             )
         return self._names.with_facts(pl.concat(parts)).select(*PROPOSALS) if parts else PROPOSALS.to_frame()
 
@@ -98,22 +99,21 @@ class _Answer:
         return Terms(cited, assessed)
 
     def explain(self, facts: pl.DataFrame) -> pl.DataFrame:
-        parts = [
-            self._cite(predicate, precision, rows["item"].to_numpy())
-            for predicate, rows in self._asked(facts)
-            for precision in self._precisions[predicate].values()
+        features = [
+            OfFeatures(name, rows["item"].to_numpy(), precision, self._training.believed(name))
+            for name, rows in self._asked(facts)
+            for precision in self._precisions[name].values()
         ]
-        for term, rows, likeness in self._resembling(facts):
-            wording = pl.lit(self._resemblances[term].space.wording)
-            cited = rows.select("predicate", "item", feature=wording, pattern=wording, weight=expit(likeness))
-            parts.append(cited.filter(likeness > 0).with_columns(NOWHERE))
-        if not parts:
-            return _CITED.to_frame()
-        table = pl.concat(
-            [pl.DataFrame(schema=_CITED).drop("subject", "object"), *parts], how="diagonal_relaxed"
-        )
-        best = _best_few(table, ["predicate", "item"])
-        return self._names.with_facts(best).with_columns(premises=[]).select(*_CITED).cast(_CITED)
+        vectors = [
+            OfVectors(
+                rows["predicate"][0],
+                rows["item"].to_numpy()[likeness > 0],
+                expit(likeness[likeness > 0]),
+                self._resemblances[term].space.wording,
+            )
+            for term, rows, likeness in self._resembling(facts)
+        ]
+        return cite(self._names, features, vectors)
 
     def _asked(self, facts: pl.DataFrame) -> list[tuple[str, pl.DataFrame]]:
         return [(name, rows) for name, rows in self._round.grouped(facts).items() if name in self._precisions]
@@ -124,36 +124,3 @@ class _Answer:
             if isinstance(self._ontology.learned.get(name), Category):
                 for term, resemblance in self._resemblances.items():
                     yield term, rows, resemblance.likeness(name, rows["item"].to_numpy())
-
-    def _cite(self, predicate: str, precision: FeaturePrecision, items: Ints) -> pl.DataFrame:
-        """The best few occurrences of each item, each with its feature and the beliefs that taught it."""
-        matrix, cited = precision.matrix, precision.citations(items)
-        cited = _best_few(cited.with_columns(place=matrix.place.gather(cited["entry"])), ["position"])
-        numbers = cited["number"].unique().sort().to_numpy()
-        features = matrix.features.named(numbers).with_columns(
-            number=numbers, score=precision.precisions(numbers)
-        )
-        features = features.join(self._supporters(predicate, precision, numbers), on="number", how="left")
-        return cited.join(features, on="number", maintain_order="left").select(
-            "feature",
-            "pattern",
-            "place",
-            "supporters",
-            pl.col("weight", "score").clip(0, 1).cast(pl.Float64),
-            pl.col("support").fill_null(0),
-            predicate=pl.lit(predicate),
-            item=pl.lit(pl.Series(items)).gather(pl.col("position")),
-        )
-
-    def _supporters(self, predicate: str, precision: FeaturePrecision, features: Ints) -> pl.DataFrame:
-        seen = precision.occurrences(self._training.believed(predicate), features)
-        earliest = seen.filter(pl.int_range(pl.len()).over("number") < settings.MOST_SUPPORTERS)
-        facts = self._names.with_facts(earliest.with_columns(predicate=pl.lit(predicate)))
-        supporters = facts.group_by("number").agg(supporters=pl.struct(FACT))
-        return seen.group_by("number").len("support").join(supporters, on="number")
-
-
-def _best_few(rows: pl.DataFrame, of: list[str]) -> pl.DataFrame:
-    rows = rows.sort("weight", descending=True, maintain_order=True)
-    rows = rows.filter(pl.struct(*of, "place").is_first_distinct())
-    return rows.filter(pl.int_range(pl.len()).over(of) < settings.MOST_CITATIONS)

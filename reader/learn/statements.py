@@ -251,7 +251,8 @@ class Statements:
         return Candidates.joined(*ways)
 
     def _pairs(self, relation: Relation, facts: pl.DataFrame) -> Ints:
-        facts = facts.filter(predicate=relation.name)
+        if (facts := facts.filter(predicate=relation.name)).is_empty():
+            return NO_ITEMS
         subject, value = (
             self._links.numbers(facts["subject"]),
             self._links.numbers(facts["object"], relation.value_type),

@@ -45,6 +45,7 @@ def learn_types(text: Text, mentions: Spans, examples: Examples, classes: Classe
 
     of_wording = Regression(words, len(classes), settings.WORDING_PENALTY).fit(shares * fame)
     rows = np.arange(len(name))[:: 1 + len(name) // settings.SAMPLE_MENTIONS]
+    del features, words, around
     features = np.hstack([topic[rows], surroundings(text, mentions[rows]).features(vectors)])
     around = _against_the_prior(features, shares[name[rows]])
     is_called = called.any(axis=1)

@@ -28,6 +28,7 @@ from reader.usage.vectors import WordVectors
 
 def train(index: Index, learner: Learner, knowledge: Knowledge, known: Known) -> Model:
     paths = learner.round(knowledge).paths(settings.LEAST_PATH)
+    learner.forget_round()
     classes, vectors, text = Classes(learner.ontology), index.word_vectors, _sample(index)
     start, end, _ = find_spans(text.tokens, text.tags, text.classes)
     mentions = Spans(start, end)[end - start <= MOST_WORDS]

@@ -17,7 +17,9 @@ from tests.index.corpora import contents, records, write_corpus, write_records
 from tests.index.killing import finish, kill_at_random_moments, start
 
 
-def test_killed_at_twenty_random_moments(corpus, expected, tmp_path):
+def test_killed_at_twenty_random_moments(tmp_path):
+    corpus = write_corpus(tmp_path / "corpus", files=2, documents=15)
+    expected = contents(build_index([corpus], tmp_path / "whole"))
     outputs = kill_at_random_moments(lambda number: ["index", corpus, "--out", tmp_path / str(number)])
     for number in range(outputs):
         assert contents(Index.open(tmp_path / str(number))) == expected

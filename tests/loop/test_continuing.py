@@ -27,7 +27,6 @@ categories:
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("reader.loop.run.train_micro_reader", lambda *arguments: None)
     write_corpus(Path("pages"), files=1)
     Path("o.yaml").write_text(ONTOLOGY)
 

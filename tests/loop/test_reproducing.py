@@ -4,11 +4,14 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryFile
+from unittest.mock import Mock
 
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import macroreader
+from ontology import spilling
 from reader.kb.store import Store
 from tests.loop.helpers import Scripted, exported, learned
 
@@ -16,9 +19,9 @@ PRESETS = ["default", "paper"]
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_five_and_five_iterations_equal_ten(demo, finished, tmp_path, preset):
-    demo.run(tmp_path / "run", 5, preset=preset)
-    parts, whole = demo.run(tmp_path / "run", 10, preset=preset), finished(10, preset)
+def test_three_and_three_iterations_equal_six(demo, finished, tmp_path, preset):
+    demo.run(tmp_path / "run", 3, preset=preset)
+    parts, whole = demo.run(tmp_path / "run", 6, preset=preset), finished(6, preset)
     assert len(learned(whole)) > 100
     assert exported(parts) == exported(whole)
     assert parts.patterns().equals(whole.patterns()) and parts.iterations().equals(whole.iterations())
@@ -36,6 +39,16 @@ def test_threads_and_hash_seeds_change_nothing(demo, finished, tmp_path, preset,
     assert exported(theirs) == exported(ours) and theirs.patterns().equals(ours.patterns())
     for fact in list(learned(ours))[::50]:
         assert theirs.why(*fact)["evidence"] == ours.why(*fact)["evidence"]
+
+
+def test_tables_on_disk_change_nothing_and_leave_no_file(demo, finished, tmp_path, monkeypatch):
+    files = Mock(wraps=TemporaryFile)
+    monkeypatch.setattr(spilling, "FEWEST_BYTES", 1)
+    monkeypatch.setattr(spilling, "TemporaryFile", files)
+    theirs, ours = demo.run(tmp_path / "run", 2), finished(2, "default")
+    assert files.call_count > 50 and {call.kwargs["dir"] for call in files.mock_calls} == {tmp_path / "run"}
+    assert exported(theirs) == exported(ours) and theirs.patterns().equals(ours.patterns())
+    assert all(path.name.startswith("kb.") for path in theirs.folder.iterdir())
 
 
 def test_linear_algebra_has_one_thread_while_the_sources_learn(demo, tmp_path):

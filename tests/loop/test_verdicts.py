@@ -23,11 +23,6 @@ BODIES = from_yaml("categories: {body: {seeds: [Oxfam]}}")
 LONG, SHORT = Fact("body", "World Health Organization"), Fact("body", "WHO")
 
 
-@pytest.fixture(autouse=True)
-def no_micro_reader(monkeypatch):
-    monkeypatch.setattr("reader.loop.run.train_micro_reader", lambda *arguments: None)
-
-
 @pytest.fixture
 def bodies(tmp_path):
     """Runs on a page that makes WHO an alias, with sources that propose the given facts."""
