@@ -10,7 +10,7 @@ from reader.output.inputs import INDEX_FORMAT, MANIFEST, RECEIPTS
 
 VERSION = 2
 SKIPPED = "skipped.jsonl"
-GROUP_ROWS = {"quotes": 4096, "context_texts": 4096, "pages": 64}
+GROUP_ROWS = {"quotes": 4096, "context_texts": 4096, "pages": 32}
 """The tables of which parts are read, and the rows in each part."""
 
 

@@ -36,14 +36,14 @@ def test_a_belief_is_no_evidence_for_itself():
     matrix = matrix_of([(0, "a _", 1.0), (1, "a _", 1.0), (2, "b _", 9.0), (3, "b _", 1.0)])
     precision = FeaturePrecision(matrix, members_of([0, 1, 2]), {})
     assert precision.terms(np.array([2]))["likeness"][0] < 0
-    assert precision.citations(np.array([2])).is_empty()
+    assert not len(precision.citations(np.array([2]))[0])
 
 
 def test_verdicts_on_patterns_overrule_their_counts():
     asked = np.array([4, 5])
     rejected = FeaturePrecision(cities(), members_of(range(4)), {"mayor of _": False})
     assert "mayor of _" not in rejected.matrix.features.identities(
-        rejected.citations(asked)["number"].to_numpy()
+        rejected.matrix.feature[rejected.citations(asked)[1]]
     )
     assert FeaturePrecision(cities(), members_of(range(4)), {"ate _": True}).terms(asked)["likeness"][1] > 0
 
