@@ -46,7 +46,9 @@ def changes(first: np.ndarray, *others: np.ndarray) -> Flags:
 
 def latest(flags: Flags) -> Ints:
     """For each row, the last flagged row up to it; 0 if there is none."""
-    return np.maximum.accumulate(np.arange(len(flags)) * flags)
+    rows = np.arange(len(flags))
+    rows *= flags
+    return np.maximum.accumulate(rows, out=rows)
 
 
 def counted(flags: Flags | Ints, groups: Ints) -> Ints:

@@ -20,6 +20,7 @@ from reader.text.arrays import after, before
 from reader.text.chunks import ROLES, Classes, classify, find_spans
 from reader.text.forms import MOST_WORDS
 from reader.text.hyphens import PARTICIPLE
+from reader.text.lexicon import Lexicon
 from reader.text.phrases import QUOTES, soonest
 from reader.text.tags import Tags, tagged
 from reader.text.tokens import Words
@@ -89,14 +90,18 @@ class Constituents:
     """In a question, or after "if" or "denied"."""
 
     def says(self, wanted: Iterable[str]) -> Flags:
-        return np.append(self.vocabulary.is_in(list(wanted)).to_numpy(), False)[self.word]
+        return self._lexicon.among(self.word, wanted)
 
     def is_a(self, *kinds: Kind) -> Flags:
-        return marked(len(Kind), np.array(kinds))[self.kind]
+        return np.logical_or.reduce([self.kind == int(kind) for kind in kinds])
 
     @cached_property
     def nominal(self) -> Flags:
         return self.kind < Kind.VERB
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self.vocabulary)
 
 
 def read_constituents(tokens: Words, tags: Tags) -> Constituents:
@@ -104,7 +109,11 @@ def read_constituents(tokens: Words, tags: Tags) -> Constituents:
     tokens, tags = literals.tokens, literals.tags
     lower = tokens.vocabulary.str.to_lowercase().str.strip_prefix("-").replace("", "-")
     encoded = lower.to_arrow().dictionary_encode()
-    folded = Words(pl.Series(encoded.dictionary), encoded.indices.to_numpy()[tokens.word], tokens.opens)
+    folded = Words(
+        pl.Series(encoded.dictionary),
+        encoded.indices.to_numpy().astype(np.intp).take(tokens.word),
+        tokens.opens,
+    )
     phrases = _Phrases(literals)
     kind = _kinds(folded, tags, phrases, literals)
     suffix = (tokens.matching("^" + PARTICIPLE) | before(tokens.among({"-"}))) & tagged(tags, "VBN VBD")
@@ -124,7 +133,7 @@ def read_constituents(tokens: Words, tags: Tags) -> Constituents:
     led = np.where(sentence[following] == sentence[left_out], row[following], -1)
 
     def own(values: np.ndarray, otherwise: int | bool) -> np.ndarray:
-        return np.where(is_edge, otherwise, values[token])
+        return np.where(is_edge, otherwise, values.take(token, mode="wrap"))
 
     def last_in_lead(flags: Flags) -> Ints:
         found, is_wanted = np.full(len(token), -1), flags[left_out] & (led >= 0)

@@ -48,7 +48,7 @@ class NounGroups:
         return np.append(positions, positions.repeat(sizes)), np.append(leads, members)
 
     def at(self, flags: Flags) -> Flags:
-        return flags[self.rows]
+        return flags.take(self.rows, mode="wrap")
 
     def remove(self, flags: Flags) -> None:
         self.rows = self.rows[~flags]

@@ -7,8 +7,9 @@ from ontology.arrays import Flags, Ints
 from reader.syphon.patterns import COPULAS, Hits, all_hits, predicates_after
 from reader.syphon.phrases import Phrases
 from reader.text.analysis import TaggedText
+from reader.text.lexicon import Lexicon
 from reader.text.lists import FINITE_VERBS
-from reader.text.phrases import QUOTES, Lexicon, longest_mentions
+from reader.text.phrases import QUOTES, longest_mentions
 
 HEARST = pl.Schema({"name": pl.UInt32, "label": pl.String, "pattern": pl.String, "sentence": pl.UInt32})
 ALIASES = pl.Schema({"name": pl.UInt32, "alias": pl.UInt32, "pattern": pl.String, "sentence": pl.UInt32})
@@ -119,7 +120,7 @@ def note_aliases(text: TaggedText) -> pl.DataFrame:
     """ALIASES: "World Health Organization (WHO)" and "the cougar, also known as the puma"."""
     if text.mentions.is_empty():
         return ALIASES.to_frame()
-    among = Lexicon(text.vocabulary).among
+    among = Lexicon(text.vocabulary.str.to_lowercase()).among
     word, sentence = text.tokens["word"].to_numpy(), text.tokens["sentence"].to_numpy()
     ending, starting = (longest_mentions(text.mentions, edge, len(word)) for edge in ("end", "start"))
 

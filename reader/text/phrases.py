@@ -5,7 +5,6 @@ city") or one other token. Quotation marks, plain adverbs and asides in brackets
 """
 
 from collections.abc import Callable, Iterable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,32 +14,13 @@ from numpy.typing import NDArray
 from ontology.arrays import Flags, Ints, latest, marked, spread
 from reader.text.analysis import TaggedText
 from reader.text.arrays import after, before
+from reader.text.lexicon import Lexicon
 from reader.text.tags import TAGS, Tags, tagged
 
 QUOTES = ('"', "“", "”", "‘", "``", "''", "«", "»")
 EMPHASISERS = ("especially", "particularly", "notably")
 _TELLING_ADVERBS = (*EMPHASISERS, "not", "n't", "never", "longer", "as", "there", "here", "e.g.", "e.g")
 _LIST_OPENERS = (*EMPHASISERS, "such", "including", "like", "e.g.", "e.g")
-
-
-class Lexicon:
-    """Tells which rows of a vocabulary are certain words, in any letter case. Row -1 is no word."""
-
-    def __init__(self, vocabulary: pl.Series) -> None:
-        hashes = vocabulary.str.to_lowercase().hash().to_numpy()
-        self._rows = hashes.argsort()
-        self._hashes = hashes[self._rows]
-
-    def among(self, rows: Ints, words: Iterable[str]) -> Flags:
-        wanted = _hashes_of(tuple(words))
-        first, after_last = (self._hashes.searchsorted(wanted, side) for side in ("left", "right"))
-        found = spread(first, after_last - first)
-        return marked(len(self._rows) + 1, self._rows[found]).take(rows)
-
-
-@cache
-def _hashes_of(words: tuple[str, ...]) -> NDArray[np.uint64]:
-    return pl.Series(words).hash().to_numpy()
 
 
 def stretches(first: Ints, last: Ints) -> tuple[Ints, Ints]:
@@ -70,7 +50,7 @@ class Chunks:
     """Columns with one row a chunk. Methods take rows, and answer False beyond either end."""
 
     def __init__(self, text: TaggedText) -> None:
-        among = self._among = Lexicon(text.vocabulary).among
+        among = self._among = Lexicon(text.vocabulary.str.to_lowercase()).among
         word = text.tokens["word"].to_numpy().astype(np.intp)
         tag = text.tokens["tag"].to_physical().to_numpy()
         sentence = text.tokens["sentence"].to_numpy()

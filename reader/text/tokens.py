@@ -6,6 +6,7 @@ then meet the regular expression, so its cost follows the vocabulary and not the
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from ontology.arrays import Flags, Ints, marked, spread
 from reader.text.arrays import after, before, cut, encode, utf8_of
+from reader.text.lexicon import Lexicon
 from reader.text.words import ABBREVIATIONS, SENTENCE_OPENERS
 
 LONGEST_SENTENCE = 250  # In tokens. Text without full stops is cut here, so that it can still be quoted.
@@ -52,12 +54,22 @@ class Words:
 
     def matching(self, pattern: str) -> Flags:
         """Which tokens match a regular expression."""
+        if pattern not in self._matches:
+            self._matches[pattern] = self.vocabulary.str.contains(pattern).to_numpy()
         # Nothing wraps, but that mode of take is the quickest.
-        return self.vocabulary.str.contains(pattern).to_numpy().take(self.word, mode="wrap")
+        return self._matches[pattern].take(self.word, mode="wrap")
 
     def among(self, words: frozenset[str] | set[str]) -> Flags:
         """Which tokens are one of the words."""
-        return self.vocabulary.is_in(list(words)).to_numpy().take(self.word, mode="wrap")
+        return self._lexicon.among(self.word, words)
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self.vocabulary)
+
+    @cached_property
+    def _matches(self) -> dict[str, Flags]:
+        return {}
 
 
 @dataclass(frozen=True)
