@@ -56,12 +56,14 @@ def run(
     extra_sources: Sequence[Source] = (),
     auto_seed: bool | None = None,
     force: bool = False,
+    scheduler: str | None = None,
     progress: Callable[[IterationSummary], None] | None = None,
 ) -> KnowledgeBase:
     """Learn a knowledge base in the folder `out`, or continue the one there, to `iterations` in all.
 
     `sources` picks among the built-in sources by name; `extra_sources` adds your own. An option that is None
-    stays as the run had it. `force` goes on though a change would lose much.
+    stays as the run had it. `force` goes on though a change would lose much. The passes over the
+    whole index run on the Dask cluster at `scheduler`.
     """
     run_loop(
         ontology if isinstance(ontology, Ontology) else Options.of(out).load(ontology),
@@ -73,6 +75,7 @@ def run(
         extra_sources=extra_sources,
         auto_seed=auto_seed,
         force=force,
+        scheduler=scheduler,
         progress=progress,
     )
     return KnowledgeBase(out)

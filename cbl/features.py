@@ -1,23 +1,29 @@
 """What the text source sees: the words beside a name, and the words that link two things."""
 
+import polars as pl
+
 from ontology.features import Features, FeatureSource
 from ontology.identity import FORM, turned
 from ontology.links import Links
 from ontology.model import Category, Relation
-from ontology.spilling import spilled
+from ontology.spilling import spilled, spooled, spooled_numbers
 
 
 class TextFeatures(FeatureSource):
     name = "cbl"
 
     def name_features(self) -> dict[str, Features]:
-        rows = self.index.table("contexts").select("place", feature="context", weight="count", item="name")
+        columns = {"item": "name", "feature": "context", "weight": "count", "place": "place"}
+        rows = self.names.usable_rows(
+            self.index, "contexts", *(pl.col(own).alias(name) for name, own in columns.items())
+        )
         texts = spilled(self.index.table("context_texts").select(form="text").collect())
-        return {"contexts": Features(self.names.only_usable(rows.collect(), "item"), texts.__getitem__, FORM)}
+        return {"contexts": Features(spooled_numbers(rows), texts.__getitem__, FORM)}
 
     def links(self) -> list[Links]:
         rows, forms, paths = (
-            spilled(self.index.table(name).collect()) for name in ("links", "link_forms", "link_paths")
+            spooled(self.index.parts(name, pl.LazyFrame.collect))
+            for name in ("links", "link_forms", "link_paths")
         )
         return [Links(rows, forms, paths.rename({"text": "form"}), FORM), *self._of_given_patterns()]
 

@@ -38,7 +38,7 @@ class Features:
         parts = rows.drop("item", "first", "second", "weight", "place", strict=False)
         feature, examples = number(parts.hash_rows().to_numpy())
         return cls(
-            rows.drop(parts.columns).with_columns(feature=feature), parts[examples].__getitem__, wording
+            rows.with_columns(feature=feature).drop(parts.columns), parts[examples].__getitem__, wording
         )
 
     def merged(self) -> "Features":
@@ -102,12 +102,13 @@ class Arguments:
 
     @property
     def names(self) -> Ints:
-        return np.flatnonzero(self._may_be_argument & (self._canonical == np.arange(len(self._canonical))))
+        names = np.flatnonzero(self._may_be_argument)
+        return names[self._canonical[names] == names]
 
     def only(self, table: pl.DataFrame, *columns: str) -> pl.DataFrame:
         """The rows whose names may be arguments, with each alias replaced by its name."""
         for name in columns:
-            table = table.filter(self._may_be_argument.take(table[name].to_numpy()))
+            table = table.filter(self._may_be_argument[table[name].to_numpy()])
         return table.with_columns(
             pl.Series(name, self._canonical.take(table[name].to_numpy())) for name in columns
         )
@@ -118,7 +119,7 @@ class Arguments:
     @cached_property
     def _may_be_argument(self) -> Flags:
         members = np.concatenate([*map(self._members, self._categories)])
-        return marked(len(self._canonical), members).take(self._canonical)
+        return marked(len(self._canonical), members)[self._canonical]
 
 
 class FeatureSource:

@@ -1,7 +1,8 @@
 """Facts as *items*: a category's item is the number of a name in the index, and a relation's is a pair."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -9,6 +10,7 @@ import polars as pl
 from ontology.arrays import Flags, Floats, Ints, halves, pair
 from ontology.facts import FACT
 from ontology.model import Category
+from ontology.notes import Notes
 from ontology.spilling import spilled
 
 
@@ -31,8 +33,11 @@ class Names:
         return np.where(self.proper[names], category.admits(proper=True), category.admits(proper=False))
 
     def only_usable(self, table: pl.DataFrame, *columns: str) -> pl.DataFrame:
-        usable = np.logical_and.reduce([self.usable[table[column].to_numpy()] for column in columns])
-        return table.filter(usable).rechunk()
+        return _only(self.usable, table, *columns)
+
+    def usable_rows(self, index: Notes, table: str, *columns: pl.Expr | str) -> Iterator[pl.DataFrame]:
+        """Of each part of a table, some columns of the rows whose `name` is usable."""
+        return index.parts(table, partial(_selected, self.usable, columns))
 
     def numbers(self, keys: pl.Series) -> pl.Series:
         """The number of each usable name, and null for others."""
@@ -64,3 +69,11 @@ class Names:
     @cached_property
     def _numbered(self) -> pl.DataFrame:
         return spilled(self.keys.to_frame("key").with_row_index("name").filter(self.usable))
+
+
+def _only(usable: Flags, table: pl.DataFrame, *columns: str) -> pl.DataFrame:
+    return table.filter(np.logical_and.reduce([usable[table[name].to_numpy()] for name in columns])).rechunk()
+
+
+def _selected(usable: Flags, columns: tuple[pl.Expr | str, ...], part: pl.LazyFrame) -> pl.DataFrame:
+    return _only(usable, part.select(*columns, own="name").collect(), "own").drop("own")

@@ -1,7 +1,7 @@
 """The index as the sources see it. docs/index-format.md describes its tables."""
 
-from collections.abc import Iterator, Sequence
-from typing import Protocol
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol, TypeVar
 
 import polars as pl
 
@@ -10,11 +10,16 @@ DOCUMENT_SHIFT = 32
 DOCUMENT_OF_PLACE = (pl.col.place // 2**DOCUMENT_SHIFT).cast(pl.UInt32)
 TITLE_OF_DOCUMENT = pl.col.document.cast(pl.UInt64) * 2**DOCUMENT_SHIFT
 
+Result = TypeVar("Result")
+
 
 class Notes(Protocol):
     corpora: list[str]
 
     def table(self, name: str) -> pl.LazyFrame: ...
+
+    def parts(self, name: str, task: Callable[[pl.LazyFrame], Result]) -> Iterator[Result]:
+        """The tables that are in the order of documents are all cut at the same documents."""
 
     def quote(self, places: pl.Series) -> pl.DataFrame: ...
 

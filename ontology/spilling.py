@@ -5,11 +5,13 @@ The process then holds only the parts that are in use. The system caches the res
 
 import mmap
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 from typing import Any, TypeVar
 from weakref import ref
 
@@ -21,48 +23,25 @@ from scipy.sparse import csc_array, csr_array
 from ontology.arrays import compacted
 
 FEWEST_BYTES = 2**22  # less is not worth a file
-_RELEASE_SECONDS = 0.25
+_MOST_FILES = 200  # a map keeps its file open, and macOS allows 256
+_RELEASE_SECONDS = 0.05
 
 Value = TypeVar("Value")
 
 
+@dataclass
 class _Spill:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._maps: list[ref[mmap.mmap]] = []
+    folder: Path
+    maps: list[ref[mmap.mmap]] = field(default_factory=list)
 
-    def kept(self, value: Any) -> Any:
-        match value:
-            case np.ndarray() if value.nbytes >= FEWEST_BYTES and not _is_mapped(value):
-                return np.frombuffer(self._mapped(value), value.dtype).reshape(value.shape)
-            case pl.DataFrame() if value.estimated_size() >= FEWEST_BYTES:
-                table = compacted(value).to_arrow(compat_level=pl.CompatLevel.newest())
-                return pl.DataFrame(pa.ipc.open_file(pa.py_buffer(self._mapped(table))).read_all())
-            case pl.Series():
-                return self.kept(value.to_frame()).to_series()
-            case csr_array() | csc_array():
-                value.data, value.indices = self.kept(value.data), self.kept(value.indices)
-            case list():
-                return [*map(self.kept, value)]
-        return value
+    def in_use(self) -> list[mmap.mmap]:
+        return [own for reference in self.maps if (own := reference()) is not None]
 
     def release(self) -> None:
         """Nothing is lost: a page that is read again comes back from the cache or the file."""
-        for own in (reference() for reference in self._maps):
-            if own is not None and hasattr(own, "madvise"):  # not on Windows
-                own.madvise(mmap.MADV_DONTNEED)
+        for own in self.in_use() if hasattr(mmap, "MADV_DONTNEED") else ():  # not on Windows
+            own.madvise(mmap.MADV_DONTNEED)
         pa.default_memory_pool().release_unused()
-
-    def _mapped(self, value: np.ndarray | pa.Table) -> mmap.mmap:
-        with TemporaryFile(dir=self._folder) as file:
-            if isinstance(value, np.ndarray):
-                file.write(np.ascontiguousarray(value).data)
-            else:
-                with pa.ipc.new_file(file, value.schema) as writer:
-                    writer.write_table(value)
-            file.flush()
-            self._maps.append(ref(mapped := mmap.mmap(file.fileno(), 0)))
-        return mapped
 
 
 _SPILL: ContextVar[_Spill | None] = ContextVar("spill", default=None)
@@ -70,7 +49,7 @@ _SPILL: ContextVar[_Spill | None] = ContextVar("spill", default=None)
 
 @contextmanager
 def spilling_to(folder: Path) -> Iterator[None]:
-    """The files have no names, so they go when their arrays do, even if the process is killed."""
+    """Outside it, all stays in memory. The files have no names, so they go even if the process is killed."""
     spill, finished = _Spill(folder), threading.Event()
 
     def release() -> None:
@@ -86,9 +65,73 @@ def spilling_to(folder: Path) -> Iterator[None]:
         finished.set()
 
 
+class _File(SpooledTemporaryFile):
+    """In memory while it is small."""
+
+    def __init__(self) -> None:
+        spill = _SPILL.get()
+        self._spill = spill if spill and len(spill.in_use()) < _MOST_FILES else None
+        super().__init__(FEWEST_BYTES if self._spill else 0, dir=str(spill.folder) if spill else None)
+
+    def content(self) -> mmap.mmap | bytes:
+        """Closes it."""
+        with self:
+            if self._spill and self.tell() > FEWEST_BYTES:
+                self.flush()
+                self._spill.maps.append(ref(mapped := mmap.mmap(self.fileno(), 0)))
+                return mapped
+            self.seek(0)
+            return self.read()
+
+
+class Spool:
+    """Joins tables of one schema as they come. Each stays a chunk, so the result is for reading in order."""
+
+    def __init__(self) -> None:
+        self._file, self._writer = _File(), None
+
+    def add(self, table: pl.DataFrame) -> None:
+        arrow = compacted(table).to_arrow(compat_level=pl.CompatLevel.newest())
+        self._writer = writer = self._writer or pa.ipc.new_stream(self._file, arrow.schema)
+        writer.write_table(arrow)
+
+    def joined(self) -> pl.DataFrame:
+        batches = pa.ipc.open_stream(pa.py_buffer(self._file.content()))
+        return pl.concat([*map(pl.DataFrame, batches)] or [pl.DataFrame(batches.schema.empty_table())])
+
+
+def spooled(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    spool = Spool()
+    for table in tables:
+        spool.add(table)
+    return spool.joined()
+
+
+def spooled_arrays(blocks: Iterable[Sequence[np.ndarray]]) -> list[np.ndarray]:
+    """Each block has a piece of every array."""
+    unread = iter(blocks)
+    first = next(unread)
+    files, empty = [_File() for _ in first], [piece[:0].copy() for piece in first]
+    for block in chain([first], unread):
+        for file, piece, like in zip(files, block, empty, strict=True):
+            file.write(np.ascontiguousarray(piece, like.dtype).ravel().data)
+    return [
+        np.frombuffer(file.content(), like.dtype).reshape(-1, *like.shape[1:])
+        for file, like in zip(files, empty, strict=True)
+    ]
+
+
+def spooled_numbers(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """Of tables with no text and no null. Each column is in one piece."""
+    unread = iter(tables)
+    first = next(unread)
+    arrays = spooled_arrays([column.to_numpy() for column in table] for table in chain([first], unread))
+    return pl.DataFrame(dict(zip(first.columns, arrays, strict=True)))
+
+
 def spilled(value: Value) -> Value:
-    """The same array, table or list of them: on disk if it is large, and within `spilling_to`."""
-    return spill.kept(value) if (spill := _SPILL.get()) else value
+    """The same array, table or list of them, on disk if it is large."""
+    return _spilled(value) if _SPILL.get() else value
 
 
 def spill_fields(holder: object) -> None:
@@ -96,6 +139,21 @@ def spill_fields(holder: object) -> None:
     fields = vars(holder)
     for name in fields:
         fields[name] = spilled(fields[name])
+
+
+def _spilled(value: Any) -> Any:
+    match value:
+        case np.ndarray() if value.nbytes > FEWEST_BYTES and not _is_mapped(value):
+            return spooled_arrays([[value]])[0]
+        case pl.Series() if value.estimated_size() > FEWEST_BYTES:
+            return spooled([value.to_frame()]).to_series()
+        case pl.DataFrame():
+            return pl.DataFrame([*map(_spilled, value)])
+        case csr_array() | csc_array():
+            value.data, value.indices, value.indptr = map(_spilled, (value.data, value.indices, value.indptr))
+        case list():
+            return [*map(_spilled, value)]
+    return value.rechunk() if isinstance(value, pl.Series) else value
 
 
 def _is_mapped(array: Any) -> bool:

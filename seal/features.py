@@ -1,6 +1,8 @@
 """What the markup source sees: the lists and tables that hold a name, and the records that hold two."""
 
-from functools import cached_property
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -9,6 +11,7 @@ from ontology.arrays import NO_VALUES, Floats, Ints, Values, number
 from ontology.features import ONCE, Features, FeatureSource
 from ontology.links import Links
 from ontology.model import Category, Relation
+from ontology.spilling import spooled_numbers
 from seal.ranking import extract
 from seal.records import record_links
 from seal.walk import walk
@@ -23,12 +26,14 @@ class MarkupFeatures(FeatureSource):
 
     def name_features(self) -> dict[str, Features]:
         wrappers = self._wrappers
-        fields = pl.DataFrame({"item": wrappers.name, "feature": wrappers.slot, "place": wrappers.place})
-        fields = self.names.only_usable(fields, "item").with_columns(ONCE)
-        distinct = fields.filter(pl.struct("item", "feature").is_first_distinct())
+        columns = pl.col("name").alias("item"), pl.col("slot").alias("feature"), "place", ONCE
+        fields = partial(self.names.usable_rows, self.index, "fields", *columns)
+        is_first = pl.struct("item", "feature").is_first_distinct()
         return {
-            "lists": Features(distinct, wrappers.parts, WORDING),
-            "headers": _across_pages(fields, wrappers.slots),
+            "lists": Features(
+                spooled_numbers(part.filter(is_first) for part in fields()), wrappers.parts, WORDING
+            ),
+            "headers": _across_pages(fields(), wrappers.slots),
         }
 
     def links(self) -> list[Links]:
@@ -62,15 +67,20 @@ class MarkupFeatures(FeatureSource):
         return Wrappers(fields, slots, documents, len(self.names))
 
 
-def _across_pages(fields: pl.DataFrame, slots: pl.DataFrame) -> Features:
+def _across_pages(fields: Iterable[pl.DataFrame], slots: pl.DataFrame) -> Features:
     """Wrappers that hold on several pages: a column's header, a row's label or a list's heading."""
     parts = wrapper_parts(
         form=form(pl.col("left"), "_", pl.col("right")), header="header", heading=HEADING_UNLESS_HEADER
     )
     is_named = (pl.col("header") != "") | (pl.col("heading") != "")
-    slots = slots.with_columns(feature=pl.row_index().cast(pl.Int64)).filter(
-        pl.col("kind") != "run", is_named
+    rows = slots.lazy().with_row_index("row").filter(pl.col("kind") != "run", is_named)
+    named = (
+        rows.select("row", "document", *parts).filter(pl.col("document").n_unique().over(PARTS) > 1).collect()
     )
-    slots = slots.select("feature", "document", *parts).filter(pl.col("document").n_unique().over(PARTS) > 1)
-    rows = fields.join(slots.drop("document"), on="feature", maintain_order="left").drop("feature")
-    return Features.of_parts(rows, WORDING).merged()
+    of_slots = Features.of_parts(named.select(PARTS), WORDING)
+    feature = np.full(slots.height, -1, np.int32)
+    feature[named["row"]] = of_slots.rows["feature"]
+    seen = (
+        part.with_columns(feature=feature[part["feature"]]).filter(pl.col("feature") >= 0) for part in fields
+    )
+    return replace(of_slots, rows=pl.concat(seen)).merged()

@@ -1,6 +1,7 @@
 """The links in markup: between two fields of a record, and from a page's subject to a labelled field."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import chain
 
 import polars as pl
 
@@ -8,7 +9,7 @@ from ontology.arrays import number
 from ontology.links import Links
 from ontology.names import Names
 from ontology.notes import DOCUMENT_OF_PLACE, Notes
-from ontology.spilling import spilled
+from ontology.spilling import Spool, spilled
 from ontology.values import TEXT
 from seal.wording import HEADING_UNLESS_HEADER, PARTS, WORDING, form, wrapper_parts
 
@@ -20,42 +21,55 @@ _LINK = ["first", "second", "place"]
 
 def record_links(index: Notes, names: Names, value_types: Collection[str]) -> Links:
     """Their forms are the index's names, and then the values."""
-    documents = index.table("documents").select("document", "url", "subject").collect()
-    fields, forms = _fields(index, names, value_types)
-    fields = fields.with_columns(document=DOCUMENT_OF_PLACE)
-    slot, examples = number(fields.select(*_SLOT, "document").hash_rows().to_numpy())
-    slots = fields[examples].join(documents, on="document", maintain_order="left")
-    fields = fields.select("name", "place", "order", slot=slot)
-    tables = [_in_records(fields, slots, len(names)), _of_subjects(fields, slots), _qualified(index, names)]
-    rows, offset = [], 0
-    for links, paths in tables:
-        rows.append(links.select(*_LINK, pl.col("path") + offset).cast({pl.Int64: pl.UInt32}))
-        offset += paths.height
-    paths = pl.concat(
-        paths.select(*PARTS, "label", other_label=pl.when(pl.col("form_second") != "").then("header"))
-        for _, paths in tables
-    )
+    cells, forms = _cells(index, names, value_types)
+    rows, paths, first = Spool(), Spool(), 0
+    for links, own in chain(_in_markup(index, cells, len(names)), [_qualified(index, names)]):
+        rows.add(links.select(*_LINK, pl.col("path") + first).cast({pl.Int64: pl.UInt32}))
+        paths.add(_with_cores(own))
+        first += own.height
+    return Links(rows.joined(), forms, paths.joined(), WORDING)
+
+
+def _in_markup(index: Notes, cells: pl.DataFrame, names: int) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+    """Links and their paths, for one range of documents after another."""
+    parts = (index.parts(table, pl.LazyFrame.collect) for table in ("fields", "slots", "documents"))
+    for named, slots, documents in zip(*parts, strict=True):
+        named = named.join(slots.filter(pl.col("kind") != "run"), on="slot", maintain_order="left")
+        # A field's `name` is a row of the forms, and its `order` is that in its record.
+        named = named.select("name", "place", *_SLOT, "document", order=pl.col("slot").cast(pl.Int64))
+        fields = pl.concat(
+            [named, cells.filter(pl.col("document").is_in(documents["document"].implode()))], how="diagonal"
+        )
+        slot, examples = number(fields.select(*_SLOT, "document").hash_rows().to_numpy())
+        slots = fields[examples].join(
+            documents.select("document", "url", "subject"), on="document", maintain_order="left"
+        )
+        fields = fields.select("name", "place", "order", slot=slot)
+        yield _in_records(fields, slots, names)
+        yield _of_subjects(fields, slots)
+
+
+def _with_cores(paths: pl.DataFrame) -> pl.DataFrame:
+    paths = paths.select(*PARTS, "label", other_label=pl.when(pl.col("form_second") != "").then("header"))
     shape = pl.concat_str("form", "form_second", "header", "header_second", separator="\t")
     named = pl.concat_str(pl.col("header", "header_second").str.to_lowercase(), separator="\t")
     is_named = (pl.col("label") != "") & (pl.col("header") != "")
     core = pl.when(is_named).then(named).when(page="").then(shape + pl.col("heading")).otherwise(shape)
-    return Links(pl.concat(rows), forms, spilled(paths.with_columns(core=core)), WORDING)
+    return paths.with_columns(core=core)
 
 
-def _fields(index: Notes, names: Names, value_types: Collection[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each field's `name` (a row of the forms), `place`, `order` in its record and slot; and the forms."""
-    slots = index.table("slots").filter(pl.col("kind") != "run")
-    named = index.table("fields").join(slots, on="slot", maintain_order="left")
-    fields = named.select("name", "place", *_SLOT, order=pl.col("slot").cast(pl.Int64)).collect()
+def _cells(index: Notes, names: Names, value_types: Collection[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The fields that hold the values which are wanted, and the forms."""
     forms = names.keys.to_frame("key").with_columns(is_value=False)
     if not value_types:
-        return fields, forms
+        return pl.DataFrame(schema={"document": pl.UInt32}), forms
     cells = index.table("cells").filter(pl.col("is_value") | (TEXT in value_types)).collect()
     value, examples = number(cells.select("key", "is_value").hash_rows().to_numpy())
-    values = cells.select("place", *_SLOT, name=value + len(names), order=pl.lit(2**32, pl.Int64))
-    return (
-        pl.concat([fields, values.cast({"name": pl.UInt32})], how="diagonal"),
-        pl.concat([forms, cells[examples].select("key", is_value=True)]),
+    values = cells.select(
+        "place", *_SLOT, document=DOCUMENT_OF_PLACE, name=value + len(names), order=pl.lit(2**32, pl.Int64)
+    )
+    return spilled(values.cast({"name": pl.UInt32})), pl.concat(
+        [forms, cells[examples].select("key", is_value=True)]
     )
 
 

@@ -49,6 +49,10 @@ def run(
         bool,
         typer.Option("--force", help="Go on though many beliefs or documents, or any verdict, would go."),
     ] = False,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="A Dask scheduler, for the passes over the whole index."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Learn a knowledge base from an ontology's seeds, or continue learning one.
@@ -72,7 +76,9 @@ def run(
     ]:
         tell(f"As before: {' '.join(kept)}")
     with progress_bar() as progress:
-        opened, is_updated = index_for(out, index, corpus, progress, text_field=text_field, force=force)
+        opened, is_updated = index_for(
+            out, index, corpus, progress, text_field=text_field, force=force, scheduler=scheduler
+        )
     if is_updated:
         tell(report(opened))
     for warning in quick_warnings(loaded, opened):
@@ -92,6 +98,7 @@ def run(
         sources=names,
         auto_seed=auto_seed,
         force=force,
+        scheduler=scheduler,
         progress=tell_of,
     )
     if not done:

@@ -8,26 +8,6 @@ from ontology.arrays import changes
 Column = np.ndarray | pl.Series
 
 
-def stable_order(*keys: Column) -> np.ndarray:
-    """Like a stable argsort by 32-bit `keys`, by NumPy's vectorised sort of keys packed with rows."""
-    rows = np.arange(len(keys[0]), dtype=np.uint64)
-    row_bits = len(rows).bit_length()
-    order, waiting = None, [np.asarray(key) for key in keys]
-    while waiting:
-        packed, used = rows.copy(), row_bits
-        while waiting and used + (bits := int(waiting[-1].max(initial=0)).bit_length()) <= 64:
-            key = waiting.pop()
-            packed |= np.left_shift(
-                key if order is None else key.take(order), used, dtype=np.uint64, casting="unsafe"
-            )
-            used += bits
-        packed.sort()
-        packed &= np.uint64(2**row_bits - 1)
-        order = packed.view(np.int64) if order is None else order.take(packed.view(np.int64))
-    assert order is not None
-    return order
-
-
 def count_in_runs(marks: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """How many rows of each run are marked, given that its first one is."""
     running = np.cumsum(marks, dtype=np.uint32)

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from ontology.arrays import changes
+from ontology.arrays import changes, stable_order
 from ontology.hashing import hash_texts
 from ontology.notes import DOCUMENT_SHIFT
-from reader.index.arrays import count_in_runs, looked_up, rank_hashes, stable_order, tally
+from reader.index.arrays import count_in_runs, looked_up, rank_hashes, tally
 from reader.index.plan import Merge
 
 _PREFIX_SHIFT = 48

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from ontology.arrays import changes
+from ontology.arrays import changes, stable_order
 from ontology.notes import DOCUMENT_OF_PLACE, TITLE_OF_DOCUMENT
-from reader.index.arrays import looked_up, stable_order, tally
+from reader.index.arrays import looked_up, tally
 from reader.index.plan import Merge
 
 

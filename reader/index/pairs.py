@@ -1,6 +1,6 @@
 """The contexts of pairs. Few runs ask for them, so they are worked out from the tokens when one does."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from tempfile import TemporaryDirectory
 
@@ -19,14 +19,20 @@ from reader.index.plan import Merge
 from reader.text.analysis import find_mentions
 from reader.text.sentences import Sentences
 
+_Notes = tuple[pl.DataFrame, pl.DataFrame]
 
-def write_pairs(index: Notes, shards: Iterable[Sentences], parts: int, tables: Folder) -> None:
+
+def write_pairs(
+    index: Notes,
+    sentences: Callable[[Callable[[Sentences], _Notes]], Iterable[_Notes]],
+    parts: int,
+    tables: Folder,
+) -> None:
     """Write `pairs` and `pair_texts` among the `tables`, in so many parts."""
     noter = _PairNoter(index)
     with TemporaryDirectory() as temporary:
         scratch, folders = replace(Folder.at(temporary), lasting=False), []
-        for shard, sentences in enumerate(shards):
-            rows, texts = noter.notes(sentences)
+        for shard, (rows, texts) in enumerate(sentences(noter.notes)):
             folders.append(folder := scratch / str(shard))
             folder.write_table(OF_PAIRS.table, rows)
             folder.write_table(OF_PAIRS.texts, texts, group_rows=GROUP_ROWS["context_texts"])
@@ -45,7 +51,7 @@ class _PairNoter:
         self._hashes, self._mentions = hash_texts(names["key"]), np.append(names["mentions"], 0)
         self.subjects = index.table("documents").select("subject").collect().to_series()
 
-    def notes(self, sentences: Sentences) -> tuple[pl.DataFrame, pl.DataFrame]:
+    def notes(self, sentences: Sentences) -> _Notes:
         sentences = Sentences.joined([sentences, Sentences.full_stop()])
         words, tags = sentences.tokens()
         tokens, mentions, forms = find_mentions(words, tags)

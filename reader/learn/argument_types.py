@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontology.arrays import Flags, Floats, Ints, locate
-from ontology.spilling import spill_fields
+from ontology.blocks import blocks, counts_of
+from ontology.spilling import spooled_arrays
 from reader.learn import settings
 from reader.learn.likeness import Likeness
 from reader.learn.links import Ends, LinkTable
@@ -46,21 +48,24 @@ class Typing:
         cell = self.ends.slot[rows] * _GRADES + self.grade.take(self.ends.argument[rows])
         return self.by_slot_and_grade.take(cell)
 
+    def is_likely(self, side: int) -> Flags:
+        """For one end of each link, whether it may well be a member."""
+        size = len(self.ends.slot) // 2
+        is_likely = np.unpackbits(self._likely_bits, count=(side + 1) * size).view(bool)
+        is_likely[self.otherwise_meant[self.otherwise_meant < len(is_likely)]] = False
+        return is_likely[side * size :]
+
     @cached_property
-    def is_likely(self) -> Flags:
-        """For each end, whether it may well be a member."""
-        starts = range(0, len(self.ends.slot), settings.BLOCK_ROWS)
-        blocks = (self._by_name_and_slot(slice(start, start + settings.BLOCK_ROWS)) for start in starts)
-        is_likely = np.concatenate([own >= settings.LEAST_TYPE for own in blocks])
-        is_likely[self.otherwise_meant] = False
-        return is_likely
+    def _likely_bits(self) -> NDArray[np.uint8]:
+        likely = (self._by_name_and_slot(own) >= settings.LEAST_TYPE for own in blocks(len(self.ends.slot)))
+        return np.packbits(np.concatenate([*likely]))
 
 
 class ArgumentTypes:
     def __init__(self, links: LinkTable, likeness: Likeness) -> None:
         self._links, self._likeness = links, likeness
-        self._ends, _ = links.some_ends(links.ends.slot, settings.MOST_FILLERS)
-        spill_fields(self._ends)
+        pieces = links.some_ends(links.ends.slot, settings.MOST_FILLERS)
+        self._ends = Ends(*spooled_arrays([own.argument, own.slot, own.mark] for own, _ in pieces))
         self._fillers = self._ends.argument[:: 1 + len(self._ends.argument) // settings.GRADED_NAMES]
         self.is_well_seen = likeness.uses >= settings.MOST_USES
         self._slots = int(links.ends.slot.max(initial=0)) + 1
@@ -77,9 +82,7 @@ class ArgumentTypes:
             edges = np.quantile(usual, settings.GRADE_QUANTILES).astype(np.float32)
             grade[in_band] = band * _LEVELS + edges.searchsorted(scores[in_band])
         grade[is_member] = _MEMBER
-        counts = np.bincount(
-            self._ends.slot * _GRADES + grade[self._ends.argument], minlength=self._slots * _GRADES
-        )
+        counts = counts_of(self._ends.slot * _GRADES + grade[self._ends.argument], self._slots * _GRADES)
         table, shares = _by_slot_and_grade(counts.reshape(-1, _GRADES).astype(np.float32))
         return Typing(self._links.ends, grade, table.ravel(), shares, otherwise_meant)
 

@@ -80,7 +80,7 @@ def _occurrences(part: OfFeatures | OfVectors) -> pl.DataFrame:
     if isinstance(part, OfFeatures):
         position, entries, weights = part.precision.citations(part.items)
         matrix = part.precision.matrix
-        items, number, place = part.items[position], matrix.feature[entries], matrix.place.gather(entries)
+        items, number, place = part.items[position], matrix.feature[entries], matrix.places(entries)
     else:
         items, weights, number = part.items, part.weights, np.zeros(len(part.items), np.int32)
         place = pl.Series(dtype=pl.UInt64).clear(len(items))

@@ -98,11 +98,11 @@ class Learner:
         if not self._labels:
             return self.frequent
         total = label_weights(self.names, self.hits)
-        return (total / (total + settings.HALF_DESCRIBED)).astype(np.float32)
+        return spilled((total / (total + settings.HALF_DESCRIBED)).astype(np.float32))
 
     @cached_property
     def frequent(self) -> Floats:
-        return self.names.attested / (self.names.attested + np.float32(settings.HALF_ATTESTED))
+        return spilled(self.names.attested / (self.names.attested + np.float32(settings.HALF_ATTESTED)))
 
     def _like_seeds(self, training: TrainingSet, category: str) -> FeaturePrecision | None:
         """How like the seeds names are, by the kind of feature that is seen most."""

@@ -1,24 +1,26 @@
 """The links of all sources as one table, between arguments that the ontology could have a use for."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Columns, Flags, Floats, Ints, compacted, counted, marked, mix, number
+from ontology.arrays import Columns, Flags, Floats, Ints, counted, marked, mix, number
+from ontology.blocks import blocks, counts_of, in_order_of, table_blocks
 from ontology.hashing import hash_texts
 from ontology.identity import identity, swapped
-from ontology.links import LINK_FORMS, MANNERS, Links
+from ontology.links import MANNERS, Links
 from ontology.model import Ontology
-from ontology.spilling import spilled
+from ontology.spilling import spilled, spooled_arrays, spooled_numbers
 from ontology.values import KEY_FORMS, TEXT
 from reader.learn import settings
+from reader.learn.link_arguments import link_arguments
 from reader.learn.names import JudgedNames
-from reader.text.words import MONTHS
 
-_MARKS = ("first_mark", "second_mark")
+_SIDES, _MARKS = ("first", "second"), ("first_mark", "second_mark")
 
 
 @dataclass(frozen=True)
@@ -38,72 +40,69 @@ class LinkTable:
 
     def __init__(self, ontology: Ontology, names: JudgedNames, by_source: Mapping[str, list[Links]]) -> None:
         parts = [links for own in by_source.values() for links in own]
-        self._wordings: list[tuple[pl.DataFrame, pl.Expr]] = []
         sources = [name for name, own in by_source.items() for _ in own]
-        forms = pl.concat([LINK_FORMS.to_frame(), *(links.forms for links in parts)], how="diagonal")
-        firsts = np.cumsum([0, *(links.forms.height for links in parts)])
-        is_used = np.zeros(forms.height, bool)
-        for links, first in zip(parts, firsts, strict=False):
-            for side in "first", "second":
-                is_used[first:][links.rows[side].to_numpy()] = True
-        argument, self.arguments = _arguments(ontology, names, forms, is_used)
-        self.arguments = spilled(self.arguments)
+        arguments, self.arguments = link_arguments(ontology, names, parts)
         """key, is_value, proper, and `name` if the index has it."""
-        rows: list[pl.DataFrame] = []
+        self._wordings: list[tuple[pl.DataFrame, pl.Expr]] = []
+        is_related = _may_be_related(ontology, self.arguments)
         paths: list[pl.DataFrame] = []
-        for part, links in enumerate(parts):
-            first, second = (
-                argument[links.rows[side].to_numpy() + firsts[part]] for side in ("first", "second")
-            )
-            own = links.rows.with_columns(first=first, second=second)
-            is_wanted = _may_be_related(ontology, self.arguments, first, second)
-            own = own.filter(is_wanted & (first != second))
-            path, examples = _distinct(links.paths, own["path"].to_numpy())
-            rows.append(own.with_columns(path=path + sum(table.height for table in paths)))
-            kept = spilled(compacted(links.paths[examples]))
+        tables: list[Iterator[pl.DataFrame]] = []
+        for part, (links, argument) in enumerate(zip(parts, arguments, strict=True)):
+            wanted = partial(_wanted, links.rows, argument, is_related)
+            path, kept = _distinct(links.paths, (own["path"] for own in wanted()))
+            tables.append(map(partial(_renumbered, path + sum(own.height for own in paths)), wanted()))
             self._wordings.append((kept.drop("core", "label", "other_label", strict=False), links.wording))
             described = kept.select("^(core|label|other_label|form)$").with_row_index("row")
             source = pl.lit(sources[part], pl.Enum(list(by_source)))
             paths.append(described.with_columns(part=pl.lit(part, pl.UInt8), source=source))
-        small = dict.fromkeys((*MANNERS, *_MARKS), pl.UInt8)
-        table = pl.concat([pl.DataFrame(schema=small), *rows], how="diagonal_relaxed").fill_null(0)
-        self.path, self.place = spilled(
-            [table["path"].to_numpy().astype(np.int32), table["place"].to_numpy()]
-        )
-        self.manners = spilled([table[name].to_numpy() for name in MANNERS])
+        table = spooled_numbers(chain(*tables))
+        self.path, self.place = table["path"].to_numpy(), table["place"].to_numpy()
+        self.manners = [table[name].to_numpy() for name in MANNERS]
         labels = pl.DataFrame(schema={"label": pl.String, "other_label": pl.String})
         self.paths = spilled(pl.concat([labels, *paths], how="diagonal"))
         """core, form, label, source, and the `part` and `row` that it came from."""
-        self.core = spilled(number(self.paths.select("core", "part").hash_rows().to_numpy())[0])
+        core, examples = number(self.paths.select("core", "part").hash_rows().to_numpy())
+        self.core = spilled(core)
         """Of each path."""
-        self.ends = self._ends(table)
+        self.ends = Ends(*spooled_arrays(self._ends(table, self.paths["core"].gather(examples))))
         """All the first ends, then all the second."""
         self.first, self.second = np.split(self.ends.argument, 2)
 
-    def _ends(self, table: pl.DataFrame) -> Ends:
-        core = self.core[self.path]
-        rank = np.argsort(np.argsort(-np.bincount(core), kind="stable"))
-        slot = 2 * np.minimum(rank, settings.MOST_SLOTS).astype(np.int32)[core]
-        sides = table["first", "second"], (slot, slot + 1), table[_MARKS]
-        return Ends(*(spilled(np.append(*own)) for own in sides))
+    def _ends(self, table: pl.DataFrame, cores: pl.Series) -> Iterator[list[Ints]]:
+        uses = np.bincount(self.core, counts_of(self.path, len(self.core)))
+        # Ties go by content, since the order of the links follows the shards.
+        rank = np.argsort(np.lexsort((hash_texts(cores), -uses)))
+        slot = 2 * np.minimum(rank, settings.MOST_SLOTS).astype(np.int32)[self.core]
+        for side, (argument, mark) in enumerate(zip(_SIDES, _MARKS, strict=True)):
+            for own in table_blocks(table):
+                yield [own[argument].to_numpy(), slot[own["path"]] + side, own[mark].to_numpy()]
 
-    def some_ends(self, group: Ints, most: int) -> tuple[Ends, Ints]:
+    def some_ends(self, group: Ints, most: int) -> Iterator[tuple[Ends, Ints]]:
         """About so many ends of each group, with their ranks. Which ones depends on their content alone."""
-        draw, sizes = self._draws, np.bincount(group)
-        rows = np.flatnonzero(np.concatenate([draw * sizes[side] <= most for side in np.split(group, 2)]))
-        rows = rows[np.argsort(group[rows] + draw.take(rows, mode="wrap"))]
-        return self.ends[rows], counted(np.ones(len(rows), bool), group[rows])
+        draws, sizes = self._draws, counts_of(group, group.max(initial=0) + 1)
+        drawn = (
+            np.flatnonzero(draws[own] * sizes[groups[own]] <= most) + own.start + side * len(draws)
+            for side, groups in enumerate(np.split(group, 2))
+            for own in blocks(len(draws))
+        )
+        chosen, groups = spooled_arrays([rows, group[rows]] for rows in drawn)
+        for piece in in_order_of(groups):
+            rows = chosen[piece]
+            rows = rows[np.argsort(group[rows] + draws.take(rows, mode="wrap"))]
+            yield self.ends[rows], counted(np.ones(len(rows), bool), group[rows])
 
     @cached_property
     def hashes(self) -> np.ndarray:
         """Of each argument."""
-        return spilled(hash_texts(self.arguments["key"]))
+        return spooled_arrays([hash_texts(own["key"])] for own in table_blocks(self.arguments))[0]
 
     @cached_property
     def _draws(self) -> Floats:
-        return spilled(
-            mix(self.place, self.hashes[self.first], self.hashes[self.second]) / np.iinfo(np.uint64).max
+        hashes, sides = self.hashes, (self.first, self.second)
+        mixed = (
+            mix(self.place[own], *(hashes[side[own]] for side in sides)) for own in blocks(len(self.place))
         )
+        return spooled_arrays([own / np.iinfo(np.uint64).max] for own in mixed)[0]
 
     def numbers(self, keys: pl.Series, value_type: str | None = None) -> Ints:
         """The row of each key among the arguments, or -1."""
@@ -150,11 +149,11 @@ class LinkTable:
         return self.arguments.select("key", "is_value").with_row_index("row")
 
 
-def _may_be_related(ontology: Ontology, arguments: pl.DataFrame, first: Ints, second: Ints) -> Flags:
+def _may_be_related(ontology: Ontology, arguments: pl.DataFrame) -> Callable[[Ints, Ints], Flags]:
     """Whether some relation joins such kinds of argument: common nouns, proper names or values."""
     common, proper, value = 0, 1, 2
     none = value + 1
-    kind = np.append(np.where(arguments["is_value"], value, arguments["proper"]), none)
+    kind = np.append(np.where(arguments["is_value"], value, arguments["proper"]), none).astype(np.uint8)
 
     def kinds(name: str) -> list[int]:
         if category := ontology.categories.get(name):
@@ -164,52 +163,32 @@ def _may_be_related(ontology: Ontology, arguments: pl.DataFrame, first: Ints, se
     is_joined = np.zeros((none + 1, none + 1), bool)
     for relation in ontology.relations.values():
         is_joined[np.ix_(kinds(relation.domain), kinds(relation.range))] = True
-    return (is_joined | is_joined.T)[kind[first], kind[second]]
+    return lambda first, second: (is_joined | is_joined.T)[kind[first], kind[second]] & (first != second)
 
 
-def _distinct(paths: pl.DataFrame, path: Ints) -> tuple[Ints, Ints]:
-    """Numbers the paths in use so that equal ones are one: each link's number, and a row for each number."""
-    used = np.flatnonzero(marked(paths.height, path))
-    numbers, examples = number(paths[used].hash_rows().to_numpy())
-    renumbered = np.zeros(paths.height, np.int64)
-    renumbered[used] = numbers
-    return renumbered[path], used[examples]
+def _wanted(
+    rows: pl.DataFrame, argument: Ints, is_related: Callable[[Ints, Ints], Flags]
+) -> Iterator[pl.DataFrame]:
+    for own in table_blocks(rows):
+        first, second = (argument[own[side]] for side in _SIDES)
+        yield own.with_columns(first=first, second=second).filter(is_related(first, second))
 
 
-def _arguments(
-    ontology: Ontology, names: JudgedNames, forms: pl.DataFrame, is_used: Flags
-) -> tuple[Ints, pl.DataFrame]:
-    """Each form's row among the distinct arguments, or -1 if it can be none; and those arguments."""
-    sides = {side for relation in ontology.relations.values() for side in (relation.domain, relation.range)}
-    wants_common = TEXT in ontology.value_types or any(
-        ontology.categories[side].admits(proper=False) for side in sides & ontology.categories.keys()
+def _renumbered(path: Ints, rows: pl.DataFrame) -> pl.DataFrame:
+    small = (
+        pl.col(name) if name in rows else pl.lit(0, pl.UInt8).alias(name) for name in (*MANNERS, *_MARKS)
     )
-    heads = forms["head"].cast(pl.Int64).fill_null(-1).to_numpy()
-    is_used |= marked(len(heads) + 1, heads[is_used])[:-1]
-    is_proper = pl.col("key").str.contains(r"\p{Lu}")
-    is_wanted = pl.when("is_value").then(bool(ontology.value_types)).otherwise(is_proper | wants_common)
-    forms = (
-        forms.with_columns(pl.col("is_value").fill_null(False))
-        .with_row_index("form")
-        .filter(is_used, is_wanted)
-    )
-    own, common = (names.rows(forms[column]) for column in ("key", "common_key"))
-    mentions = np.append(names.mentions, 0)
-    is_common = mentions[common] > mentions[own]
-    name = np.where(forms["is_value"].to_numpy(), -1, np.where(is_common, common, own))
-    forms = forms.with_columns(
-        key=pl.when(pl.Series(is_common)).then("common_key").otherwise("key"),
-        name=name,
-    ).with_columns(proper=is_proper & ~pl.col("is_value"))
-    is_term = pl.Series(np.append(names.usable, False)[name]) & wants_common
-    forms = forms.filter(
-        pl.col("is_value")
-        | (pl.col("proper") & ~pl.col("key").is_in(list(MONTHS)))
-        | (is_term & ~pl.col("proper"))
-    )
-    numbers, examples = number(forms.select("key", "is_value").hash_rows().to_numpy())
-    argument = np.full(len(heads) + 1, -1, np.int32)
-    argument[forms["form"]] = numbers
-    # "severe heart failure" is no term, and stands for "heart failure".
-    argument[:-1] = np.where(argument[:-1] < 0, argument[heads], argument[:-1])
-    return argument, compacted(forms[examples].select("key", "is_value", "proper", "name"))
+    return rows.select(*_SIDES, "place", *small, path=path[rows["path"]])
+
+
+def _distinct(paths: pl.DataFrame, in_use: Iterable[pl.Series]) -> tuple[Ints, pl.DataFrame]:
+    """Numbers the paths in use so that equal ones are one: each row's number, and a row for each number."""
+    is_used = np.zeros(paths.height, bool)
+    for rows in in_use:
+        is_used[rows] = True
+    hashes = np.concatenate([own.hash_rows().to_numpy() for own in table_blocks(paths)])
+    numbers, examples = number(hashes[is_used])
+    renumbered = np.zeros(paths.height, np.int32)
+    renumbered[is_used] = numbers
+    is_example = pl.Series(marked(paths.height, np.flatnonzero(is_used)[examples]))
+    return renumbered, pl.DataFrame([spilled(column.filter(is_example)) for column in paths])

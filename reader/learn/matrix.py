@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csc_array, csr_array
 
 from ontology.arrays import Floats, Ints, changes, halves, spread
+from ontology.blocks import in_order_of
 from ontology.features import Features
-from ontology.spilling import spilled
+from ontology.spilling import spilled, spooled_arrays
 from reader.learn import settings
 
 TINY = np.finfo(np.float32).eps  # keeps a quotient finite
@@ -25,37 +27,48 @@ class FeatureMatrix:
     def __init__(
         self, features: Features, reliance: Callable[[Ints], Floats], population: float = np.inf
     ) -> None:
-        self.features, table = replace(features, rows=features.rows.clear()), features.rows
-        order = (
-            table["item"]
-            .to_frame()
-            .select(pl.arg_sort_by("item", maintain_order=True))
-            .to_series()
-            .to_numpy()
+        self.features, self.population = replace(features, rows=features.rows.clear()), population
+        item, feature, weight = (features.rows[name].to_numpy() for name in ("item", "feature", "weight"))
+        self._places = features.rows["place"].cast(pl.UInt64).rechunk()
+        size, pieces = np.zeros(feature.max() + 1), [0]
+
+        def by_items(rows: Ints) -> list[np.ndarray]:
+            starts = np.flatnonzero(changes(item[rows]))
+            items, weights = item[rows[starts]].astype(np.int64), weight[rows].astype(np.float32)
+            counts, relied = np.diff(starts, append=len(rows)), reliance(items).astype(np.float32)
+            presence, features = (
+                np.minimum(weights, 1) * relied.repeat(counts),
+                feature[rows].astype(np.int32),
+            )
+            size[:] += np.bincount(features, presence, len(size))
+            pieces.append(pieces[-1] + len(items))
+            # Repeats count less and less.
+            repeats = np.minimum(weights, 1) + np.log(np.maximum(weights, 1))
+            return [items, counts, relied, rows.astype(np.uint32), features, presence, repeats]
+
+        self.items, counts, self.reliance, self._rows, self.feature, self.presence, repeats = spooled_arrays(
+            map(by_items, in_order_of(item))
         )
-        item = table["item"].to_numpy()[order]
-        starts = np.flatnonzero(changes(item))
-        self.items = item[starts].astype(np.int64)
-        self.is_of_pairs = bool(halves(self.items)[0][0] >= 0)
-        self.bounds = np.append(starts, len(item)).astype(np.int32)
-        self.feature = spilled(table["feature"].to_numpy().astype(np.int32)[order])
-        self.place = spilled(table["place"].cast(pl.UInt64).gather(order))
-        weight = table["weight"].to_numpy().astype(np.float32)[order]
-        self.reliance, self.population = reliance(self.items).astype(np.float32), population
-        self.presence = spilled(np.minimum(weight, 1) * self.reliance.repeat(np.diff(self.bounds)))
-        self.size = np.bincount(self.feature, self.presence).astype(np.float32)
+        self.is_of_pairs = bool(halves(self.items[:1])[0][0] >= 0)
+        self.bounds = np.append(0, np.cumsum(counts)).astype(np.int32)
+        self.size = size.astype(np.float32)
         self.total = float(self.size.sum())
-        others = np.maximum(self.size[self.feature] - self.presence, 0)
-        # Repeats count less and less, and a feature that few others share counts little.
-        per_member = (np.minimum(weight, 1) + np.log(np.maximum(weight, 1))) / (
-            others + np.float32(settings.SMOOTHING)
-        )
-        self.by_item = spilled(
-            csr_array((per_member, self.feature, self.bounds), (len(self.items), len(self.size)))
-        )
-        self.amount = np.maximum(np.add.reduceat(per_member * others, starts), TINY)
-        """For each item, how many occurrences its precision rests on."""
-        self.own_share = np.add.reduceat(per_member * self.presence, starts)
+        bounds = (self.bounds[start : stop + 1] for start, stop in pairwise(pieces))
+        per_member, self.amount, self.own_share = spooled_arrays(self._shares(own, repeats) for own in bounds)
+        """`amount` has, for each item, how many occurrences its precision rests on."""
+        self.by_item = csr_array((per_member, self.feature, self.bounds), (len(self.items), len(self.size)))
+
+    def _shares(self, bounds: Ints, repeats: Floats) -> list[Floats]:
+        entries, starts = slice(bounds[0], bounds[-1]), bounds[:-1] - bounds[0]
+        presence = self.presence[entries]
+        others = np.maximum(self.size[self.feature[entries]] - presence, 0)
+        # A feature that few others share counts little.
+        per_member = repeats[entries] / (others + np.float32(settings.SMOOTHING))
+        amount = np.maximum(np.add.reduceat(per_member * others, starts), TINY)
+        return [per_member, amount, np.add.reduceat(per_member * presence, starts)]
+
+    def places(self, entries: Ints) -> pl.Series:
+        return self._places.gather(self._rows[entries])
 
     @cached_property
     def by_feature(self) -> csc_array:

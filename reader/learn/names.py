@@ -2,22 +2,25 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Ints, locate
+from ontology.arrays import Flags, Ints, locate, marked
+from ontology.blocks import blocks, counts_of
 from ontology.hashing import hash_texts
 from ontology.names import Names
 from ontology.notes import Notes
-from ontology.spilling import spilled
+from ontology.spilling import spilled, spooled, spooled_arrays
 from reader.learn import settings
 from reader.text.words import NAME_SUFFIXES
 
 _TWO_THINGS = r"[,/]"  # "Lyon, France"
 _SUFFIX = f", (?:{'|'.join(map(re.escape, sorted(NAME_SUFFIXES)))})$"
 _NUMBERED = r"^\d+ | \d+$"  # "2 pianos", but also "Apollo 11"
+_IS_PHRASE = pl.col("key").str.contains(" ", literal=True)
+_FIRST_WORD = pl.when(~pl.col("proper")).then(pl.col("key").str.splitn(" ", 2).struct[0]).alias("first_word")
 
 
 @dataclass(frozen=True)
@@ -28,42 +31,56 @@ class JudgedNames(Names):
 
     def rows(self, keys: pl.Series) -> Ints:
         """The number of each name, usable or not, or -1."""
-        hashes, order = self._by_hash
         rows = np.full(len(keys), -1)
         is_given = keys.is_not_null().to_numpy()
         wanted = hash_texts(keys.drop_nulls())
         in_order = np.argsort(wanted)  # a search in order stays within the cache
-        found, which = locate(hashes, wanted[in_order])
-        rows[np.flatnonzero(is_given)[in_order[which]]] = order[found]
+        found, which = locate(self.hashes, wanted[in_order])
+        rows[np.flatnonzero(is_given)[in_order[which]]] = found
         return rows
 
     @cached_property
-    def _by_hash(self) -> tuple[Ints, Ints]:
-        """As in the index, a name's 64-bit hash stands for it."""
-        order = np.argsort(hashes := hash_texts(self.keys)).astype(np.int32)
-        return spilled(hashes[order]), spilled(order)
+    def hashes(self) -> Ints:
+        """As in the index, a name's 64-bit hash stands for it. Names are numbered in their order."""
+        return spooled_arrays([hash_texts(self.keys[rows])] for rows in blocks(len(self)))[0]
 
 
 def read_names(index: Notes, given: pl.Series) -> JudgedNames:
     """The `given` keys are the user's own, and usable whatever their counts."""
     slots = index.table("slots").filter(pl.col("kind") != "run")
-    in_markup = (
-        index.table("fields")
-        .join(slots.select("slot", link=pl.col("left").str.ends_with("<a>")), on="slot")
-        .group_by("name")
-        .agg(listed=pl.len(), linked=pl.col("link").any())
+    in_markup = index.table("fields").join(
+        slots.select("slot", link=pl.col("left").str.ends_with("<a>")), on="slot"
     )
-    names = index.table("names").join(in_markup, on="name", how="left", maintain_order="left")
-    defining = index.table("hearst").filter(pl.col("pattern") != "the X of Y")
-    names = names.join(
-        defining.select("name", defined=True).unique(), on="name", how="left", maintain_order="left"
+    defining = index.table("hearst").filter(pl.col("pattern") != "the X of Y").select("name").collect()
+    name, is_link = (column.to_numpy() for column in in_markup.select("name", "link").collect())
+    size = index.table("names").select(pl.len()).collect().item()
+    known = {
+        "listed": counts_of(name, size).astype(np.uint32),
+        "linked": marked(size, name[is_link]),
+        "defined": marked(size, defining["name"].to_numpy()),
+    }
+    begun = pl.concat(index.parts("names", _mentions_by_first_word)).group_by("first_word").sum()
+    table = spooled(index.parts("names", partial(_judged, pl.DataFrame(known), begun, given)))
+    columns = ("proper", "usable", "attested", "descriptive", "mentions")
+    return JudgedNames(spilled(table["key"]), *(spilled(table[name].to_numpy()) for name in columns))
+
+
+def _mentions_by_first_word(names: pl.LazyFrame) -> pl.DataFrame:
+    """Of the phrases in lower case."""
+    phrases = names.filter(_IS_PHRASE, ~pl.col("proper"))
+    return phrases.group_by(_FIRST_WORD).agg(begun=pl.col("mentions").sum()).collect()
+
+
+def _judged(known: pl.DataFrame, begun: pl.DataFrame, given: pl.Series, part: pl.LazyFrame) -> pl.DataFrame:
+    names = (
+        part.with_columns(_FIRST_WORD)
+        .join(begun.lazy(), on="first_word", how="left", maintain_order="left")
+        .collect()
     )
-    names = names.with_columns(pl.col("listed").fill_null(0), pl.col("linked", "defined").fill_null(False))
-    first_word = pl.when(~pl.col("proper")).then(pl.col("key").str.splitn(" ", 2).struct[0])
-    is_phrase = pl.col("key").str.contains(" ", literal=True)
-    cohesion = pl.col("mentions") / ((pl.col("mentions") * is_phrase).sum().over(first_word) + 1)
+    names = names.hstack(known[names["name"]])
+    cohesion = pl.col("mentions") / (pl.col("begun").fill_null(0) + 1)
     is_vouched = pl.col("linked") | (pl.col("titles") > 0)
-    is_term = pl.col("proper") | ~is_phrase | is_vouched | (cohesion > settings.LEAST_COHESION)
+    is_term = pl.col("proper") | ~_IS_PHRASE | is_vouched | (cohesion > settings.LEAST_COHESION)
     is_name = pl.col("whole") & is_term & ~pl.col("key").str.replace(_SUFFIX, "").str.contains(_TWO_THINGS)
     is_name &= ~pl.col("key").str.contains(_NUMBERED) | (
         pl.col("proper") & (pl.col("defined") | (pl.col("titles") > 0))
@@ -72,15 +89,11 @@ def read_names(index: Notes, given: pl.Series) -> JudgedNames:
     is_defined = pl.col("defined") & ~pl.col("key").str.contains(r"'s \p{Lu}| of the ")
     repeated = pl.col("proper") & (pl.col("mentions") > 1)
     attested = pl.col("documents") + pl.col("listed") + settings.TITLE_DOCUMENTS * pl.col("titles")
-    table = names.select(
+    return names.select(
         "key",
         "proper",
         "mentions",
-        descriptive=is_phrase & ~is_vouched & (pl.col("spelling") == pl.col("spelling").str.to_lowercase()),
+        descriptive=_IS_PHRASE & ~is_vouched & (pl.col("spelling") == pl.col("spelling").str.to_lowercase()),
         attested=attested.cast(pl.Float32),
         usable=(is_name & ((attested > 1) | repeated | is_defined)) | pl.col("key").is_in(given.implode()),
-    ).collect()
-    columns = ("proper", "usable", "attested", "descriptive", "mentions")
-    return JudgedNames(
-        spilled(table["key"].rechunk()), *(spilled(table[name].to_numpy()) for name in columns)
     )

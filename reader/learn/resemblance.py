@@ -8,12 +8,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from ontology.arrays import Flags, Floats, Ints, Values, locate
+from ontology.blocks import blocks
 from ontology.features import Vectors
-from ontology.hashing import hash_texts
 from ontology.names import Names
-from ontology.spilling import spill_fields
+from ontology.spilling import spill_fields, spilled
 from reader.learn import settings
 from reader.learn.matrix import TINY
+from reader.learn.names import JudgedNames
 
 
 class VectorSpace:
@@ -30,12 +31,12 @@ class VectorSpace:
         return np.column_stack([rows, rows.any(axis=1) * np.iinfo(rows.dtype).max]).astype(float)
 
 
-def in_drawn_order(names: Names) -> Ints:
+def in_drawn_order(names: JudgedNames) -> Ints:
     """Each usable name's rank in an order that depends on its key alone, and favours the well attested."""
     usable, rank = np.flatnonzero(names.usable), np.full(len(names), len(names), np.int32)
-    draw = hash_texts(names.keys.gather(usable)) / np.clip(names.attested[usable], 1, settings.WELL_ATTESTED)
+    draw = names.hashes[usable] / np.clip(names.attested[usable], 1, settings.WELL_ATTESTED)
     rank[usable[np.argsort(draw, kind="stable")]] = np.arange(len(usable))
-    return rank
+    return spilled(rank)
 
 
 class Resemblance:
@@ -74,9 +75,14 @@ class Resemblance:
         return is_seen * np.log(relative / even)
 
     def _scores(self, category: str, items: Ints) -> tuple[Floats, Flags]:
-        vectors = self.space.at(items)
-        scores = np.einsum("ij,j->i", vectors, self._weights[category])
+        scores, is_seen = np.zeros(len(items)), np.zeros(len(items), bool)
+        for block in blocks(len(items), settings.SCORED_AT_ONCE):
+            vectors = self.space.at(items[block])
+            scores[block], is_seen[block] = (
+                np.einsum("ij,j->i", vectors, self._weights[category]),
+                vectors[:, -1],
+            )
         rows, found = locate(self._items, items)
         leverage, own = self._leverage[rows], np.maximum(self._examples[category].at(items[found]), 0)
         scores[found] = (scores[found] - leverage * own) / (1 - leverage)
-        return scores, vectors[:, -1] > 0
+        return scores, is_seen

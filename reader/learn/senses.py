@@ -10,11 +10,11 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
-from ontology.arrays import NO_ITEMS, Floats, Ints, Values, pair
+from ontology.arrays import NO_ITEMS, Floats, Ints, Values, halves, number, pair
 from ontology.names import Names
 from ontology.notes import DOCUMENT_OF_PLACE, Notes
+from ontology.spilling import spooled_arrays
 from reader.learn import settings
 from reader.learn.matrix import TINY
 
@@ -57,18 +57,28 @@ class Senses:
         return pl.concat([self._index.table("occurrences").select("name", "document"), fields]).cast(pl.Int64)
 
     def _compared(self, namings: pl.DataFrame, holders: pl.DataFrame) -> Iterator["_Documents"]:
-        if namings.is_empty():
-            return
-        held = self._held.filter(pl.col("document").is_in(holders["document"].implode())).collect()
-        held = self._names.only_usable(held, "name").unique()
-        rarity = np.log1p(
-            self._index.table("documents").select(pl.len()).collect().item() / (self._names.attested + 1)
-        )
-        shape = int(holders["document"].to_numpy().max()) + 1, len(rarity)
-        matrix = normalize(csr_array((rarity[held["name"]], (held["document"], held["name"])), shape))
         for (item,), own in namings.group_by("item", maintain_order=True):
             documents = np.union1d(holders.filter(item=item)["document"], own["document"])
-            yield _Documents(item, documents, matrix[documents], own)
+            yield _Documents(item, documents, self._matrix[documents], own)
+
+    @cached_property
+    def _matrix(self) -> csr_array:
+        """Documents by their usable names, with rows of length 1."""
+        names, size = self._names, self._index.table("documents").select(pl.len()).collect().item()
+        rarity, counts = np.log1p(size / (names.attested + 1)), np.zeros(size, int)
+
+        def entries(*tables: pl.DataFrame) -> list[np.ndarray]:
+            document, name = halves(np.unique(np.concatenate([pair(*table) for table in tables])))
+            counts[:] += np.bincount(document, minlength=size)
+            lengths = np.sqrt(np.bincount(document, rarity[name] ** 2))
+            return [(rarity[name] / lengths[document]).astype(rarity.dtype), name.astype(np.int32)]
+
+        columns = DOCUMENT_OF_PLACE, "name"
+        parts = (names.usable_rows(self._index, table, *columns) for table in ("occurrences", "fields"))
+        data, indices = spooled_arrays(map(entries, *parts))
+        return csr_array(
+            (data, indices, np.append(0, np.cumsum(counts)).astype(np.int32)), (size, len(names))
+        )
 
 
 class _Documents:
@@ -81,6 +91,7 @@ class _Documents:
         rows = documents.searchsorted(namings["document"].to_numpy())
         self._named[rows, sense] = 1
         names.data[names.indices == item] = 0
+        names = csr_array((names.data, number(names.indices)[0], names.indptr))  # only the names in use
         cosines = (names @ names[rows].T).toarray() * (np.arange(len(documents))[:, None] != rows)
         of_sense = np.eye(len(self._categories))[sense]
         self._likeness: Floats = (

@@ -257,5 +257,5 @@ LEAST_LINK_SHARE, FEWEST_LINKS = 0.5, 2
 LEAST_SHARED_DOCUMENTS = 0.3
 """A surname stands for one full name if that is in this share of its documents."""
 
-BLOCK_ROWS = 2**16
-"""A pass over all links takes so many at a time, which then stay in the processor's cache."""
+EXPLAINED_AT_ONCE, SCORED_AT_ONCE = 100_000, 2000
+"""Refused candidates, and names' vectors. These only bound memory."""

@@ -12,6 +12,7 @@ from ontology.identity import FORM, turned
 from ontology.links import MANNERS, Attachment
 from ontology.model import Ontology, Relation
 from ontology.notes import DOCUMENT_SHIFT
+from ontology.spilling import spilled
 from ontology.values import DATE
 from reader.learn import settings
 from reader.learn.anchors import Anchors
@@ -73,7 +74,7 @@ class StatementReader:
         self.vouching = cache(
             lambda relation: np.flatnonzero((self.labelled(relation) & in_words)[links.path])
         )
-        self.value_ends = cache(lambda kind: links.are_values(kind)[links.ends.argument])
+        self.value_ends = cache(lambda kind: spilled(links.are_values(kind)[links.ends.argument]))
 
     def _meant(self, category: str) -> tuple[Ints, Floats]:
         """The ends whose name has two senses, with the probability that their document means this one."""
@@ -108,7 +109,7 @@ class StatementReader:
         """For each argument, the row of its last word if it is a common name, or else -1."""
         is_common = ~pl.col("proper") & ~pl.col("is_value")
         heads = self.links.arguments.select(pl.when(is_common).then(last_word("key"))).to_series()
-        return self.links.numbers(heads)
+        return spilled(self.links.numbers(heads))
 
 
 class Statements:
@@ -209,9 +210,7 @@ class Statements:
             """Whether it is likely in each link, and how likely in those whose label vouches for it."""
             if name == relation.value_type:
                 return (own := np.split(reader.value_ends(name), 2)[side]), own[vouching].astype(np.float32)
-            return np.split(self._type(name).is_likely, 2)[side], reader.types.vouched(
-                self._type(name), side, vouching
-            )
+            return self._type(name).is_likely(side), reader.types.vouched(self._type(name), side, vouching)
 
         def probability(name: str, side: int, link: Ints) -> Floats:
             if name == relation.value_type:

@@ -18,6 +18,7 @@ def index_for(
     *,
     text_field: str | None = None,
     force: bool = False,
+    scheduler: str | None = None,
 ) -> tuple[Index, bool]:
     """With whether it was brought up to date now. Given neither, a run takes the one that it had."""
     if index is not None and corpus:
@@ -42,4 +43,6 @@ def index_for(
             raise InputError("Give either an index (--index) or a corpus to index first (--corpus).")
         from reader.index.build import build_index
 
-        return build_index(corpus, own, text_field=text_field, force=force, progress=progress), True
+        return build_index(
+            corpus, own, text_field=text_field, force=force, scheduler=scheduler, progress=progress
+        ), True

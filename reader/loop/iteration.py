@@ -4,11 +4,14 @@ It depends on nothing but the store, the ontology and the index, so a run can st
 """
 
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 
+from ontology.blocks import table_blocks
 from ontology.facts import BELIEFS, FACT, FACTS, PATTERNS, PROPOSALS, Findings, Knowledge
 from ontology.model import Ontology
+from ontology.spilling import spooled
 from reader.index.store import Index
 from reader.kb.record import CANDIDATES, CITATION, LAPSES, IterationRecord
 from reader.kb.store import Store
@@ -17,7 +20,7 @@ from reader.loop.aliases import FOUND, with_given
 from reader.loop.givens import Givens
 from reader.loop.policy import CITED, Judgement, Policy
 from reader.loop.promotion import Promotion
-from reader.loop.reasons import refusals_of, why_stopped
+from reader.loop.reasons import refusals_of, why_stopped, with_details
 from reader.loop.recorder import Recorder, entailment_evidence, origins_table
 from reader.loop.threads import on_one_thread
 
@@ -82,9 +85,11 @@ class Loop:
         said = candidates.filter("is_stated", is_own_name).sort(-pl.col("confidence"), *FACT)
         blocked = pl.concat([promotion.keep_stated(said, policy), blocked])
         beliefs, stated = promotion.beliefs(), promotion.stated(stated_before)
-        refused = refusals_of(self._ontology, candidates, blocked, beliefs, stored, aliases)
-        refusals, others = (refused.filter(is_best=best).drop("is_best") for best in (True, False))
-        near_misses = others.filter(is_last & (pl.col("confidence") >= settings.NEAR_CONFIDENCE))
+        refused = refusals_of(candidates, blocked, beliefs, stored, aliases)
+        detailed = partial(with_details, self._ontology, candidates)
+        refusals = detailed(refused.filter("is_best"))
+        is_near = ~pl.col("is_best") & (pl.col("confidence") >= settings.NEAR_CONFIDENCE)
+        near_misses = detailed(refused.filter(is_near & is_last))
         quoted = _held(stored, stated_before)
         news = _in_need_of_evidence(_held(beliefs, stated), quoted.clear() if quote_all else quoted, refusals)
         origins = origins_table(promotion.entailed())
@@ -112,7 +117,12 @@ class Loop:
             stated,
             _with_lapses(lapses, _learned(knowledge.beliefs).join(beliefs, on=FACT, how="anti")),
             near_misses,
-            _with_workings(refused.drop("is_best"), judgement) if is_last else None,
+            spooled(
+                _with_workings(detailed(own), judgement)
+                for own in table_blocks(refused, settings.EXPLAINED_AT_ONCE)
+            )
+            if is_last
+            else None,
         )
 
     def knowledge(self) -> Knowledge:

@@ -38,16 +38,16 @@ _DETAILS = {
 
 
 def refusals_of(
-    ontology: Ontology,
     candidates: pl.DataFrame,
     blocked: pl.DataFrame,
     beliefs: pl.DataFrame,
     before: pl.DataFrame,
     aliases: pl.DataFrame,
 ) -> pl.DataFrame:
-    """All REFUSALS, with `is_best` for the retracted and the likeliest others. `blocked` has some already."""
-    labels = {name: quoted(predicate.labels) for name, predicate in ontology.predicates.items()}
-    detail = pl.coalesce(pl.when(pl.col("reason") == reason).then(text) for reason, text in _DETAILS.items())
+    """All REFUSALS, with `is_best` for the retracted and the likeliest others. `blocked` has some already.
+
+    Most are never stored, so the candidates' own reasons get their `detail` only from `with_details`.
+    """
     merged = (
         candidates.join(aliases.rename({"alias": side}), on=side)
         .filter(pl.col("reason").is_null())
@@ -60,9 +60,7 @@ def refusals_of(
     parts = [
         blocked,
         *merged,
-        candidates.drop_nulls("reason")
-        .with_columns(labels=pl.col("predicate").replace(labels))
-        .with_columns(detail=detail),
+        candidates.drop_nulls("reason").with_columns(detail=pl.lit(None, pl.String)),
         unsupported,
     ]
     refusals = (
@@ -81,6 +79,16 @@ def refusals_of(
     )
     is_kept = pl.col("retracted") | (pl.int_range(pl.len()).over("predicate", is_inference) < room)
     return refusals.select(*REFUSALS, is_best=is_kept.fill_null(False))
+
+
+def with_details(ontology: Ontology, candidates: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFrame:
+    """REFUSALS"""
+    labels = {name: quoted(predicate.labels) for name, predicate in ontology.predicates.items()}
+    detail = pl.coalesce(pl.when(pl.col("reason") == reason).then(text) for reason, text in _DETAILS.items())
+    wanting = candidates.join(refusals.filter(pl.col("detail").is_null()), on=FACT, how="semi")
+    details = wanting.with_columns(labels=pl.col("predicate").replace(labels)).select(*FACT, own=detail)
+    refusals = refusals.join(details, on=FACT, how="left", maintain_order="left")
+    return refusals.with_columns(pl.col("detail").fill_null(pl.col("own"))).select(*REFUSALS)
 
 
 def why_stopped(

@@ -15,6 +15,7 @@ from ontology.model import Ontology
 from ontology.spilling import spilling_to
 from ontology.yaml_format import from_yaml, to_yaml
 from reader.index.store import Index
+from reader.index.workers import start_workers
 from reader.kb.history import cut_back
 from reader.kb.record import IterationRecord
 from reader.kb.store import Store
@@ -53,6 +54,7 @@ def run_loop(
     extra_sources: Sequence[Source] = (),
     auto_seed: bool | None = None,
     force: bool = False,
+    scheduler: str | None = None,
     progress: Callable[[IterationSummary], None] | None = None,
     model: Model | None = None,
 ) -> None:
@@ -83,7 +85,13 @@ def run_loop(
         "settings": {"preset": options.preset, "sources": [*chosen, *options.extra_sources]},
         "fingerprint": index.fingerprint,
     }
-    with closing(Store.create(Path(out))) as store, store.writing(), spilling_to(Path(out)):
+    with (
+        closing(Store.create(Path(out))) as store,
+        store.writing(),
+        spilling_to(Path(out)),
+        start_workers(0, scheduler, None) as workers,
+        index.working_on(workers),
+    ):
         loop, changes = Loop(ontology, index, store, seeds), _changes(store, meta, before, options)
         if changes and store.last_iteration and not force:
             check_options(store, ontology, before, options)

@@ -38,22 +38,22 @@ def train(index: Index, learner: Learner, knowledge: Knowledge, known: Known) ->
 
 def _sample(index: Index) -> Text:
     """The openings of the documents, which name most things in fewest words."""
-
-    def turn(part: Sentences) -> Floats:
-        return part.places % 2**DOCUMENT_SHIFT + mix(part.places) / np.iinfo(np.uint64).max
-
-    parts, last = [Sentences.full_stop()], np.inf
-    for part in index.sentences():
-        parts.append(part.where(turn(part) <= last))
-        turns, sizes = np.concatenate([*map(turn, parts)]), np.concatenate([own.sizes for own in parts])
+    turns, sizes, last = np.zeros(0), np.zeros(0, int), np.inf
+    for more_turns, more_sizes in index.sentences(lambda part: (_turn(part), part.sizes)):
+        turns, sizes = np.append(turns, more_turns), np.append(sizes, more_sizes)
+        turns, sizes = turns[turns <= last], sizes[turns <= last]
         if sizes.sum() > settings.SAMPLE_TOKENS:
             order = np.argsort(turns)
             last = turns[order[np.cumsum(sizes[order]).searchsorted(settings.SAMPLE_TOKENS)]]
-            parts = [own.where(turn(own) <= last) for own in parts]
-    sample = Sentences.joined(parts)
+    parts = index.sentences(lambda part: Sentences.joined([part.where(_turn(part) <= last)]))
+    sample = Sentences.joined([Sentences.full_stop(), *parts])
     tokens, tags, _ = split_hyphens(*sample.tokens())
     documents, _ = number(sample.places >> DOCUMENT_SHIFT)
     return Text(tokens, tags, documents, in_headline(tokens), index.word_vectors)
+
+
+def _turn(part: Sentences) -> Floats:
+    return part.places % 2**DOCUMENT_SHIFT + mix(part.places) / np.iinfo(np.uint64).max
 
 
 def _examples(learner: Learner, known: Known, classes: Classes, vectors: WordVectors) -> Examples:

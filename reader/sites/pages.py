@@ -72,6 +72,9 @@ class SitePages:
         self._spots |= self.read(pl.Series(sorted(set(places) - self._spots.keys()), dtype=pl.UInt64))
         return {place: self._spots[place] for place in places}
 
+    def forget_spots(self) -> None:
+        self._spots.clear()
+
     def read(self, places: pl.Series, table: pl.DataFrame | None = None) -> Iterator[tuple[int, Spots]]:
         """In no fixed order."""
         titles = (self.table if table is None else table).select("place", "title")

@@ -41,6 +41,7 @@ class Sites:
         grounds = (frozenset(given.select(FACT).rows()), rejected)
         if grounds != self._grounds:
             self._grounds, self._learned = grounds, self._wrappers(given, rejected)
+            self._pages.forget_spots()
         return self._findings(self._learned, knowledge) if self._learned else None
 
     def _wrappers(self, beliefs: pl.DataFrame, rejected: set[tuple[str, str]]) -> list[SiteWrapper]:

@@ -4,6 +4,7 @@ A feature is a band of how clearly the value leads. The learner finds out how pr
 """
 
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import polars as pl
 
@@ -13,7 +14,7 @@ from ontology.identity import FORM, swapped
 from ontology.model import Ontology, Relation
 from ontology.names import Names
 from ontology.notes import DOCUMENT_OF_PLACE, TITLE_OF_DOCUMENT, Notes
-from ontology.spilling import spilled
+from ontology.spilling import spooled_numbers
 
 TITLE_MENTIONS = 10  # a page's subject is mostly "it", so it counts as this many further mentions
 LEAST_PAGE_SHARE = 0.15  # of a page's mentions of values; less is a passing remark
@@ -63,19 +64,26 @@ class TopicFeatures(FeatureSource):
 
     @cached_property
     def _fields(self) -> pl.DataFrame:
-        fields = self.index.table("fields").select("slot", "name", document=DOCUMENT_OF_PLACE)
-        return spilled(self.names.only_usable(fields.cast(pl.UInt32).collect(), "name"))
+        columns = "slot", "name", DOCUMENT_OF_PLACE.alias("document")
+        return spooled_numbers(self.names.usable_rows(self.index, "fields", *columns))
 
     @cached_property
     def _mentions(self) -> pl.DataFrame:
-        in_text = self.index.table("occurrences").select("name", "document", "count", is_subject=False)
-        markup = self.index.table("slots").filter(pl.col("kind") != "run").select("slot", "document")
-        in_markup = self.index.table("fields").join(markup, on="slot", maintain_order="left")
-        in_markup = in_markup.select("name", "document", count=1, is_subject=False)
-        titles = self.index.table("documents").drop_nulls("subject")
-        titles = titles.select(name="subject", document="document", count=TITLE_MENTIONS, is_subject=True)
-        rows = pl.concat(part.cast({"count": pl.UInt32}) for part in (in_text, in_markup, titles))
-        return spilled(self.names.only_usable(rows.collect(), "name"))
+        def counted(count: pl.Expr, is_subject: bool = False) -> list[pl.Expr]:
+            return [
+                pl.col("name", "document"),
+                count.cast(pl.UInt32).alias("count"),
+                pl.lit(is_subject).alias("is_subject"),
+            ]
+
+        in_text = self.names.usable_rows(self.index, "occurrences", *counted(pl.col("count")))
+        is_markup = self.index.table("slots").select(pl.col("kind") != "run").collect().to_series()
+        in_markup = self._fields.filter(is_markup.gather(self._fields["slot"])).select(counted(pl.lit(1)))
+        titles = self.index.table("documents").select("document", name="subject").drop_nulls().collect()
+        titles = self.names.only_usable(titles, "name").select(
+            counted(pl.lit(TITLE_MENTIONS), is_subject=True)
+        )
+        return spooled_numbers(chain(in_text, [in_markup, titles]))
 
 
 def _of_pages(subjects: pl.DataFrame, values: pl.DataFrame) -> pl.DataFrame:

@@ -3,15 +3,18 @@
 It says nothing itself, but it tells of a name that was seen once whether it looks like the members.
 """
 
-from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain
 from typing import Protocol, cast
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from ontology.arrays import Floats
+from ontology.arrays import Floats, changes
+from ontology.blocks import blocks, in_order_of
 from ontology.features import FeatureSource, Vectors
+from ontology.spilling import spooled_arrays, spooled_numbers
 from reader.usage.averages import Bytes, averages, packed, unit
 from reader.usage.vectors import WordVectors
 
@@ -48,34 +51,48 @@ class UsageFeatures(FeatureSource):
         return bags, cast(_HasVectors, self.index).word_vectors.of(distinct)
 
     def _of_words(self) -> Bytes:
-        keys = self.names.keys.gather(self._items)
+        keys = (self.names.keys.gather(self._items[own]) for own in blocks(len(self._items), _ROWS))
+        return spooled_arrays([self._of_keys(own)] for own in keys)[0]
+
+    def _of_keys(self, keys: pl.Series) -> Bytes:
         heads, of_heads = self._bags(keys.str.replace(_AFTER_HEAD, "").str.extract(r"(\S+)$"))
         phrases, of_words = self._bags(keys.set(~keys.str.contains(" ", literal=True), None))
-        of_words = of_words[:, :PHRASE_AXES].copy()
-        return self._stacked(lambda rows: np.hstack([heads[rows] @ of_heads, unit(phrases[rows] @ of_words)]))
+        return packed(np.hstack([heads @ of_heads, unit(phrases @ of_words[:, :PHRASE_AXES])]))
 
     def _of_pages(self) -> Bytes:
+        """A name's vector is the mean of its pages'."""
+        names, subjects = (
+            self.names,
+            self.index.table("documents").select("document", name="subject").collect(),
+        )
+        titles = names.only_usable(subjects.drop_nulls().select("name", "document"), "name")
+        seen = spooled_numbers(
+            chain(names.usable_rows(self.index, "occurrences", "name", "document"), [titles])
+        )
+        topics, (name, document) = self._topics(subjects.height), (column.to_numpy() for column in seen)
+        vectors = np.zeros((len(self._items), PAGE_AXES), np.int8)
+        for rows in in_order_of(name):
+            is_first = changes(own := name[rows])
+            by_name = averages(np.cumsum(is_first) - 1, document[rows], (is_first.sum(), len(topics)))
+            vectors[self._items.searchsorted(own[is_first])] = packed(by_name @ topics)
+        return vectors
+
+    def _topics(self, pages: int) -> Floats:
         """A page's vector is that of its common nouns, the rarer the more."""
-        names, pages = self.names, self.index.table("documents").select(name="subject").collect()
-        seen = self.index.table("occurrences").select("name", "document").collect()
+        names = self.names
         is_noun = ~names.proper & (names.attested >= FEWEST_PAGES)
         is_noun[is_noun] = ~names.keys.filter(is_noun).str.contains(" ", literal=True).to_numpy()
         bags, vectors = self._bags(names.keys.filter(is_noun))
-        rarity = np.log1p(pages.height / names.attested[is_noun, None])
-        nouns = seen.filter(is_noun[seen["name"]])
-        shape = pages.height, len(rarity)
-        topics = averages(nouns["document"].to_numpy(), (np.cumsum(is_noun) - 1)[nouns["name"]], shape)
-        topics = _centred(topics @ (bags @ vectors[:, :PAGE_AXES] * rarity))
-        topics[np.bincount(nouns["document"], minlength=pages.height) < FEWEST_NOUNS] = 0
-        titles = pages.with_row_index("document").drop_nulls().select(seen.columns)
-        seen = names.only_usable(pl.concat([seen, titles], how="vertical_relaxed"), "name")
-        row = np.cumsum(names.usable)[seen["name"]] - 1
-        by_name = averages(row, seen["document"].to_numpy(), (len(self._items), pages.height))
-        return self._stacked(lambda rows: by_name[rows] @ topics)
-
-    def _stacked(self, vectors: Callable[[slice], Floats]) -> Bytes:
-        starts = range(0, max(len(self._items), 1), _ROWS)
-        return np.vstack([packed(vectors(slice(start, start + _ROWS))) for start in starts])
+        vectors = bags @ vectors[:, :PAGE_AXES] * np.log1p(pages / names.attested[is_noun, None])
+        topics, counts = np.zeros((pages, PAGE_AXES), vectors.dtype), np.zeros(pages, int)
+        row = np.cumsum(is_noun, dtype=np.int32) - 1
+        for nouns in replace(names, usable=is_noun).usable_rows(
+            self.index, "occurrences", "name", "document"
+        ):
+            documents, own, sizes = np.unique(nouns["document"], return_inverse=True, return_counts=True)
+            topics[documents] = averages(own, row[nouns["name"]], (len(documents), len(vectors))) @ vectors
+            counts[documents] = sizes
+        return _centred(topics) * (counts >= FEWEST_NOUNS)[:, None]
 
 
 def _centred(vectors: Floats) -> Floats:

@@ -5,6 +5,9 @@ A rare or unseen word takes after those that are spelled like it.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -26,6 +29,7 @@ MOST_WORDS, CONTEXT_WORDS, BASIS_WORDS = 200_000, 6000, 30_000
 """So many of the commonest words have a vector, count as neighbours, and settle the axes."""
 AMPLE_USES = 300  # beyond this, a word's uses are sampled
 RARE_USES = 8  # with so many, a word's own neighbours count as much as its spelling
+_PARTS_AT_ONCE = 32  # whose counts are added up
 _OFFSETS = (-2, -1, 1, 2)
 _CONTEXTS = CONTEXT_WORDS + len(TAGS) + 1  # a word, or else its tag, or the edge of the sentence
 _LONGEST_AFFIX, _AFFIX_SMOOTHING, _AFFIX_ROUNDS = 5, 5, 3
@@ -57,16 +61,16 @@ class WordVectors:
         return vectors / STEPS
 
     @classmethod
-    def made_from(cls, read: Callable[[], Iterable[Sentences]]) -> "WordVectors":
-        """`read` gives the corpus, part by part. It is called twice."""
-        counts = _word_counts(read())
+    def made_from(cls, read: Callable[[Callable[[Sentences], Any]], Iterable[Any]]) -> "WordVectors":
+        """`read` applies a function to each part of the corpus."""
+        counts = _commonest(read(_word_counts))
         words, uses = counts["word"], counts["uses"].to_numpy()
         keys = word_keys(words)
         order = np.argsort(keys)
         casing = Casing(Values(keys[order], counts["inside"].to_numpy()[order].astype(np.float32)))
         neighbours = csr_array((len(words), (len(_OFFSETS) + 1) * _CONTEXTS), dtype=np.float32)
-        for part in read():
-            neighbours += _neighbours(part, casing, order, uses)
+        for part in read(partial(_neighbours, casing=casing, order=order, uses=uses)):
+            neighbours += part
         own = _reduced(_ppmi(neighbours))
         plain = cls(casing, keys[order], packed(own[order]), packed(_affix_vectors(words, own, uses)))
         share = (uses / (uses + RARE_USES)).astype(np.float32)[:, None]
@@ -74,18 +78,23 @@ class WordVectors:
         return cls(casing, plain.keys, packed(smoothed[order]), plain.affixes)
 
 
-def _word_counts(parts: Iterable[Sentences]) -> pl.DataFrame:
-    """The commonest first: `word`, its `uses`, and those `inside` a sentence."""
-    tables = []
-    for part in parts:
-        tokens, _ = part.tokens()
-        size = len(tokens.vocabulary)
-        uses, opening = (np.bincount(own, minlength=size) for own in (tokens.word, tokens.word[tokens.opens]))
-        listed = Words(tokens.vocabulary, np.arange(size), np.ones(size, bool))
-        pieces, _, source = split_hyphens(listed, np.zeros(size, np.uint8))
-        counts = {"uses": uses[source], "inside": (uses - opening)[source]}
-        tables.append(pl.DataFrame({"word": pieces.vocabulary.gather(pieces.word), **counts}))
-    table = pl.concat(tables).group_by("word").sum().filter(pl.col("uses") > 1)
+def _word_counts(part: Sentences) -> pl.DataFrame:
+    """`word`, its `uses`, and those `inside` a sentence."""
+    tokens, _ = part.tokens()
+    size = len(tokens.vocabulary)
+    uses, opening = (np.bincount(own, minlength=size) for own in (tokens.word, tokens.word[tokens.opens]))
+    listed = Words(tokens.vocabulary, np.arange(size), np.ones(size, bool))
+    pieces, _, source = split_hyphens(listed, np.zeros(size, np.uint8))
+    counts = {"uses": uses[source], "inside": (uses - opening)[source]}
+    return pl.DataFrame({"word": pieces.vocabulary.gather(pieces.word), **counts})
+
+
+def _commonest(counts: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    unread = iter(counts)
+    table = next(unread).group_by("word").sum()
+    while more := [*islice(unread, _PARTS_AT_ONCE)]:
+        table = pl.concat([table, *more]).group_by("word").sum()
+    table = table.filter(pl.col("uses") > 1)
     table = table.sort("uses", "word", descending=True).head(MOST_WORDS)
     return table.with_columns(key=word_keys(table["word"])).filter(pl.col("key").is_first_distinct())
 

@@ -10,15 +10,20 @@ from types import SimpleNamespace
 import fsspec
 import pytest
 
+import macroreader
 from macroreader import annotate
 from ontology.errors import InputError
+from ontology.yaml_format import from_yaml
 from reader.index import claim
 from reader.index.build import build_index
 from reader.index.folder import Folder
 from reader.index.layout import Layout
-from tests.index.corpora import contents
+from reader.index.workers import Workers
+from tests.index.corpora import contents, write_corpus
 from tests.index.killing import ROOT
 from tests.loop.conftest import demo, finished  # noqa: F401
+from tests.loop.helpers import exported, learned
+from tests.loop.test_continuing import ONTOLOGY
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.usefixtures("small_shards")
@@ -90,6 +95,31 @@ def test_two_workers_of_which_one_is_killed_midway(cluster, corpus, expected, tm
 
     assert contents(build_index([corpus], tmp_path, scheduler=address, progress=kill_midway)) == expected
     assert doomed.poll() is not None
+
+
+def test_a_run_on_two_workers_of_which_one_is_killed_midway(cluster, tmp_path, monkeypatch):
+    address, start_worker = cluster
+    doomed = start_worker()
+    ontology = from_yaml(ONTOLOGY)
+    path = build_index([write_corpus(tmp_path / "pages", files=2, documents=20)], tmp_path / "index").path
+    stream, results = Workers.stream, []
+
+    def kill_midway(*arguments):
+        for result in stream(*arguments):
+            results.append(result)
+            if len(results) == 10:
+                doomed.kill()
+            yield result
+
+    here = macroreader.run(ontology, path, tmp_path / "here", iterations=1)
+    with distributed.Client(address) as client:
+        client.wait_for_workers(2, timeout=60)
+        monkeypatch.setattr(Workers, "stream", kill_midway)
+        with distributed.get_task_stream(client) as tasks:
+            there = macroreader.run(ontology, path, tmp_path / "there", iterations=1, scheduler=address)
+    assert doomed.poll() is not None and len({task["worker"] for task in tasks.data}) == 2
+    assert learned(here) and exported(there) == exported(here)
+    assert there.annotate("The mayor of Graz spoke.") == here.annotate("The mayor of Graz spoke.")
 
 
 def test_from_s3_to_s3_on_the_cluster(cluster, s3, corpus, expected, monkeypatch):

@@ -3,16 +3,18 @@
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
-from tempfile import TemporaryFile
 from unittest.mock import Mock
 
 import pytest
+from polars.testing import assert_frame_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import macroreader
-from ontology import spilling
+from ontology import blocks, spilling
 from reader.kb.store import Store
+from reader.learn import settings
 from tests.loop.helpers import Scripted, exported, learned
 
 PRESETS = ["default", "paper"]
@@ -41,13 +43,21 @@ def test_threads_and_hash_seeds_change_nothing(demo, finished, tmp_path, preset,
         assert theirs.why(*fact)["evidence"] == ours.why(*fact)["evidence"]
 
 
-def test_tables_on_disk_change_nothing_and_leave_no_file(demo, finished, tmp_path, monkeypatch):
-    files = Mock(wraps=TemporaryFile)
+def test_tables_on_disk_and_small_blocks_change_nothing_and_leave_no_file(
+    demo, finished, tmp_path, monkeypatch
+):
+    ours = finished(2, "default")
+    files = Mock(wraps=tempfile.TemporaryFile)
+    monkeypatch.setattr(tempfile, "TemporaryFile", files)
     monkeypatch.setattr(spilling, "FEWEST_BYTES", 1)
-    monkeypatch.setattr(spilling, "TemporaryFile", files)
-    theirs, ours = demo.run(tmp_path / "run", 2), finished(2, "default")
-    assert files.call_count > 50 and {call.kwargs["dir"] for call in files.mock_calls} == {tmp_path / "run"}
-    assert exported(theirs) == exported(ours) and theirs.patterns().equals(ours.patterns())
+    monkeypatch.setattr(blocks, "BLOCK_ROWS", 300)
+    monkeypatch.setattr(settings, "EXPLAINED_AT_ONCE", 300)
+    theirs = demo.run(tmp_path / "run", 2)
+    assert files.call_count > 50 and {call.kwargs["dir"] for call in files.mock_calls} == {
+        str(tmp_path / "run")
+    }
+    assert exported(theirs) == exported(ours)
+    assert_frame_equal(theirs.patterns(), ours.patterns())
     assert all(path.name.startswith("kb.") for path in theirs.folder.iterdir())
 
 
