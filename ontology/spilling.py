@@ -88,14 +88,17 @@ class Spool:
     """Joins tables of one schema as they come. Each stays a chunk, so the result is for reading in order."""
 
     def __init__(self) -> None:
-        self._file, self._writer = _File(), None
+        self._file = _File()
+        self._writer: pa.RecordBatchStreamWriter | None = None
 
     def add(self, table: pl.DataFrame) -> None:
         arrow = compacted(table).to_arrow(compat_level=pl.CompatLevel.newest())
-        self._writer = writer = self._writer or pa.ipc.new_stream(self._file, arrow.schema)
-        writer.write_table(arrow)
+        self._writer = self._writer or pa.ipc.new_stream(self._file, arrow.schema)
+        self._writer.write_table(arrow)
 
     def joined(self) -> pl.DataFrame:
+        assert self._writer
+        self._writer.close()  # with no rows, only this writes the schema
         batches = pa.ipc.open_stream(pa.py_buffer(self._file.content()))
         return pl.concat([*map(pl.DataFrame, batches)] or [pl.DataFrame(batches.schema.empty_table())])
 

@@ -38,18 +38,19 @@ def offer_documents(
 def publish_documents(merge: Merge, partition: int) -> int:
     """Returns how many slots the partition has."""
 
-    def received(table: str, *then_by: str) -> pl.DataFrame:
+    def received(table: str, *then_by: str | pl.Expr) -> pl.DataFrame:
         rows = merge.to_partitions.receive(table, partition)
         return rows[stable_order(*rows.select("document", *then_by))]
 
     documents, slots, fields = received("documents"), received("slots"), received("fields", "slot")
     slot_numbers = changes(fields["document"].to_numpy(), fields["slot"].to_numpy()).cumsum(dtype="u4") - 1
+    occurrences = received("occurrences", pl.col.place - TITLE_OF_DOCUMENT, "name")
     tables = {
         "documents": documents.select(
             "document", "url", "title", "subject", "qualifier", place=TITLE_OF_DOCUMENT
         ),
         "homes": documents.select("shard"),
-        "occurrences": received("occurrences").select("name", "document", "count", "place"),
+        "occurrences": occurrences.select("name", "document", "count", "place"),
         "hearst": received("hearst").select("name", "label", "pattern", "place", "document"),
         "aliases": received("aliases").select("name", "alias", "pattern", "place"),
         "slots": slots.drop("slot").with_row_index("slot"),

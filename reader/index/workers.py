@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, as_completed
@@ -129,15 +130,20 @@ def start_workers(processes: int, scheduler: str | None, progress: Progress | No
     if scheduler:
         with _cluster(scheduler) as client:
             executor, threads = client.get_executor(pure=False), sum(client.nthreads().values())
-            yield Workers(
-                progress, lambda: executor, threads, partial(client.scatter, broadcast=True, hash=False)
-            )
+            yield Workers(progress, lambda: executor, threads, partial(_shared_by, client))
         return
     workers = Workers(progress, (lambda: _local_pool(processes)) if processes else None, processes)
     try:
         yield workers
     finally:
         workers.close()
+
+
+def _shared_by(client: Any, shared: Any) -> Any:
+    """A task's result is made again if its worker dies. Scattered data would be lost."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        return client.submit(lambda: shared, pure=False)
 
 
 def _local_pool(processes: int) -> Executor:

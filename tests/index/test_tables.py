@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cbl.notes import note_contexts, note_pairs
+from ontology.arrays import stable_order
 from ontology.errors import InputError
 from reader.index import batches, folder
-from reader.index.arrays import stable_order
 from reader.index.build import build_index
 from reader.index.store import Index
 from reader.index.titles import split_titles
