@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from ontology.errors import InputError
 from ontology.files import read_text
@@ -134,7 +135,9 @@ def _cell(place: int) -> pl.Expr:
 
 
 def _tidied(cells: pl.Expr) -> pl.Expr:
-    return cells.str.replace_all(r"\s\s+|[^\S ]", " ").str.normalize("NFC")
+    """Plain cells are left out of the slow steps, as nulls."""
+    odd = pl.when(cells.str.contains("[^ -~]|  ")).then(cells)
+    return odd.str.replace_all(r"\s\s+|[^\S ]", " ").str.normalize("NFC").fill_null(cells)
 
 
 def _header_key(cell: str) -> str:
@@ -188,13 +191,9 @@ def _split(text: str, separator: str, path: Path, quoted: bool = True) -> pl.Dat
         raise InputError(
             f"{path}, line {lines[-1]}: {error}. Close each quoted cell, and double any quote inside it."
         ) from error
-    table = pl.DataFrame(
-        {"line": np.repeat(lines[:-1], np.array(sizes, int)), "cells": pl.Series(cells, dtype=pl.String)}
+    bounds, stripped = np.cumsum([0, *sizes]), pl.Series(cells, dtype=pl.String).str.strip_chars()
+    filled = np.append(0, np.cumsum((stripped != "").to_numpy()))[bounds]
+    rows = pl.Series(
+        pa.LargeListArray.from_arrays(bounds, stripped.to_arrow(compat_level=pl.CompatLevel.newest()))
     )
-    table = table.with_columns(pl.col("line").cast(pl.Int64).set_sorted(), pl.col("cells").str.strip_chars())
-    filled = table.filter(pl.col("cells") != "")["line"].unique()
-    return (
-        table.group_by("line", maintain_order=True)
-        .agg("cells")
-        .filter(pl.col("line").is_in(filled.implode()))
-    )
+    return pl.DataFrame({"line": np.array(lines[:-1], np.int64), "cells": rows}).filter(np.diff(filled) > 0)
