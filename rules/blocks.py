@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
+from ontology.arrays import changes
+
 BLOCK = 1_000_000
 """The most walks, or entries of a matrix product, that one step holds at once."""
 
@@ -59,5 +61,5 @@ def find(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 def runs(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct values of sorted keys, and the bounds of their runs."""
-    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    starts = np.flatnonzero(changes(keys))
     return keys[starts], np.append(starts, len(keys))

@@ -65,7 +65,9 @@ class ConjunctionRules:
         )
         steps, step_count = self.links.steps[links], self.graph.step_count
         counts = [
-            incidence(steps, rows, (step_count, atoms.shape[0]), weights) @ atoms for rows, atoms in parts
+            incidence(steps, rows, (step_count, atoms.shape[0]), weights) @ atoms
+            for rows, atoms in parts
+            if atoms.shape[1]
         ]
         return hstack(counts, format="csr")
 

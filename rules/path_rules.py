@@ -7,7 +7,7 @@ import polars as pl
 
 from rules.blocks import blocks, row_sizes, spread
 from rules.search import Search
-from rules.walks import count_connections, reach, unpack
+from rules.walks import count_connections, count_ends, reach, unpack
 
 FIRST_SUBJECTS = 32
 # When sampling, a path that has made this many predictions is not followed from further subjects.
@@ -59,14 +59,16 @@ def _pca_body_sizes(
     """The pairs that each path makes from the subjects. Counting stops once it cannot be confident enough."""
     sizes = np.zeros(len(steps))
     active = np.arange(len(steps))
-    done = 0
+    with np.errstate(divide="ignore"):
+        most, done = (support + 1) / search.settings.min_confidence, 0
     while done < len(subjects) and len(active):
         batch = np.sort(subjects[done : max(FIRST_SUBJECTS, 6 * done)])
         done += len(batch)
         for block in blocks(np.full(len(active), len(batch))):
             paths = active[block]
-            sizes += _count_pairs(search, steps, np.repeat(paths, len(batch)), np.tile(batch, len(paths)))
-        active = active[sizes[active] * search.settings.min_confidence <= support[active] + 1]
+            starts = np.tile(batch, len(paths))
+            sizes += _count_pairs(search, steps, np.repeat(paths, len(batch)), starts, most - sizes)
+        active = active[sizes[active] <= most[active]]
         if search.settings.sample:
             is_enough = sizes[active] >= ENOUGH_PREDICTIONS
             sizes[active[is_enough]] *= len(subjects) / done
@@ -80,15 +82,19 @@ def _body_sizes(search: Search, steps: np.ndarray) -> np.ndarray:
     sizes = np.zeros(len(steps))
     for block in blocks(counts):
         paths, slots = spread(starts[block], counts[block])
-        sizes += _count_pairs(search, steps, paths + block.start, graph.slot_nodes[slots])
+        sizes += _count_pairs(search, steps, paths + block.start, graph.slot_nodes[slots], np.inf)
     return sizes.astype(np.int64)
 
 
-def _count_pairs(search: Search, steps: np.ndarray, paths: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """For each path, the distinct ends that it reaches, added up over its starts."""
+def _count_pairs(
+    search: Search, steps: np.ndarray, paths: np.ndarray, starts: np.ndarray, most: np.ndarray | float
+) -> np.ndarray:
+    """As `count_ends`. When sampling, only simple walks count."""
+    search.tick()
+    if not search.settings.sample:
+        return count_ends(search.graph, steps, paths, starts, most)
     sizes = np.zeros(len(steps))
-    simple = bool(search.settings.sample)
-    for rows, reached in reach(search.graph, steps[paths], np.arange(len(paths)), starts, simple):
+    for rows, reached in reach(search.graph, steps[paths], np.arange(len(paths)), starts, simple=True):
         search.tick()
         sizes += np.bincount(paths[rows], row_sizes(reached), len(steps))
     return sizes

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from ontology.arrays import changes
 from rules.blocks import blocks, find, incidence, row_sizes, runs, spread, spread_in_blocks
 from rules.graph import Graph
 
@@ -58,7 +59,7 @@ def count_connections(
     totals = Connections(held, held, held)
     for walks in _connect(graph, start, [left, right], length, tick):
         keys = np.sort(np.r_[held, (walks.path * count + walks.pair) * 2 + ~walks.simple])
-        keys = keys[np.diff(keys // 2, prepend=-1) != 0]
+        keys = keys[changes(keys // 2)]
         # Walks come in the order of their pairs, so only a block's last pair can go on in the next.
         is_open = keys // 2 % count >= walks.pair.max(initial=0)
         held, totals = keys[is_open], _add_walks(totals, keys[~is_open], count)
@@ -150,16 +151,14 @@ def _advance(
             longer = [column[new] for column in (*earlier, nodes)]
             yield from _advance(graph, steps[:, 1:], rows[walks[origins[new]]], longer, simple)
             continue
-        offsets = (bounds[block.start : block.stop + 1] - bounds[block.start]).astype(np.int32)
-        shape = len(offsets) - 1, graph.adjacency.shape[0]
-        reached = csr_array((np.ones(len(walks), np.int32), slots[walks].astype(np.int32), offsets), shape)
-        reached = reached @ graph.adjacency
+        offsets = bounds[block.start : block.stop + 1] - bounds[block.start]
+        reached = _targets(graph, slots[walks], offsets)
         if steps.shape[1] > 1:
             onward = np.repeat(numbers[block], row_sizes(reached))
             yield from _advance(graph, steps[:, 1:], onward, [reached.indices], simple)
             continue
         if simple:
-            local = np.tile(np.repeat(np.arange(shape[0]), np.diff(offsets)), len(trail))
+            local = np.tile(np.repeat(np.arange(len(offsets) - 1), np.diff(offsets)), len(trail))
             earlier_nodes = np.concatenate([column[walks] for column in trail])
             last_steps, last_nodes = (
                 np.tile(part, len(trail)) for part in (steps[rows[walks], 0], trail[-1][walks])
@@ -168,3 +167,38 @@ def _advance(
             reached = reached - incidence(local[returning], earlier_nodes[returning], reached.shape)
         reached.data[:] = 1
         yield numbers[block], reached
+
+
+def count_ends(
+    graph: Graph, steps: np.ndarray, paths: np.ndarray, starts: np.ndarray, most: np.ndarray | float
+) -> np.ndarray:
+    """For each path, the distinct ends that it reaches, added up over its starts.
+
+    A sum that passes the path's `most` may be too low, but still passes it.
+    """
+    if steps.shape[1] == 1:
+        return np.bincount(paths, graph.slot_sizes[graph.slots(steps[paths, 0], starts)], len(steps))
+    sums = np.zeros(len(steps))
+    for rows, reached in reach(graph, steps[paths, :-1], np.arange(len(paths)), starts):
+        rows = rows.repeat(row_sizes(reached))
+        slots = graph.slots(steps[paths[rows], -1], reached.indices)
+        rows, bounds = runs(rows[slots >= 0])
+        slots, own, counts = slots[slots >= 0], paths[rows], np.diff(bounds)
+        # A start reaches at least the targets of its largest slot, which settles most paths through hubs.
+        least = np.maximum.reduceat(graph.slot_sizes[slots], bounds[:-1])
+        sums += np.bincount(own, least, len(steps))
+        unsure = np.flatnonzero((counts > 1) & (sums <= most)[own])
+        for block in blocks(np.add.reduceat(graph.slot_sizes[slots], bounds[:-1])[unsure]):
+            some = unsure[block]
+            chosen = slots[spread(bounds[some], counts[some])[1]]
+            ends = row_sizes(_targets(graph, chosen, np.append(0, counts[some].cumsum())))
+            sums += np.bincount(own[some], ends - least[some], len(steps))
+    return sums
+
+
+def _targets(graph: Graph, slots: np.ndarray, bounds: np.ndarray) -> csr_array:
+    """A row for each group of slots, with the nodes that they lead to."""
+    if len(slots) == len(bounds) - 1:
+        return graph.adjacency[slots]
+    groups = np.ones(len(slots), np.int32), slots.astype(np.int32), bounds.astype(np.int32)
+    return csr_array(groups, (len(bounds) - 1, graph.adjacency.shape[0])) @ graph.adjacency
