@@ -10,6 +10,14 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
+@pytest.fixture(scope="module", autouse=True)
+def micro_reader_training():
+    """It takes as long as two iterations, so it waits until a test annotates."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("reader.loop.run.train_micro_reader", lambda *arguments: None)
+        yield
+
+
 @pytest.fixture
 def cli(monkeypatch, capsys):
     """Runs the command and returns its output: standard output, or standard error if it is to fail."""

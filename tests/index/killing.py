@@ -9,6 +9,7 @@ from pathlib import Path
 
 import reader.cli.app
 import reader.index.batches
+import reader.loop.run
 
 ROOT = Path(__file__).parents[2]
 _SHARD_BYTES = 12_000
@@ -71,7 +72,7 @@ def kill_at_random_moments(command, times=20):
 def _lasts(arguments, at_most=None):
     """The command's seconds, or None if it was killed. It is forked, so that the imports are paid once."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__, "reader.loop.run", "reader.check.report", "reader.index.build"])
+    context.set_forkserver_preload([__name__, "reader.check.report", "reader.index.build"])
     process = context.Process(target=_command, args=[arguments])
     process.start()
     began = time.monotonic()
@@ -85,5 +86,6 @@ def _lasts(arguments, at_most=None):
 
 def _command(arguments):
     reader.index.batches.SHARD_BYTES = _SHARD_BYTES
+    reader.loop.run.train_micro_reader = lambda *arguments: None
     sys.argv = ["macroreader", *map(str, arguments)]
     reader.cli.app.main()

@@ -24,6 +24,7 @@ from tests.index.killing import ROOT
 from tests.loop.conftest import demo, finished  # noqa: F401
 from tests.loop.helpers import exported, learned
 from tests.loop.test_continuing import ONTOLOGY
+from tests.micro.conftest import micro_reader_training  # noqa: F401
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.usefixtures("small_shards")

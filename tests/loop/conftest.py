@@ -18,14 +18,6 @@ class Demo(NamedTuple):
         return macroreader.run(ontology or self.ontology, self.index, out, iterations=iterations, **options)
 
 
-@pytest.fixture(scope="module", autouse=True)
-def no_micro_reader():
-    """Training one takes as long as an iteration. A test that annotates gets it then."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("reader.loop.run.train_micro_reader", lambda *arguments: None)
-        yield
-
-
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")

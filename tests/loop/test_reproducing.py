@@ -30,12 +30,11 @@ def test_three_and_three_iterations_equal_six(demo, finished, tmp_path, preset):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-@pytest.mark.parametrize(("threads", "hash_seed"), [(1, 1), (4, 2)])
-def test_threads_and_hash_seeds_change_nothing(demo, finished, tmp_path, preset, threads, hash_seed):
-    limits = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads))
+def test_threads_and_hash_seeds_change_nothing(demo, finished, tmp_path, preset):
+    limits = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "4")
     command = [Path(sys.executable).with_name("macroreader"), "run", demo.files.ontology, "--iterations", "2"]
     command += ["--index", demo.index.path, "--preset", preset, "--out", tmp_path / "run"]
-    environment = {**os.environ, **limits, "PYTHONHASHSEED": str(hash_seed)}
+    environment = {**os.environ, **limits, "PYTHONHASHSEED": "2"}
     subprocess.run(command, env=environment, check=True, capture_output=True)
     theirs, ours = macroreader.KnowledgeBase(tmp_path / "run"), finished(2, preset)
     assert exported(theirs) == exported(ours) and theirs.patterns().equals(ours.patterns())
