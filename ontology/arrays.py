@@ -44,6 +44,13 @@ def changes(first: np.ndarray, *others: np.ndarray) -> Flags:
     return begins
 
 
+def unique(*columns: np.ndarray | pl.Series) -> Ints:
+    """Their values, sorted. `np.unique` would hash them, which takes many times as long."""
+    values = np.concatenate(columns)
+    values.sort()
+    return values[changes(values)]
+
+
 def latest(flags: Flags) -> Ints:
     """For each row, the last flagged row up to it; 0 if there is none."""
     rows = np.arange(len(flags))

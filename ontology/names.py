@@ -7,11 +7,13 @@ from functools import cached_property, partial
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Floats, Ints, halves, pair
+from ontology.arrays import Flags, Floats, Ints, halves, locate, pair
+from ontology.blocks import blocks
 from ontology.facts import FACT
+from ontology.hashing import hash_texts
 from ontology.model import Category
 from ontology.notes import Notes
-from ontology.spilling import spilled
+from ontology.spilling import spooled_arrays
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,10 @@ class Names:
 
     def numbers(self, keys: pl.Series) -> pl.Series:
         """The number of each usable name, and null for others."""
-        wanted = self._numbered.filter(pl.col("key").is_in(keys.implode()))
-        found = keys.to_frame("key").join(wanted, on="key", how="left", maintain_order="left")
-        return found["name"].cast(pl.Int64)
+        rows = self.rows(keys)
+        is_usable = rows >= 0
+        is_usable[is_usable] = self.usable[rows[is_usable]]
+        return pl.Series("name", rows).set(pl.Series(~is_usable), None)
 
     def with_items(self, facts: pl.DataFrame) -> pl.DataFrame:
         """Those facts whose names are usable, each with its `item`."""
@@ -66,9 +69,20 @@ class Names:
         parts = self.with_items(facts.select(FACT)).partition_by("predicate", as_dict=True)
         return {predicate: part["item"].to_numpy() for (predicate,), part in parts.items()}
 
+    def rows(self, keys: pl.Series) -> Ints:
+        """The number of each name, usable or not, or -1."""
+        rows = np.full(len(keys), -1)
+        is_given = keys.is_not_null().to_numpy()
+        wanted = hash_texts(keys.drop_nulls())
+        in_order = np.argsort(wanted)  # a search in order stays within the cache
+        found, which = locate(self.hashes, wanted[in_order])
+        rows[np.flatnonzero(is_given)[in_order[which]]] = found
+        return rows
+
     @cached_property
-    def _numbered(self) -> pl.DataFrame:
-        return spilled(self.keys.to_frame("key").with_row_index("name").filter(self.usable))
+    def hashes(self) -> Ints:
+        """As in the index, a name's 64-bit hash stands for it. Names are numbered in their order."""
+        return spooled_arrays([hash_texts(self.keys[rows])] for rows in blocks(len(self)))[0]
 
 
 def _only(usable: Flags, table: pl.DataFrame, *columns: str) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Ints, halves, number, pair
+from ontology.arrays import Ints, halves, number, pair, unique
 from seal.wording import wrapper_parts
 from seal.wrappers import FEWEST_KNOWN, Extractions, Groups, Wrappers, distinct, supported
 
@@ -28,7 +28,7 @@ class RecordWrappers:
 
     def induce(self, known: Ints) -> Ints:
         every = self._wrappers
-        _, rows = self._by_name[np.unique(halves(known)[0])]
+        _, rows = self._by_name[unique(halves(known)[0])]
         _, first, second = self._with_neighbours(self._fields[rows])
         shown = np.isin(pair(every.name[first], every.name[second]), known)
         first, second = first[shown], second[shown]
@@ -64,7 +64,7 @@ class RecordWrappers:
         _, fields = every.fields_of(every.on_pages(urls))
         _, first, second = self._with_neighbours(fields)
         one, other = every.slot[first], every.slot[second]
-        return np.unique([pair(one, other), pair(every.family[one], every.family[other])])
+        return unique(pair(one, other), pair(every.family[one], every.family[other]))
 
     def _with_neighbours(self, fields: Ints) -> tuple[Ints, Ints, Ints]:
         """(position in `fields`, field, field of another slot and name in the same record)."""
@@ -101,9 +101,9 @@ class LabelWrappers:
     def induce(self, known: Ints) -> Ints:
         induced = []
         for turned, pairs in enumerate((known, pair(*halves(known)[::-1]))):
-            _, rows = self._by_subject[np.unique(halves(pairs)[0])]
+            _, rows = self._by_subject[unique(halves(pairs)[0])]
             rows = rows[np.isin(pair(self._subject[rows], self._value[rows]), pairs)]
-            labels, _ = halves(np.unique(pair(self._label[rows], self._subject[rows])))
+            labels, _ = halves(unique(pair(self._label[rows], self._subject[rows])))
             induced.append(2 * np.flatnonzero(np.bincount(labels) >= FEWEST_KNOWN) + turned)
         return np.concatenate(induced)
 

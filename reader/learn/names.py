@@ -2,17 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Ints, locate, marked
-from ontology.blocks import blocks, counts_of
-from ontology.hashing import hash_texts
+from ontology.arrays import Flags, Ints, marked
+from ontology.blocks import counts_of
 from ontology.names import Names
 from ontology.notes import Notes
-from ontology.spilling import spilled, spooled, spooled_arrays
+from ontology.spilling import spilled, spooled
 from reader.learn import settings
 from reader.text.words import NAME_SUFFIXES
 
@@ -28,21 +27,6 @@ class JudgedNames(Names):
     descriptive: Flags
     """Several words in lower case that no link or title vouches for: "feral goat"."""
     mentions: Ints
-
-    def rows(self, keys: pl.Series) -> Ints:
-        """The number of each name, usable or not, or -1."""
-        rows = np.full(len(keys), -1)
-        is_given = keys.is_not_null().to_numpy()
-        wanted = hash_texts(keys.drop_nulls())
-        in_order = np.argsort(wanted)  # a search in order stays within the cache
-        found, which = locate(self.hashes, wanted[in_order])
-        rows[np.flatnonzero(is_given)[in_order[which]]] = found
-        return rows
-
-    @cached_property
-    def hashes(self) -> Ints:
-        """As in the index, a name's 64-bit hash stands for it. Names are numbered in their order."""
-        return spooled_arrays([hash_texts(self.keys[rows])] for rows in blocks(len(self)))[0]
 
 
 def read_names(index: Notes, given: pl.Series) -> JudgedNames:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ontology.arrays import Flags, Floats, Ints, Values, locate
+from ontology.arrays import Flags, Floats, Ints, Values, locate, unique
 from ontology.blocks import blocks
 from ontology.features import Vectors
 from ontology.names import Names
@@ -47,9 +47,7 @@ class Resemblance:
         chosen = (
             own.items[np.argsort(rank[own.items])[: settings.VECTOR_EXAMPLES]] for own in examples.values()
         )
-        self._items = np.unique(
-            np.concatenate([np.flatnonzero(rank < min(settings.VECTOR_OTHERS, len(rank))), *chosen])
-        )
+        self._items = unique(np.flatnonzero(rank < min(settings.VECTOR_OTHERS, len(rank))), *chosen)
         vectors = space.at(self._items)
         self._weights, self._typical, self._prevalence = {}, {}, {}
         gram = vectors.T @ vectors

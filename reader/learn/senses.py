@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from ontology.arrays import NO_ITEMS, Floats, Ints, Values, halves, number, pair
+from ontology.arrays import NO_ITEMS, Floats, Ints, Values, halves, number, pair, unique
 from ontology.names import Names
 from ontology.notes import DOCUMENT_OF_PLACE, Notes
 from ontology.spilling import spooled_arrays
@@ -58,7 +58,7 @@ class Senses:
 
     def _compared(self, namings: pl.DataFrame, holders: pl.DataFrame) -> Iterator["_Documents"]:
         for (item,), own in namings.group_by("item", maintain_order=True):
-            documents = np.union1d(holders.filter(item=item)["document"], own["document"])
+            documents = unique(holders.filter(item=item)["document"], own["document"])
             yield _Documents(item, documents, self._matrix[documents], own)
 
     @cached_property
@@ -68,7 +68,7 @@ class Senses:
         rarity, counts = np.log1p(size / (names.attested + 1)), np.zeros(size, int)
 
         def entries(*tables: pl.DataFrame) -> list[np.ndarray]:
-            document, name = halves(np.unique(np.concatenate([pair(*table) for table in tables])))
+            document, name = halves(unique(*(pair(*table) for table in tables)))
             counts[:] += np.bincount(document, minlength=size)
             lengths = np.sqrt(np.bincount(document, rarity[name] ** 2))
             return [(rarity[name] / lengths[document]).astype(rarity.dtype), name.astype(np.int32)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontology.arrays import Flags, Ints, halves, locate, marked, pair, spread
+from ontology.arrays import Flags, Ints, halves, locate, marked, pair, spread, unique
 from reader.micro.documents import Documents
 from reader.micro.text import Spans
 from reader.syntax.constituents import Kind
@@ -27,7 +27,7 @@ class Candidates:
         phrases, kind = documents.spans_of(nominal), parsed.kind[nominal]
         self._classify(phrases[kind == Kind.VALUE])
         found = Spans.joined(self._stretches(), phrases[kind == Kind.NAME])
-        keys = np.unique(pair(found.start, found.end))
+        keys = unique(pair(found.start, found.end))
         self.spans = Spans(*halves(keys))
         self.of_constituent = np.full(len(parsed.kind), -1)
         """The candidate with just its span, or -1."""

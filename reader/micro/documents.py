@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Ints, counted
+from ontology.arrays import Ints, counted, unique
 from reader.corpus.plain import paragraph_starts
 from reader.index.titles import split_titles
 from reader.micro.text import Spans, Text
@@ -30,7 +30,7 @@ class Documents:
         data, bounds = utf8_of(texts)
         paragraphs, headings = paragraph_starts(texts)
         first = paragraphs["start"][0]
-        starts = np.union1d(paragraphs["start"], bounds[:-1][bounds[:-1] > first])
+        starts = unique(paragraphs["start"], bounds[:-1][bounds[:-1] > first])
         tokens, _ = tokenise(pl.Series(cut(data, starts)))
         offset, headline = tokens.offset + first, in_headline(tokens)
         document = bounds.searchsorted(offset[tokens.opens], "right") - 1

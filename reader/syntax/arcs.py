@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Columns, Flags, Ints, mix, number
+from ontology.arrays import Columns, Flags, Ints, mix, number, unique
 from reader.text.stems import stems
 
 
@@ -85,7 +85,7 @@ def spell_paths(arcs: Arcs, vocabulary: pl.Series, to_date: Flags) -> tuple[Ints
     path, example = number(mix(arcs.shape, is_on, *(getattr(arcs, name) for name in _WORDS)))
     arcs, marks = arcs[example], pl.Series([*_MARKS, None])
     in_cores = replace(arcs, preposition=np.where(is_on[example], MARK["in"], arcs.preposition))
-    used = np.unique(np.concatenate([arcs.trigger, arcs.object, arcs.via]))
+    used = unique(arcs.trigger, arcs.object, arcs.via)
     used = used[used >= 0]
     words = pl.concat([vocabulary, marks])
     stemmed = words.clone().scatter(used, stems(vocabulary.gather(used)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ontology.arrays import Flags, Ints
+from ontology.arrays import Flags, Ints, unique
 from ontology.links import Attachment, Reference
 from ontology.values import DATE, KEY_FORMS
 from reader.syntax.arcs import MARK, Arcs, Shape
@@ -169,7 +169,7 @@ class Grammar:
         count = np.where(self._is_plain[near] & (arcs.shape != Shape.OF_OBJECT), self._groups.value[near], -1)
         yield Arcs.of(Shape.COUNTED, other, count, **noun)
         inner, outer, steps = self._groups.addresses
-        for step in np.unique(steps):
+        for step in unique(steps):
             around = np.full(len(self._is_plain), -1)
             around[inner[steps == step]] = outer[steps == step]
             second = np.where(is_active, -1, around[near])

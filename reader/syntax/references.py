@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Ints, changes, latest, locate, marked, pair
+from ontology.arrays import Flags, Ints, changes, latest, locate, marked, pair, unique
 from ontology.links import Reference
 from reader.syntax.clauses import Clauses
 from reader.syntax.constituents import Kind
@@ -40,7 +40,7 @@ class References:
             np.full(len(text.kind), Reference.NAMED, np.uint8),
         )
         self._is_name = text.is_a(Kind.NAME)
-        self._subjects = np.unique(clauses.rows[clauses.subject[clauses.finite & (clauses.subject >= 0)]])
+        self._subjects = unique(clauses.rows[clauses.subject[clauses.finite & (clauses.subject >= 0)]])
         self._page = np.full(len(titles), -1)
         self._defined = self._find_pages(titles["key"])
         self._gender = self._genders()

@@ -15,7 +15,7 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from ontology.arrays import Floats, Ints, Values, counted, locate, mix
+from ontology.arrays import Floats, Ints, Values, counted, locate, mix, unique
 from reader.text.hyphens import split_hyphens
 from reader.text.network import AFFIX_BITS, SHAPES, affixes_of, shapes_of
 from reader.text.sentences import Sentences
@@ -133,7 +133,7 @@ def _ppmi(counts: csr_array) -> csr_array:
 def _reduced(matrix: csr_array) -> Floats:
     vectors = np.zeros((matrix.shape[0], DIMENSIONS), np.float32)
     if matrix.nnz:
-        matrix = normalize(matrix[:, np.unique(matrix.indices)])
+        matrix = normalize(matrix[:, unique(matrix.indices)])
         basis = matrix[:BASIS_WORDS]
         _, _, axes = randomized_svd(basis, min(DIMENSIONS, *basis.shape), n_iter=2, random_state=0)
         vectors[:, : len(axes)] = unit(matrix @ axes.T)

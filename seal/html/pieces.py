@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontology.arrays import Columns, Flags, Ints, changes, latest, marked
+from ontology.arrays import Columns, Flags, Ints, changes, latest, marked, unique
 from seal.html.markup import NEWLINE, SPACE, Markup, Tag
 from seal.html.outline import Lines, trim
 from seal.html.tables import LONGEST_LABEL
@@ -83,7 +83,7 @@ class Cuts:
         links = self._lines.links
         wanted = np.append(marked(len(self._markup.kind), tags)[links.tag], False)
         cuts = np.flatnonzero(wanted[self.link] & np.isin(self.mark, (COMMA, OPEN, CLOSE)))
-        parted = np.unique(self.link[cuts])
+        parted = unique(self.link[cuts])
         link, start, end, mark = _in_order(
             (parted, links.start[parted] - 1, links.start[parted], EDGE),
             (self.link[cuts], self.start[cuts], self.end[cuts], self.mark[cuts]),

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ontology.hashing import hash_texts
 from seal.html.page import read_pages
 
 
@@ -34,12 +35,17 @@ def table(header, *rows):
 def index_tables(*html):
     """names, fields, slots and documents, where each text is a name as written."""
     pages = read(*html)
-    keys = pl.concat([pages.fields["text"], pages.titles]).unique().sort()
+    keys = pl.concat([pages.fields["text"], pages.titles]).unique()
+    keys = keys.gather(hash_texts(keys).argsort())
+
+    def numbers(texts):
+        return texts.replace_strict(keys, range(len(keys)), return_dtype=pl.UInt32)
+
     names = pl.DataFrame({"key": keys}).with_columns(proper=pl.col("key").str.contains("^[A-Z]"), whole=True)
     page = pages.records["page"].gather(pages.fields["record"]).cast(pl.UInt64)
     fields = pages.fields.select(
-        "slot", name=keys.search_sorted(pages.fields["text"]), place=page * 2**32 + pl.col("record") + 1
+        "slot", name=numbers(pages.fields["text"]), place=page * 2**32 + pl.col("record") + 1
     )
-    documents = pl.DataFrame({"subject": keys.search_sorted(pages.titles)}).with_row_index("document")
+    documents = pl.DataFrame({"subject": numbers(pages.titles)}).with_row_index("document")
     documents = documents.with_columns(url=pl.format("page{}.html", "document"))
     return names, fields, pages.slots.rename({"page": "document"}).with_row_index("slot"), documents
