@@ -11,7 +11,7 @@ from ontology.arrays import NO_VALUES, Floats, Ints, Values, number
 from ontology.features import ONCE, Features, FeatureSource
 from ontology.links import Links
 from ontology.model import Category, Relation
-from ontology.spilling import spooled_numbers
+from ontology.spilling import spooled, spooled_numbers
 from seal.ranking import extract
 from seal.records import record_links
 from seal.walk import walk
@@ -61,10 +61,9 @@ class MarkupFeatures(FeatureSource):
 
     @cached_property
     def _wrappers(self) -> Wrappers:
-        fields, slots, documents = (
-            self.index.table(name).collect() for name in ("fields", "slots", "documents")
-        )
-        return Wrappers(fields, slots, documents, len(self.names))
+        fields, slots = (self.index.parts(name, pl.LazyFrame.collect) for name in ("fields", "slots"))
+        urls = self.index.table("documents").select("url").collect()
+        return Wrappers(spooled_numbers(fields), spooled(slots), urls, len(self.names))
 
 
 def _across_pages(fields: Iterable[pl.DataFrame], slots: pl.DataFrame) -> Features:

@@ -12,6 +12,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from ontology.arrays import Columns, Flags, Ints, changes, mix, number, spread
+from ontology.blocks import table_blocks
 from ontology.spilling import spill_fields, spilled
 from seal.wording import form, wrapper_parts
 
@@ -56,18 +57,20 @@ class Groups:
 class Wrappers:
     """Wrappers are numbered: first the slots, then the families of like slots.
 
-    `fields` has slot (a row of `slots`), name and place; `slots` has document, kind, left, right, header
-    and heading; `documents` has a url in each document's row.
+    `fields` has slot (a row of `slots`), name and place; `slots` has slot, document, kind, left, right,
+    header and heading; `documents` has a url in each document's row.
     """
 
     def __init__(
         self, fields: pl.DataFrame, slots: pl.DataFrame, documents: pl.DataFrame, names: int
     ) -> None:
-        self.slots, self._urls = slots.rechunk(), documents["url"].fill_null("").rechunk()
+        self.slots, self._urls = spilled([slots, documents["url"].fill_null("")])
         self.slot, self.name, self.place = (
-            fields[column].to_numpy().astype(np.int64) for column in ("slot", "name", "place")
+            spilled(fields[column].to_numpy().astype(np.int64)) for column in ("slot", "name", "place")
         )
-        family, first = number(slots.select(_family()).hash_rows().to_numpy())
+        family, first = number(
+            np.concatenate([own.select(_family()).hash_rows() for own in table_blocks(slots)])
+        )
         self.family = family + slots.height
         self.example = np.concatenate([np.arange(slots.height), first])  # a slot of each wrapper
         self._document = slots["document"].to_numpy()[self.example]
@@ -161,5 +164,5 @@ def _family() -> list[pl.Expr]:
         pl.when((kind == "row") | (kind == "run") | ((kind == "column") & (pl.col("header") == "")))
         .then("block")
         .alias("block"),
-        pl.when((kind == "column") & (pl.col("header") == "")).then(pl.row_index()).alias("slot"),
+        pl.when((kind == "column") & (pl.col("header") == "")).then("slot").alias("slot"),
     ]
