@@ -42,15 +42,6 @@ def start(*arguments, prelude=""):
     return process
 
 
-def finish(*arguments, prelude=""):
-    """Run the command to its end, and return the seconds that it took after its imports."""
-    process = start(*arguments, prelude=prelude)
-    began = time.monotonic()
-    _, errors = process.communicate()
-    assert process.returncode == 0, errors
-    return time.monotonic() - began
-
-
 def kill_at_random_moments(command, times=20):
     """Kill `command(number)` `times` times in all, and return how many numbers that took.
 

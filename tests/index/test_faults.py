@@ -14,7 +14,7 @@ from reader.index.folder import Folder
 from reader.index.store import Index
 from reader.output.files import UNFINISHED
 from tests.index.corpora import contents, records, write_corpus, write_records
-from tests.index.killing import finish, kill_at_random_moments, start
+from tests.index.killing import kill_at_random_moments, start
 
 
 def test_killed_at_twenty_random_moments(tmp_path):
@@ -73,8 +73,7 @@ def test_workers_end_with_their_parent(corpus, expected, tmp_path, ending):
     (os.killpg if ending == signal.SIGINT else os.kill)(process.pid, ending)
     _, errors = process.communicate(timeout=30)  # The pipes close when the last process has ended.
     assert children and process.returncode != 0 and "Traceback" not in errors
-    finish("index", corpus, "--out", tmp_path, prelude=prelude)
-    assert contents(Index.open(tmp_path)) == expected
+    assert contents(build_index([corpus], tmp_path)) == expected
 
 
 def test_a_second_writer_is_told(corpus, expected, tmp_path):

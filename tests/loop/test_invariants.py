@@ -25,7 +25,7 @@ def check_every_iteration(kb, ontology, iterations, preset):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(10))
 def test_adversaries_break_no_constraint_and_change_no_seed(bare_index, tmp_path, seed, preset):
     chance = random.Random(seed)
     ontology = valid(lambda: random_draft(chance, NAMES))

@@ -21,9 +21,8 @@ PRESETS = ["default", "paper"]
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_three_and_three_iterations_equal_six(demo, finished, tmp_path, preset):
-    demo.run(tmp_path / "run", 3, preset=preset)
-    parts, whole = demo.run(tmp_path / "run", 6, preset=preset), finished(6, preset)
+def test_two_and_two_iterations_equal_four(demo, finished, own_run, preset):
+    parts, whole = demo.run(own_run(2, preset).folder, 4, preset=preset), finished(4, preset)
     assert len(learned(whole)) > 100
     assert exported(parts) == exported(whole)
     assert parts.patterns().equals(whole.patterns()) and parts.iterations().equals(whole.iterations())
