@@ -7,8 +7,10 @@ import argparse
 import json
 import os
 import shutil
+import sqlite3
 import sys
 import tempfile
+from contextlib import closing
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,6 +23,7 @@ THREADS = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 ITERATIONS = 10
 NELL_ITERATIONS = 5
 SIMILAR = ["France", "Germany", "Japan"]
+SENTENCE = "Lisbon is the capital of Portugal."
 
 # Prints the CPU seconds of one statement, without the imports and what is opened before it.
 _TIMER = """
@@ -121,14 +124,29 @@ def time_jobs(task: Task, folder: Path) -> None:
     job("mine", ["mine", run, "--out", tsv], "m.mine_rules(kb.folder)")
     job("infer", ["infer", run, "--out", tsv], "m.infer_facts(kb.folder)")
 
-    def post(address: str, **data: str) -> Cost:
+    draft = str(folder / "draft.yaml")
+    job("discover", ["discover", "--index", index, "--out", draft], "m.discover(index)")
+    Path(draft).unlink()
+
+    def post(address: str, **data: object) -> Cost:
         request = f"web.post({address!r}, data={data}, headers={{'Origin': 'http://localhost'}})"
         return task.timed(_WEB, f"assert {request}.status_code < 400")
 
+    def last_step() -> int:
+        with closing(sqlite3.connect(run / "kb.sqlite")) as database:
+            return database.execute("SELECT max(batch) FROM standing_verdicts").fetchone()[0]
+
+    (sentence := folder / "sentence.txt").write_text(SENTENCE, "utf-8")
+    job_row(
+        "annotate, a sentence",
+        macroreader("annotate", run, sentence, "--out", folder / "annotated.jsonl"),
+        task.timed(_PYTHON, f"kb.annotate({SENTENCE!r})"),
+        post("/annotate", text=SENTENCE),
+    )
     pairs = [
         (macroreader("reject", run, *names), macroreader("undo", run)),
         (task.timed(_PYTHON, f"kb.reject{names}"), task.timed(_PYTHON, "kb.undo()")),
-        (post("/judge", verdict="reject", **fact), post("/undo")),
+        (post("/judge", verdict="reject", **fact), post("/undo", step=last_step())),
     ]
     for label, costs in zip(("reject", "undo"), zip(*pairs, strict=True), strict=True):
         job_row(label, *costs)
