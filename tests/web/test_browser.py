@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -141,15 +142,16 @@ def click(page, name):
 
 def test_a_double_click_gives_one_verdict(visit, run, view):
     page = visit(run)
-    for number, pause in enumerate((0, 150), 1):
+    page.route("**/app.js", lambda route: route.fulfill(body=""))  # a page shows before that has loaded
+    for number, is_slow in enumerate((False, True), 1):
         page.goto("/review")
         page.wait_for_timeout(550)
         box = page.locator(".main .reject").bounding_box()
         page.mouse.move(box["x"] + 5, box["y"] + 5)
         for count in 1, 2:
-            page.mouse.down(click_count=count)
-            page.mouse.up(click_count=count)
-            page.wait_for_timeout(pause)
+            with page.expect_navigation() if is_slow and count == 1 else nullcontext():
+                page.mouse.down(click_count=count)
+                page.mouse.up(click_count=count)
         expect(page.locator(".notice.done")).to_contain_text("Rejected")
         assert view.value("SELECT count(*) FROM verdicts") == number
 

@@ -1,6 +1,5 @@
 // Keys, and watching a run in progress. Every page also works without this script.
 
-const DOUBLE_CLICK_MS = 500;
 const rows = [...document.querySelectorAll("tbody tr")];
 let selected = -1;
 
@@ -40,13 +39,6 @@ document.addEventListener("keydown", (event) => {
 for (const choice of document.querySelectorAll("select[data-submit]")) {
   choice.addEventListener("change", () => choice.form.requestSubmit());
 }
-
-// By the second half of a double click, the next item may lie under the pointer.
-document.addEventListener("click", (event) => {
-  if (!event.detail || event.target.closest("button")?.form?.method !== "post") return;
-  if (event.detail > 1 || Date.now() - sessionStorage.getItem("clicked") < DOUBLE_CLICK_MS) event.preventDefault();
-  else sessionStorage.setItem("clicked", Date.now());
-});
 
 // A verdict reloads the page; keep the reader's place in it.
 document.addEventListener("submit", (event) => {
