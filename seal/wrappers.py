@@ -64,7 +64,7 @@ class Wrappers:
     def __init__(
         self, fields: pl.DataFrame, slots: pl.DataFrame, documents: pl.DataFrame, names: int
     ) -> None:
-        self.slots, self._urls = spilled([slots, documents["url"].fill_null("")])
+        self.slots, self._urls = spilled(slots), spilled(documents["url"].fill_null(""))
         self.slot, self.name, self.place = (
             spilled(fields[column].to_numpy().astype(np.int64)) for column in ("slot", "name", "place")
         )
