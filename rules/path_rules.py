@@ -92,7 +92,7 @@ def _count_pairs(
     """As `count_ends`. When sampling, only simple walks count."""
     search.tick()
     if not search.settings.sample:
-        return count_ends(search.graph, steps, paths, starts, most)
+        return count_ends(search.graph, steps, paths, starts, most, search.tick)
     sizes = np.zeros(len(steps))
     for rows, reached in reach(search.graph, steps[paths], np.arange(len(paths)), starts, simple=True):
         search.tick()

@@ -170,7 +170,12 @@ def _advance(
 
 
 def count_ends(
-    graph: Graph, steps: np.ndarray, paths: np.ndarray, starts: np.ndarray, most: np.ndarray | float
+    graph: Graph,
+    steps: np.ndarray,
+    paths: np.ndarray,
+    starts: np.ndarray,
+    most: np.ndarray | float,
+    tick: Callable[[], None],
 ) -> np.ndarray:
     """For each path, the distinct ends that it reaches, added up over its starts.
 
@@ -180,15 +185,18 @@ def count_ends(
         return np.bincount(paths, graph.slot_sizes[graph.slots(steps[paths, 0], starts)], len(steps))
     sums = np.zeros(len(steps))
     for rows, reached in reach(graph, steps[paths, :-1], np.arange(len(paths)), starts):
+        tick()
         rows = rows.repeat(row_sizes(reached))
         slots = graph.slots(steps[paths[rows], -1], reached.indices)
         rows, bounds = runs(rows[slots >= 0])
         slots, own, counts = slots[slots >= 0], paths[rows], np.diff(bounds)
         # A start reaches at least the targets of its largest slot, which settles most paths through hubs.
-        least = np.maximum.reduceat(graph.slot_sizes[slots], bounds[:-1])
+        sizes = graph.slot_sizes[slots]
+        least = np.maximum.reduceat(sizes, bounds[:-1])
         sums += np.bincount(own, least, len(steps))
         unsure = np.flatnonzero((counts > 1) & (sums <= most)[own])
-        for block in blocks(np.add.reduceat(graph.slot_sizes[slots], bounds[:-1])[unsure]):
+        for block in blocks(np.add.reduceat(sizes, bounds[:-1])[unsure]):
+            tick()
             some = unsure[block]
             chosen = slots[spread(bounds[some], counts[some])[1]]
             ends = row_sizes(_targets(graph, chosen, np.append(0, counts[some].cumsum())))
