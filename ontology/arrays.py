@@ -113,6 +113,14 @@ def locate(sorted_items: Ints, items: Ints) -> tuple[Ints, Ints]:
     return rows[found], found
 
 
+def rows_of(sorted_items: Ints, items: Ints) -> Ints:
+    """The row of each item, or -1."""
+    rows, in_order = np.full(len(items), -1), np.argsort(items)  # a search in order stays within the cache
+    found, which = locate(sorted_items, items[in_order])
+    rows[in_order[which]] = found
+    return rows
+
+
 def pair(first: Ints | pl.Series, second: Ints | pl.Series) -> Ints:
     """Two 32-bit numbers as one, which is greater than any single such number."""
     return (np.asarray(first, np.int64) + 1) << 32 | np.asarray(second, np.int64)

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Floats, Ints, halves, locate, pair
+from ontology.arrays import Flags, Floats, Ints, halves, pair, rows_of
 from ontology.blocks import blocks
 from ontology.facts import FACT
 from ontology.hashing import hash_texts
@@ -72,11 +72,7 @@ class Names:
     def rows(self, keys: pl.Series) -> Ints:
         """The number of each name, usable or not, or -1."""
         rows = np.full(len(keys), -1)
-        is_given = keys.is_not_null().to_numpy()
-        wanted = hash_texts(keys.drop_nulls())
-        in_order = np.argsort(wanted)  # a search in order stays within the cache
-        found, which = locate(self.hashes, wanted[in_order])
-        rows[np.flatnonzero(is_given)[in_order[which]]] = found
+        rows[keys.is_not_null().to_numpy()] = rows_of(self.hashes, hash_texts(keys.drop_nulls()))
         return rows
 
     @cached_property

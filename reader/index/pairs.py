@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from cbl.notes import note_pairs
-from ontology.arrays import Ints, locate
+from ontology.arrays import rows_of
 from ontology.hashing import hash_texts
 from ontology.notes import DOCUMENT_SHIFT, Notes
 from reader.index.checksums import finish
@@ -47,7 +47,7 @@ def write_pairs(
 
 class _PairNoter:
     def __init__(self, index: Notes) -> None:
-        names = index.table("names").select("key", "mentions").collect()
+        names = index.table("names").select("key", "mentions").collect()  # in the order of their hashes
         self._hashes, self._mentions = hash_texts(names["key"]), np.append(names["mentions"], 0)
         self.subjects = index.table("documents").select("subject").collect().to_series()
 
@@ -55,7 +55,7 @@ class _PairNoter:
         sentences = Sentences.joined([sentences, Sentences.full_stop()])
         words, tags = sentences.tokens()
         tokens, mentions, forms = find_mentions(words, tags)
-        own, common = self._numbers(forms["key"]), self._numbers(forms["common_key"])
+        own, common = (rows_of(self._hashes, hash_texts(forms[key])) for key in ("key", "common_key"))
         name = np.where(self._mentions[common] > self._mentions[own], common, own)[mentions["name"]]
         document, passage = np.divmod(sentences.places.astype(np.int64), 2**DOCUMENT_SHIFT)
         subjects = pl.DataFrame({"subject": self.subjects.gather(document), "position": passage - 1})
@@ -64,10 +64,3 @@ class _PairNoter:
         )
         rows, texts = in_hash_order(*notes, by="sentence")
         return rows.drop("sentence").with_columns(place=sentences.places[rows["sentence"]]), texts
-
-    def _numbers(self, keys: pl.Series) -> Ints:
-        """Of each name, or -1. Names are numbered in the order of their hashes."""
-        numbers = np.full(len(keys), -1)
-        rows, found = locate(self._hashes, hash_texts(keys))
-        numbers[found] = rows
-        return numbers
