@@ -11,26 +11,38 @@ from ontology.values import DATE, TEXT, value_key
 from reader.text.names import common_key, fold, name_key, plural_of, tidy
 
 _TIME = re.compile(r"(?<=\d{4}-\d\d-\d\d)[T ]\d\d:.*")
+# What a field may add to a name, by the mark that shows it.
+_NOTES = {"(": re.compile(r"\s*\([^()]*\)?"), ";": re.compile(";.*"), "%": re.compile(r"\s[\d.]+%$")}
 
 
 @dataclass(frozen=True)
 class Argument:
     value_type: str | None
-    is_common: bool = False
+    nouns: str = "any"
 
     @classmethod
     def both(cls, ontology: Ontology, relation: Relation) -> tuple["Argument", "Argument"]:
         def of(category: str) -> Argument:
-            return cls(None, ontology.categories[category].nouns == "common")
+            return cls(None, ontology.categories[category].nouns)
 
         return of(relation.domain), cls(relation.value_type) if relation.value_type else of(relation.range)
 
     def key(self, text: str) -> str | None:
         if self.value_type:
             return value_key(self.value_type, text if self.value_type == TEXT else _TIME.sub("", text))
-        return (
-            (common_key(tidy(text)) if self.is_common else name_key(text)) if re.search(r"\w", text) else None
-        )
+        if not re.search(r"\w", text):
+            return None
+        return common_key(tidy(text)) if self.nouns == "common" else name_key(text)
+
+    def name_in(self, field: str, taught: Collection[str]) -> str:
+        """Without the notes that no `taught` name has: "Seoul; note - …". Empty if it is no one name."""
+        if self.value_type:
+            return field
+        marks = [mark for mark in _NOTES if not any(mark in name for name in taught)]
+        for mark in marks:
+            field = _NOTES[mark].sub("", field).strip()
+        is_remark = self.nouns == "proper" and field.islower() and not any(map(str.islower, taught))
+        return "" if is_remark or any(mark in field for mark in marks) else field
 
     def needles(self, known: Collection[str]) -> list[str]:
         """In lower case, what a text that writes one of these must hold."""

@@ -94,10 +94,11 @@ class Sites:
                         rows[wrapper].append((place, topic or "", text, f"{topic} | {label}{spot.text}"))
             for wrapper in own:
                 read = pl.DataFrame(rows[wrapper], _READ, orient="row").sort("place", maintain_order=True)
-                if wrapper.value.cut == MEASURED:
-                    read = read.with_columns(
-                        second=pl.Series(without_measures(read["second"].to_list()), dtype=pl.String)
-                    )
+                side, fields = int(not wrapper.is_turned), read["second"].to_list()
+                fields = without_measures(fields) if wrapper.value.cut == MEASURED else fields
+                argument, taught = self._arguments(wrapper)[side], [own[side] for own in wrapper.supporters]
+                names = pl.Series([argument.name_in(field, taught) for field in fields], dtype=pl.String)
+                read = read.with_columns(second=names).filter(names != "")
                 self._read[wrapper] = (
                     read.rename({"first": "second", "second": "first"}) if wrapper.is_turned else read
                 )

@@ -73,6 +73,23 @@ def test_a_few_pairs_teach_the_template_and_what_stands_beside_it_is_not_read(tm
     assert pairs(run(tmp_path, site("shop.example", template))) == set(AUTHORS.items())
 
 
+@pytest.mark.parametrize(
+    ("field", "name"),
+    [
+        ("Ada Byron (Editor)", "Ada Byron"),
+        ("Ada Byron; note - with a foreword (of 1843)", "Ada Byron"),
+        ("Ada Byron 62.9%", "Ada Byron"),
+        ("Byron, Lovelace & Company", "Byron, Lovelace & Company"),
+        ("Ada Byron 60%, Mary Shelley", None),
+        ("no author is known; see the preface", None),
+    ],
+)
+def test_a_name_is_read_without_the_notes_in_its_field(tmp_path, field, name):
+    odd = {"url": "https://shop.example/odd", "html": TEMPLATES["heading"].format(title="Odd", author=field)}
+    found = pairs(run(tmp_path, [*site("shop.example", "heading"), odd]))
+    assert found - set(AUTHORS.items()) == ({("Odd", name)} if name else set())
+
+
 def test_the_columns_of_records_are_fields(tmp_path):
     with (tmp_path / "books.csv").open("w", newline="") as file:
         rows = [(title, word().title(), author) for title, author in AUTHORS.items()]
