@@ -65,7 +65,8 @@ class Anchors:
         labels = []
         for label in _stemmed(pl.Series(relation.labels)).str.split(" ").to_list():
             forms = [label, label[:-1]] if len(label) > 2 and label[-1] in range_ else [label]
-            forms += [form[1:] for form in forms if form[0] in domain]
+            # What follows a preposition is no label: "team in city" does not mean "city of".
+            forms += [form[1:] for form in forms if form[0] in domain and PREPOSITIONS.isdisjoint(form[1:2])]
             for form in forms:
                 words = [word for word in form if word not in PREPOSITIONS | AUXILIARIES | {"a", "an", "the"}]
                 if words:

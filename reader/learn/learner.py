@@ -101,6 +101,11 @@ class Learner:
         return spilled((total / (total + settings.HALF_DESCRIBED)).astype(np.float32))
 
     @cached_property
+    def kinds(self) -> pl.DataFrame:
+        """Each `label`, with the `weight` of all that the text calls by it."""
+        return spilled(self.hits.group_by("label").agg(pl.col("weight").sum()))
+
+    @cached_property
     def frequent(self) -> Floats:
         return spilled(self.names.attested / (self.names.attested + np.float32(settings.HALF_ATTESTED)))
 
@@ -178,16 +183,11 @@ class Round:
             }
         return self._resemblances[source.name]
 
-    def unlikeness(self, category: str, keys: pl.Series) -> Floats:
-        """Below 0 for names that are not believed, and whose vectors are unlike the members'."""
-        names, unlike = self._learner.names, np.zeros(len(keys))
-        items = names.numbers(keys).fill_null(-1).to_numpy()
-        rows = np.flatnonzero((items >= 0) & ~np.isin(items, self.training.believed(category)))
-        for source in self._learner.sources:
-            for resemblance in self.resemblances(source).values():
-                unlike[rows] += np.minimum(resemblance.likeness(category, items[rows]), 0)
-        unlike[rows] *= self._learner.frequent[items[rows]]
-        return unlike
+    def unlikeness(self, category: str, items: Ints) -> Floats:
+        """Below 0 for names whose vectors are unlike the members'."""
+        resemblances = (own for source in self._learner.sources for own in self.resemblances(source).values())
+        unlike = sum(np.minimum(own.likeness(category, items), 0) for own in resemblances)
+        return unlike * self._learner.frequent[items]
 
     @cached_property
     def statements(self) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from ontology.model import Ontology
 from ontology.spilling import Spool, spilled
 from ontology.values import TEXT
 from reader.learn.names import JudgedNames
-from reader.text.words import MONTHS
+from reader.text.words import HONORIFICS, MONTHS
 
 _IS_PROPER = pl.col("key").str.contains(r"\p{Lu}")
 
@@ -75,6 +75,6 @@ def _resolved(ontology: Ontology, names: JudgedNames, forms: pl.DataFrame) -> pl
     is_term = pl.Series(names.usable[name] & (name >= 0)) & wants_common
     return forms.with_columns(proper=_IS_PROPER & ~pl.col("is_value")).filter(
         pl.col("is_value")
-        | (pl.col("proper") & ~pl.col("key").is_in(list(MONTHS)))
+        | (pl.col("proper") & ~pl.col("key").is_in([*MONTHS, *HONORIFICS]))
         | (is_term & ~pl.col("proper"))
     )

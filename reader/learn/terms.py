@@ -43,7 +43,7 @@ def general_terms(
             terms.fill(row, _of_names(learner, predicate, items, unlabelled[row]))
     pairs = np.flatnonzero(is_relation)
     total = sum(evidence.values(), nothing)
-    terms.fill(pairs, pair_terms.of_pairs(learner.ontology, this_round, facts[pairs], total[pairs]))
+    terms.fill(pairs, pair_terms.of_pairs(learner, this_round, facts[pairs], total[pairs]))
     return terms
 
 

@@ -47,6 +47,10 @@ class Members:
         held = classes.most_specific(held)
         self.log_odds = np.minimum(held @ classes.below, held.max(axis=1, keepdims=True))
         """A person may be a scientist, so a class's descendants gain with it."""
+        is_common = ~members["key"].gather(first).str.contains(r"\p{Lu}").to_numpy()
+        is_held = self.log_odds[:-1] > 0
+        self.common_share = (is_held[is_common].sum(axis=0) + 1 / 2) / (is_held.sum(axis=0) + 1)
+        """Of each class's members, the share that are common nouns."""
         self._senses = (held > 0) & ((held > 0).sum(axis=1, keepdims=True) > 1)
         self.is_denied: Flags = by_class(pl.col("standing") == DENIED)[1] @ classes.below > 0
         self.names = (

@@ -51,7 +51,7 @@ class MentionTerms:
     def _of_type(self, members: Members) -> Terms:
         types, size = self._types, len(self._spans)
         is_phrase = marked(size + 1, self._candidates.of_constituent)[:-1]
-        known = members.log_odds.max(axis=1)[types.member]
+        known, common_share = members.log_odds.max(axis=1)[types.member], members.common_share[types.category]
         repeats, of_word = (
             np.log(np.bincount(types.name), dtype=np.float32)[types.name],
             self._alone(types.wording_odds),
@@ -59,7 +59,10 @@ class MentionTerms:
         return {
             "type of its words": types.wording_odds,
             "type, unless proper": types.odds * ~self._proper,
-            "type of its head": of_word[self._head] * (self._common & ~self._is_word),
+            "likely type, unless proper": np.maximum(types.odds, 0) * ~self._proper,
+            "type of its full name": types.wording_odds[types.full] - types.wording_odds,
+            "common, among proper members": self._common * (1 - common_share),
+            "proper phrase, among common members": (self._proper & ~self._is_word) * common_share,
             "type of the next word": np.maximum(after(of_word * ~self._text.tokens.opens)[self._last], 0)
             * self._common,
             "clear category": np.log(np.maximum(types.clarity, settings.LEAST_SHARE)),
@@ -109,6 +112,8 @@ class MentionTerms:
         letters = self._text.tokens.vocabulary.str.len_chars().to_numpy()[self._text.tokens.word[last]]
         return {
             "common": common,
+            "common phrase": common & ~self._is_word,
+            "opens with an adjective": common & ~self._is_word & candidates.adjective[self._first],
             "after a noun": common & self._left(candidates.noun),
             "before of": common * self._in_document(self._right(self._text.tokens.among({"of"}))),
             "letters": common * self._is_word * np.minimum(letters, settings.LONG_WORD),
@@ -129,6 +134,7 @@ class MentionTerms:
             "attested phrase": (documents > 0) & ~is_word,
             "frequent word": documents**2 * word,
             "rare against its last word": (self._alone(documents)[self._last] - documents) * phrase,
+            "frequent first word": self._alone(documents)[self._first] * phrase,
             "frequent phrase": documents * ~is_word,
             "kind, not instance": (as_kind - as_instance) / (documents + 1) * common,
             "often before of": before_of * word,

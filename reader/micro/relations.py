@@ -195,6 +195,8 @@ _TERMS = {
     "mentions": _log(pl.col("subject_presence")) + _log(pl.col("object_presence")),
     "believed": pl.col("standing").eq_missing(BELIEF),
     "restated": pl.col("arc").n_unique().over(_THINGS).log(),
+    "other partners": pl.col("object_name").n_unique().over(_THINGS[:-1]).log() * pl.col("functional"),
+    "other relations": pl.col("predicate").n_unique().over("arc").log(),
     "definition": pl.col("reference") == Reference.DEFINED,
     "distant": pl.col("attachment").is_in([Attachment.SECOND, Attachment.DISTANT]),
     "loose": pl.col("attachment") == Attachment.LOOSE,

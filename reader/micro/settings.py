@@ -50,7 +50,7 @@ LONG_WORD = 14
 LEAST_SHARE = 1e-3
 """A class is never taken to be less likely than this."""
 
-LEAST_ARGUMENT, LEAST_MENTION, LEAST_RELATION = 0.05, 0.35, 0.35
+LEAST_ARGUMENT, LEAST_MENTION, LEAST_RELATION = 0.05, 0.35, 0.3
 """The confidence that it takes to be tried as an argument, and to be reported. F1 is highest where the bar
 is half of it."""
 

@@ -18,7 +18,7 @@ from reader.text.stems import stems
 
 class Shape(IntEnum):
     VERB, ACTIVE, OF_OBJECT, OWNED_SUBJECT, NOUN, DESCRIBED = range(6)
-    POSSESSED, MODIFIED, COUNTED, SUFFIXED, ADDRESS, ASIDE = range(6, 12)
+    POSSESSED, MODIFIED, COUNTED, SUFFIXED, ADDRESS, ASIDE, OWNED_NOUN = range(6, 13)
 
 
 # The path and the core of each. The name of a column of Arcs stands for its word.
@@ -27,10 +27,11 @@ _TEMPLATES = {
         "_1 auxiliary trigger object preposition via joint _2",
         "trigger object preposition via joint",
     ),
-    Shape.ACTIVE: ("_2 auxiliary trigger via joint _1", "trigger by via joint"),
+    Shape.ACTIVE: ("_2 auxiliary trigger via joint _1", "via joint trigger by"),
     Shape.OF_OBJECT: ("trigger _1 preposition via joint _2", "trigger preposition via joint"),
     Shape.OWNED_SUBJECT: ("_1 's object auxiliary trigger preposition _2", "'s object trigger preposition"),
     Shape.NOUN: ("_1 auxiliary attribute trigger preposition via joint _2", "trigger preposition via joint"),
+    Shape.OWNED_NOUN: ("_1 's attribute trigger preposition via joint _2", "trigger preposition via joint"),
     Shape.DESCRIBED: ("attribute trigger _1 preposition via joint _2", "trigger preposition via joint"),
     Shape.POSSESSED: ("_2 's attribute trigger _1", "trigger of"),
     Shape.MODIFIED: ("_1 auxiliary _2 trigger", "_2 trigger"),

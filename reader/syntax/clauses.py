@@ -96,6 +96,12 @@ class Clauses:
         groups.referent[rows[subject[is_named]]] = rows[is_named]
         is_noun = is_equated & common
         groups.referent[rows[is_noun]] = rows[subject[is_noun]]
+        # "The son of Ann, Bob was born"
+        later = self.following(self.finite, self.kind == Kind.BREAK) - 1
+        is_fronted = common & before(self.kind == Kind.EDGE) & after(self.is_of, 2)
+        is_fronted &= groups.at(groups.determined & ~groups.text.plural) & (later > self.here)
+        is_fronted &= (self.is_free & ~common & before(self.kind == Kind.COMMA))[later]
+        groups.referent[rows[is_fronted]] = rows[later[is_fronted]]
         # "the son of A and the father of B"
         is_further = common & self.is_free & after(self.is_of, 2) & ~after(self.finite, 3)
         is_further &= before(np.isin(self.kind, (Kind.AND, Kind.COMMA)))

@@ -17,12 +17,12 @@ from reader.syntax.literals import Literals, with_literals
 from reader.text import words
 from reader.text.analysis import name_spans
 from reader.text.arrays import after, before
-from reader.text.chunks import ROLES, Classes, classify, find_spans
+from reader.text.chunks import ROLES, Classes, classify, ends_title, find_spans
 from reader.text.forms import MOST_WORDS
 from reader.text.hyphens import PARTICIPLE
 from reader.text.lexicon import Lexicon
 from reader.text.phrases import QUOTES, soonest
-from reader.text.tags import Tags, tagged
+from reader.text.tags import TAGS, Tags, tagged
 from reader.text.tokens import Words
 
 
@@ -106,7 +106,9 @@ class Constituents:
 
 def read_constituents(tokens: Words, tags: Tags) -> Constituents:
     literals = with_literals(tokens, tags)
-    tokens, tags = literals.tokens, literals.tags
+    tokens = literals.tokens
+    # The treebank makes "due to" two prepositions. It is read as "native to" is.
+    tags = np.where(tokens.among({"due"}), np.uint8(TAGS.index("JJ")), literals.tags)
     lower = tokens.vocabulary.str.to_lowercase().str.strip_prefix("-").replace("", "-")
     encoded = lower.to_arrow().dictionary_encode()
     folded = Words(
@@ -211,6 +213,10 @@ class _Phrases:
         # "Parkinson's disease" may be a name, but its clause reads it as it does "Turing's wife".
         is_eponym = (role == ROLES.index("joined")) & classes.noun[end - 1]
         first, last = _longest(tokens, start[~is_eponym], end[~is_eponym], role[~is_eponym])
+        # "Prime Minister" only leads up to "Robert Walpole", as an article would.
+        is_title = (titles := ends_title(tokens, classes.name))[last - 1]
+        self.is_title = titles | marked(size, spread(first[is_title], (last - first)[is_title]))
+        first, last = first[~is_title], last[~is_title]
         name_start = np.full(size + 1, size)
         name_start[end[is_eponym]] = start[is_eponym]
         name_start = np.minimum(name_start[last], first)
@@ -255,9 +261,10 @@ class _Phrases:
 
 
 def _longest(tokens: Words, start: Ints, end: Ints, role: Ints) -> tuple[Ints, Ints]:
-    """Names joined by "and", "at" or a comma stay two, since they mostly are."""
+    """Names joined by "and", "at" or a comma stay two, as they mostly are, but for "of Arts and Sciences"."""
     joints = np.cumsum(tokens.among({"and", "at", ","}))
-    is_whole = (role == ROLES.index("joined")) & (joints[end - 1] == joints[start])
+    is_pair = before(tokens.among({"of", "for"}), 3) & before(tokens.among({"and"}))
+    is_whole = (role == ROLES.index("joined")) & (joints[end - 1] - joints[start] == is_pair[end - 1])
     is_whole &= ~tokens.among({"'s", "’s", "'", "’"})[end - 1]
     rows = np.flatnonzero((is_whole | (role == ROLES.index("phrase"))) & (end - start <= MOST_WORDS))
     rows = rows[np.argsort((start * 16 - (end - start))[rows], kind="stable")]
@@ -291,7 +298,7 @@ def _kinds(folded: Words, tags: Tags, phrases: _Phrases, literals: Literals) -> 
         (phrases.end > 0, Kind.COMMON),
         (phrases.is_name | (literals.form >= 0), Kind.NAME),
         (is_value, Kind.VALUE),
-        (phrases.is_inside, Kind.EDGE),
+        (phrases.is_inside | (phrases.is_title & (phrases.end == 0)), Kind.EDGE),
     ):
         kind[flags] = meaning
     return kind
@@ -301,8 +308,9 @@ def _only_leading(folded: Words, tags: Tags, kind: Ints, is_kept: Flags) -> Flag
     """Auxiliaries before a verb, and adjectives before a noun."""
     token = np.flatnonzero(is_kept)
     kind, tags = kind[token], tags[token]
-    adjective = (kind == Kind.OTHER) & tagged(tags, "JJ JJR JJS CD")
-    adjective |= np.isin(kind, (Kind.COMMA, Kind.AND)) & before(adjective) & after(adjective)
+    is_modifier = tagged(tags, "JJ JJR JJS CD")
+    adjective = (kind == Kind.OTHER) & is_modifier
+    adjective |= np.isin(kind, (Kind.COMMA, Kind.AND)) & before(adjective) & after(is_modifier)
     leading = adjective & (kind[soonest(~adjective)] <= Kind.VALUE)
     is_verb = kind == Kind.VERB
     leading |= is_verb & folded.among(BE | _HAVE_OR_DO)[token] & after(is_verb)

@@ -40,7 +40,7 @@ class Grammar:
         return np.append(forms["key"].str.contains(pattern) & forms["is_value"], False)[self._text.form]
 
     def arcs(self) -> Arcs:
-        governed = Arcs.joined(*self._of_verbs(), self._of_nouns())
+        governed = Arcs.joined(*self._of_verbs(), self._of_nouns(), self._of_owned_nouns())
         arcs = Arcs.joined(governed, *self._further(governed), *self._within_groups(), self._of_asides())
         return self._with_lists(self._with_lists(arcs, "first"), "second")
 
@@ -151,6 +151,23 @@ class Grammar:
             preposition=self._word[dependant[position] - 1],
             attachment=attachment[position],
             is_alone=tense < 0,
+        )
+
+    def _of_owned_nouns(self) -> Arcs:
+        """ "Its release in 1994" says what "it was released in 1994" does."""
+        clauses, text, rows = self._clauses, self._text, self._rows
+        # In "introduced his wife to Tom", the phrase goes with the verb.
+        follows_noun = before(clauses.nominal & ~clauses.is_object, 2)
+        own = np.flatnonzero(clauses.has_preposition & ~clauses.is_of & follows_noun)
+        noun = rows[own - 2]
+        is_stated = self._is_plain[noun] & ~text.conditional[noun]
+        return Arcs.of(
+            Shape.OWNED_NOUN,
+            np.where(is_stated, self._groups.possessor[noun], -1),
+            rows[own],
+            trigger=text.word[noun],
+            attribute=text.attribute[noun],
+            preposition=self._word[own - 1],
         )
 
     def _further(self, arcs: Arcs) -> Iterator[Arcs]:

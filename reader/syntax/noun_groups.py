@@ -124,6 +124,10 @@ class NounGroups:
         text = self.text
         return self.at(text.is_a(Kind.PREPOSITION)) & self._is_before_verb()
 
+    def _in_introduction(self) -> Flags:
+        """In a clause that does not begin with a noun phrase."""
+        return ~after(self.at(self.text.nominal))[latest(self.at(self.text.is_a(Kind.EDGE, Kind.BREAK)))]
+
     def _is_before_verb(self) -> Flags:
         finite = self.at(self.text.finite)
         return ~finite[latest(finite | self.at(self.text.is_a(Kind.EDGE, Kind.BREAK)))]
@@ -139,7 +143,9 @@ class NounGroups:
         linked &= ~text.says(SUBJECT_PRONOUNS)[rows[items]]
         linked &= conjoined | ~before(conjoined & linked)
         is_governed = np.isin(kind[items - 1], (Kind.PREPOSITION, Kind.VERB))[latest(~linked)]
-        linked &= ~(is_governed & after(self.at(text.finite))[items])  # it opens a new clause
+        # Before a verb it opens a new clause, unless its own has yet to get one: "the son of A and B was".
+        is_in_subject = conjoined & (self._is_before_verb() & ~self._in_introduction())[items]
+        linked &= ~(is_governed & after(self.at(text.finite))[items]) | is_in_subject
         first = latest(~linked)
         is_closed = np.bincount(first, conjoined & linked, len(items))[first] > 0
         is_closed |= text.plural[self.description[rows[items[first]]]]

@@ -126,12 +126,18 @@ def _inner_words(tokens: Words, name: Flags) -> Flags:
     return single | double | before(double) | (comma & inside)
 
 
+def ends_title(tokens: Words, name: Flags) -> Flags:
+    """The "Sir" of "Sir John Grey". Before a lone surname it is part of the name."""
+    goes_on = name & ~tokens.opens
+    is_given_name = goes_on & ~tokens.among(words.HONORIFICS | words.PARTICLES | {"General"})
+    return tokens.among(words.HONORIFICS) & after(is_given_name) & after(goes_on, 2)
+
+
 def find_spans(tokens: Words, tags: Tags, classes: Classes) -> tuple[Ints, Ints, Ints]:
     """The start, end and role of every mention, in no order."""
     name, noun, adjective = classes.name, classes.noun, classes.adjective
     inside = ~tokens.opens
-    full_name = before(tokens.among(words.HONORIFICS)) & after(name & inside)
-    full_name &= ~tokens.among(words.HONORIFICS | words.PARTICLES | {"General"})
+    full_name = before(ends_title(tokens, name))
     in_name = name & before(name) & inside & ~full_name
     title = tokens.among(_SHORT_HONORIFICS) & after(full_name) & ~in_name
     name_start, name_end = _runs(name & ~title, in_name)

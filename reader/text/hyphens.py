@@ -44,11 +44,12 @@ def split_hyphens(tokens: Words, tags: Tags, ending: str = PARTICIPLE) -> tuple[
     )
     tags, new = tags[source], words >= table.height
     tags[new] = piece_tags.to_series().to_numpy()[words[new] - table.height]
+    tokens = Words(vocabulary, words, opens)
+    # After a bracket the hyphen is a token by itself: "doxorubicin (DOX)-induced".
+    is_apart = before(tokens.among({"-"})) & before(tokens.among({")"}), 2)
+    is_apart[is_apart] = ("-" + vocabulary.gather(words[is_apart])).str.contains("^" + ending).to_numpy()
+    tags[after(is_apart)], tags[is_apart] = TAGS.index(":"), TAGS.index("VBN")
     # The tagger takes a rare word after a participle for an adjective, even where the phrase ends with it.
-    is_last = ~after(tagged(tags, "NN NNS NNP JJ"))
-    tags[
-        before((new | before(vocabulary.eq("-").to_numpy()[words])) & tagged(tags, "VBN"))
-        & tagged(tags, "JJ")
-        & is_last
-    ] = TAGS.index("NN")
-    return Words(vocabulary, words, opens), tags, source
+    is_last = tagged(tags, "JJ") & ~after(tagged(tags, "NN NNS NNP JJ"))
+    tags[before((new | is_apart) & tagged(tags, "VBN")) & is_last] = TAGS.index("NN")
+    return tokens, tags, source

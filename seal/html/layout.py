@@ -100,13 +100,16 @@ class Layout:
         return np.repeat(np.arange(len(cells)), height), spread(self._grid.row[cells], height)
 
     def row_text(self, rows: Ints) -> pl.Series:
-        """Each of these distinct table rows, with the cells that reach into it from above."""
+        """Each of these distinct table rows, with its headers and the cells that reach into it from above."""
         cells = np.flatnonzero(self._is_data & (self.lines.blocks.lines > 0))
         which, row = self.rows_of(cells)
         wanted = np.isin(row, rows, kind="table")
         cells, row = cells[which[wanted]], row[wanted]
         order = np.argsort(row << 20 | self._grid.column[cells], kind="stable")
-        table = pl.DataFrame({"row": row[order], "text": self.unit_text(cells[order])}).set_sorted("row")
+        headers, which = np.unique(self._grid.header[cells[order]], return_inverse=True)
+        labels = self.label_text(headers).str.head(LONGEST_LABEL).str.replace("(.)$", "$1: ")
+        text = labels.gather(which) + self.unit_text(cells[order])
+        table = pl.DataFrame({"row": row[order], "text": text}).set_sorted("row")
         joined = table.group_by("row", maintain_order=True).agg("text")
         return joined["text"].list.join(" | ").gather(joined["row"].to_numpy().searchsorted(rows))
 

@@ -67,8 +67,8 @@ TEXTS = {
     "misc/unclosed-nav.html": ["Rivers such as"],
     "nested-json/enwiki_namespace_0_0.ndjson": ["such as"],
     "nested-json/posts.json": ["such as"],
-    "table-row-groups/rowspan0.html": ["France | Lyon", "Japan | Osaka", "Peru | Cusco"],
-    "table-row-groups/rowspan-thead.html": ["France | Paris"],
+    "table-row-groups/rowspan0.html": ["France | City: Lyon", "Japan | City: Osaka", "Peru | City: Cusco"],
+    "table-row-groups/rowspan-thead.html": ["Country: France | Capital: Paris"],
 }
 
 

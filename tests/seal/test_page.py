@@ -70,7 +70,7 @@ def test_columns_follow_spans_and_headers():
     assert slots(html, header="State") == [["Ohio", "Ohio", "Iowa"]]
     assert slots(html, header="Town") == [["Dayton", "Toledo"]]
     assert slots(html, header="River", heading="Towns") == [["Miami", "Maumee", "Cedar"]]
-    assert read(html).records["text"][1] == "Ohio | Toledo | Maumee"
+    assert read(html).records["text"][1] == "State: Ohio | Town: Toledo | River: Maumee"
 
 
 def test_a_nested_table_keeps_its_own_columns():
