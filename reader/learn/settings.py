@@ -2,7 +2,7 @@
 
 # Promotion
 
-CATEGORY_BAR, RELATION_BAR = 0.8, 0.85
+CATEGORY_BAR, RELATION_BAR = 0.8, 0.87
 """The confidence that promotion takes. Both keep about 19 facts in 20 true. The weights are fitted to gold
 lists that lack many rare names, so a name's confidence is the lower for the same truth."""
 

@@ -14,6 +14,7 @@ from reader.text.words import HONORIFICS
 
 FOUND = pl.Schema({"alias": pl.String, "key": pl.String, "pattern": pl.String, "place": pl.UInt64})
 _HONORIFIC = f"^(?:{'|'.join(map(re.escape, sorted(HONORIFICS)))}) "
+_ABBREVIATION = r"^(?:\p{Lu}\.?){2,}$"
 _INITIALS = r"^(?:\p{Lu}\.?){2,3} | (?:(?:\p{Lu}\.?){2,3}|Inc\.?|Ltd\.?)$"  # "Fulham F.C."
 
 
@@ -53,9 +54,17 @@ class Aliases:
             "pattern", "place", "times", alias=keys.gather(stated["name"]), key=keys.gather(stated["long"])
         )
 
-    def among(self, members: pl.DataFrame, fixed: set[str], rejected: set[str]) -> pl.DataFrame:
-        """FOUND: aliases between names of one category. The `fixed` names stay, and take their aliases in."""
-        members = members.select("predicate", "subject").unique()
+    def among(
+        self, members: pl.DataFrame, likely: pl.DataFrame, fixed: set[str], rejected: set[str]
+    ) -> pl.DataFrame:
+        """FOUND: aliases between names of one category. The `fixed` names stay, and take their aliases in.
+
+        A member's abbreviation need only be `likely`, since the text says what it is of the full name.
+        """
+        members = members.select("predicate", "subject")
+        short = self._stated.filter(pl.col("alias").str.contains(_ABBREVIATION))
+        short = short.join(members, left_on="key", right_on="subject").select("predicate", subject="alias")
+        members = pl.concat([members, short.join(likely, on=members.columns, how="semi")]).unique()
         stated = (
             self._stated.join(members, left_on="alias", right_on="subject")
             .join(members, left_on=["predicate", "key"], right_on=["predicate", "subject"])

@@ -32,11 +32,12 @@ class DefaultPolicy:
     def judge(self, findings: dict[str, Findings], knowledge: Knowledge) -> Judgement:
         return self._integrator.judge(findings, knowledge)
 
-    def aliases(self, fit: pl.DataFrame, givens: Givens, store: Store) -> pl.DataFrame:
+    def aliases(self, candidates: pl.DataFrame, givens: Givens, store: Store) -> pl.DataFrame:
         given = pl.DataFrame(list(givens.true), FACTS, orient="row")
-        members = pl.concat([fit.select(FACT), given]).filter(object="")
+        members = pl.concat([candidates.filter(pl.col("reason").is_null()).select(FACT), given])
+        likely = candidates.filter(pl.col("confidence") >= settings.NEAR_CONFIDENCE, object="")
         rejected = {alias for alias, right in store.alias_verdicts().items() if not right}
-        return self._aliases.among(members, set(given["subject"]), rejected)
+        return self._aliases.among(members.filter(object=""), likely, set(given["subject"]), rejected)
 
     def queue(self, fit: pl.DataFrame, learned: pl.DataFrame) -> pl.DataFrame:
         return likeliest_first(fit)

@@ -72,7 +72,7 @@ class Loop:
         lapses = LAPSES.to_frame() if forgive else store.lapses()
         candidates = _without_the_unsettled(candidates, lapses)
         fit = candidates.filter(pl.col("reason").is_null()).select(*FACT, "confidence", "sources")
-        aliases = with_given(policy.aliases(fit, givens, store), given_aliases)
+        aliases = with_given(policy.aliases(candidates, givens, store), given_aliases)
         is_own_name = ~pl.any_horizontal(pl.col(FACT[1:]).is_in(aliases["alias"].implode()))
         givens = self._seeds.amended(self._ontology, store, aliases.select("alias", "key").rows())
         promotion = Promotion(self._ontology, givens, before, number)

@@ -66,7 +66,7 @@ class PaperPolicy:
             partial(evidence_for, self.sources, findings, candidates),
         )
 
-    def aliases(self, fit: pl.DataFrame, givens: Givens, store: Store) -> pl.DataFrame:
+    def aliases(self, candidates: pl.DataFrame, givens: Givens, store: Store) -> pl.DataFrame:
         return FOUND.to_frame()
 
     def queue(self, fit: pl.DataFrame, learned: pl.DataFrame) -> pl.DataFrame:

@@ -70,8 +70,8 @@ class Policy(Protocol):
 
     def judge(self, findings: dict[str, Findings], knowledge: Knowledge) -> Judgement: ...
 
-    def aliases(self, fit: pl.DataFrame, givens: Givens, store: Store) -> pl.DataFrame:
-        """FOUND: the aliases among the candidates that are fit for promotion."""
+    def aliases(self, candidates: pl.DataFrame, givens: Givens, store: Store) -> pl.DataFrame:
+        """FOUND: the aliases of the candidates that are fit for promotion, which have no `reason`."""
 
     def queue(self, fit: pl.DataFrame, learned: pl.DataFrame) -> pl.DataFrame:
         """The facts to admit, in order, given the fit candidates and the earlier beliefs."""

@@ -61,6 +61,15 @@ def test_a_rejected_pattern_is_used_no_more(demo, own_run, preset, source):
     assert pattern not in {row["pattern"] for city in cities for row in kb.why("city", city)["evidence"]}
 
 
+@pytest.mark.parametrize(("confidence", "is_merged"), [(0.6, True), (0.1, False)])
+def test_a_members_abbreviation_need_only_be_likely(tmp_path, confidence, is_merged):
+    index = indexed(tmp_path, "We wrote to the World Health Organization (WHO) in May. They praised Oxfam.")
+    ontology = from_yaml("categories: {body: {seeds: [Oxfam, World Health Organization]}}")
+    options = {"sources": [], "extra_sources": agreeing({Fact("body", "WHO"): confidence})}
+    kb = macroreader.run(ontology, index, tmp_path / "run", iterations=1, **options)
+    assert kb.why("body", "WHO")["believed"] == is_merged
+
+
 def test_an_alias_is_merged_until_it_is_rejected(tmp_path):
     index = indexed(tmp_path, "We wrote to the World Health Organization (WHO) in May. They praised Oxfam.")
     ontology = from_yaml("categories: {body: {seeds: [Oxfam]}}")
