@@ -9,7 +9,7 @@ from ontology.spilling import spilled
 from reader.index.store import Index
 from reader.learn import settings
 from reader.text.forms import plainest
-from reader.text.labels import without_label
+from reader.text.labels import last_word, without_label
 from reader.text.words import HONORIFICS
 
 FOUND = pl.Schema({"alias": pl.String, "key": pl.String, "pattern": pl.String, "place": pl.UInt64})
@@ -27,6 +27,8 @@ class Aliases:
         ).with_columns(key=keys)
         self._together = FOUND.to_frame().drop("pattern").with_columns(share=pl.lit(None, pl.Float64))
         self._titles = keys.filter(self._names["titles"] > 0).implode()
+        hits = index.table("hearst").filter(pl.col("pattern") != "the X of Y")
+        self._called = spilled(hits.select("name", head=last_word("label")).collect())
         links = index.table("slots").filter(pl.col("left").str.ends_with("<a>")).select("slot")
         linked = index.table("fields").join(links, on="slot").group_by("name").len("linked")
         is_link = pl.col("pattern") == "link"
@@ -149,13 +151,21 @@ class Aliases:
     def _spelled_alike(self, members: pl.DataFrame) -> pl.DataFrame:
         """Names that differ only in case, accents, dots, hyphens, a title or the category's own label."""
         parts = [pl.DataFrame(schema={**FOUND, "predicate": pl.String})]
-        counts = self._names.filter(pl.col("key").is_in(members["subject"].implode())).select(
-            "documents", subject="key"
-        )
+        counts = self._names.filter(pl.col("key").is_in(members["subject"].implode()))
+        called = self._called.join(counts, on="name", how="semi").group_by("name")
+        counts = counts.join(called.agg(usual=pl.col("head").mode().min()), on="name", how="left")
+        counts = counts.select("documents", "usual", subject="key")
         for (name,), rows in members.join(counts, on="subject", how="left").group_by("predicate"):
             category, bare = self._ontology.categories[name], rows["subject"].str.replace(_HONORIFIC, "")
             plain = plainest(bare).str.replace_all(r"\.", "").str.replace_all("-", " ")
-            rows = rows.with_columns(plain=pl.Series([without_label(key, category) for key in plain]))
+            rows = rows.with_columns(
+                whole=plain, plain=pl.Series([without_label(key, category) for key in plain])
+            )
+            if len(category.labels) > 1:
+                # Mexico City and Mexico are both places, but the text calls Mexico something else.
+                usual = pl.col("usual").filter(pl.col("whole") == pl.col("plain")).min().over("plain")
+                is_other = ~pl.col("whole").str.contains(usual, literal=True)
+                rows = rows.with_columns(plain=pl.when(is_other).then("whole").otherwise("plain"))
             words = pl.col("subject").str.count_matches("[ -]")
             rows = rows.sort(words, -pl.col("documents").cast(pl.Int64), "subject", nulls_last=True)
             parts.append(

@@ -70,6 +70,17 @@ def test_a_members_abbreviation_need_only_be_likely(tmp_path, confidence, is_mer
     assert kb.why("body", "WHO")["believed"] == is_merged
 
 
+def test_a_name_with_a_label_is_not_merged_with_another_kind_of_thing(tmp_path):
+    text = (
+        "We saw countries such as Mexico and rivers such as the Nile. I love Mexico City and the Nile River."
+    )
+    ontology = from_yaml("categories: {place: {labels: [city, country, river], seeds: [Peru]}}")
+    found = {Fact("place", name): 0.99 for name in ("Mexico", "Mexico City", "Nile", "Nile River")}
+    options = {"sources": [], "extra_sources": agreeing(found)}
+    kb = macroreader.run(ontology, indexed(tmp_path, text), tmp_path / "run", iterations=1, **options)
+    assert {fact.subject for fact in learned(kb)} == {"Mexico", "Mexico City", "Nile"}
+
+
 def test_an_alias_is_merged_until_it_is_rejected(tmp_path):
     index = indexed(tmp_path, "We wrote to the World Health Organization (WHO) in May. They praised Oxfam.")
     ontology = from_yaml("categories: {body: {seeds: [Oxfam]}}")
