@@ -71,9 +71,7 @@ def test_a_members_abbreviation_need_only_be_likely(tmp_path, confidence, is_mer
 
 
 def test_a_name_with_a_label_is_not_merged_with_another_kind_of_thing(tmp_path):
-    text = (
-        "We saw countries such as Mexico and rivers such as the Nile. I love Mexico City and the Nile River."
-    )
+    text = "We saw countries such as Mexico and rivers such as the Nile. I saw Mexico City, the Nile River."
     ontology = from_yaml("categories: {place: {labels: [city, country, river], seeds: [Peru]}}")
     found = {Fact("place", name): 0.99 for name in ("Mexico", "Mexico City", "Nile", "Nile River")}
     options = {"sources": [], "extra_sources": agreeing(found)}
