@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ontology.arrays import Flags, Floats, Ints, locate
 from ontology.blocks import blocks, counts_of
+from ontology.model import Nouns
 from ontology.spilling import spooled_arrays
 from reader.learn import settings
 from reader.learn.likeness import Likeness
@@ -86,16 +87,19 @@ class ArgumentTypes:
         table, shares = _by_slot_and_grade(counts.reshape(-1, _GRADES).astype(np.float32))
         return Typing(self._links.ends, grade, table.ravel(), shares, otherwise_meant)
 
-    def vouched(self, typing: Typing, side: int, links: Ints) -> Floats:
+    def vouched(self, typing: Typing, side: int, links: Ints, seeds: Nouns) -> Floats:
         """For one side of some links that have a relation's label, whose slots hold little else.
 
         The label speaks only for rare names. "Buddhism originated in India" does not outweigh all the other
-        links of Buddhism, which are not a river's.
+        links of Buddhism, which are not a river's. And it speaks only for such nouns as the `seeds` are, so
+        that "played Mr. Haney" gives no sport.
         """
         ends = self._links.ends[rows := links + side * len(self._links.path)]
         probability, share = typing.at(rows), typing.of_slots[ends.slot]
         gain = np.maximum(settings.LABELLED_SLOT_ODDS * (1 - share) / share, 1)
-        odds = np.where(self.is_well_seen[ends.argument], 1, gain) * probability
+        is_proper = self._links.arguments["proper"].gather(ends.argument).to_numpy()
+        is_unlike = np.where(is_proper, seeds == "common", seeds == "proper")
+        odds = np.where(self.is_well_seen[ends.argument] | is_unlike, 1, gain) * probability
         return odds / (odds + (1 - probability))
 
 

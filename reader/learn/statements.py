@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from ontology.arrays import NO_ITEMS, Flags, Floats, Ints, Values, halves, locate, marked, mix, number, pair
+from ontology.defaults import judge_nouns
 from ontology.facts import FACT, FACTS, Knowledge
 from ontology.identity import FORM, turned
 from ontology.links import MANNERS, Attachment
@@ -210,7 +211,8 @@ class Statements:
             """Whether it is likely in each link, and how likely in those whose label vouches for it."""
             if name == relation.value_type:
                 return (own := np.split(reader.value_ends(name), 2)[side]), own[vouching].astype(np.float32)
-            return self._type(name).is_likely(side), reader.types.vouched(self._type(name), side, vouching)
+            typing, seeds = self._type(name), judge_nouns(self._ontology.members(name))
+            return typing.is_likely(side), reader.types.vouched(typing, side, vouching, seeds)
 
         def probability(name: str, side: int, link: Ints) -> Floats:
             if name == relation.value_type:

@@ -258,6 +258,19 @@ def test_a_sentence_needs_the_labels_preposition(tmp_path):
     assert pairs(kb, "born_in") == set(zip(PEOPLE[:30], TOWNS, strict=False))
 
 
+def test_a_label_vouches_only_for_such_nouns_as_the_seeds_are(tmp_path):
+    games = [town.lower().replace("bury", "ball") for town in TOWNS[:30]]
+    played = list(zip(PEOPLE, games, strict=False))
+    pages = [f"{name} played {game}. We like {game}." for name, game in played]
+    pages += [f"{name} played {role}." for name, role in zip(PEOPLE[30:], TOWNS[30:], strict=True)]
+    ontology = from_yaml(f"""
+        categories: {{person: {{seeds: {PEOPLE}}}, game: {{nouns: any, seeds: {games}}}}}
+        relations: {{plays: {{domain: person, range: game, seeds: {[*map(list, played[:6])]}}}}}
+    """)
+    kb = macroreader.run(ontology, indexed(tmp_path, *pages), tmp_path / "run", iterations=2)
+    assert pairs(kb, "plays") == set(played)
+
+
 def test_the_best_quotation_gives_the_whole_date(tmp_path):
     pages = [f"{name} was born on {day + 1} May 1900." for day, name in enumerate(PEOPLE[:11])]
     pages += [
