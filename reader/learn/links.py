@@ -88,7 +88,9 @@ class LinkTable:
         chosen, groups = spooled_arrays([rows, group[rows]] for rows in drawn)
         for piece in in_order_of(groups):
             rows = chosen[piece]
-            rows = rows[np.argsort(group[rows] + draws.take(rows, mode="wrap"))]
+            # Two links of one pair in one sentence have the same draw.
+            ties = self.ends.mark[rows], self.ends.slot[rows]
+            rows = rows[np.lexsort((*ties, group[rows] + draws.take(rows, mode="wrap")))]
             yield self.ends[rows], counted(np.ones(len(rows), bool), group[rows])
 
     @cached_property

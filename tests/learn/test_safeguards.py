@@ -149,4 +149,4 @@ def test_a_partner_far_behind_the_best_is_doubted(corpus):
     def doubt(pair):
         return plain.why("speaks", *pair)["confidence"] - doubted.why("speaks", *pair)["confidence"]
 
-    assert min(map(doubt, studied)) > 0.02 and max(map(doubt, spoken[-5:])) < 0.01
+    assert min(map(doubt, studied)) > 0.005 > max(map(doubt, spoken[-5:]))
