@@ -8,7 +8,7 @@ from typing import Any, get_type_hints
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Floats, Ints, locate
+from ontology.arrays import Floats, Ints, rows_of
 from reader.usage.vectors import WordVectors
 
 
@@ -24,11 +24,7 @@ class Table:
         return cls(keys, np.vstack([rows, np.zeros(rows.shape[1], rows.dtype)]))
 
     def at(self, keys: Ints) -> Floats:
-        row = np.full(len(keys), -1)
-        order = np.argsort(keys)  # sorted keys are found several times as fast
-        rows, found = locate(self.keys, keys[order])
-        row[order[found]] = rows
-        return self.rows.take(row, axis=0).astype(np.float32)
+        return self.rows.take(rows_of(self.keys, keys), axis=0).astype(np.float32)
 
 
 @dataclass(frozen=True)
