@@ -4,7 +4,7 @@ import json
 import logging
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from rdflib import OWL, RDF, RDFS, SKOS, Graph
@@ -20,15 +20,24 @@ logging.getLogger("rdflib").addHandler(logging.NullHandler())
 _XML_START = re.compile(r"\s*<([?!]|[\w:.-]+\s)")
 _OWL_XML = re.compile(r"\s*(<\?.*?\?>\s*)?(<!--.*?-->\s*|<!DOCTYPE.*?\]>\s*)*+<Ontology\s", re.DOTALL)
 _DEFAULT_NAMESPACE = re.compile(r"""\sxmlns\s*=\s*["'](\w+:[^"'&]+)["']""")
+_LONGEST_PROBLEM = 300  # characters; a parser's message may quote much of the file
 
 
-def read_graph(path: Path) -> tuple[Graph, list[str]]:
-    """The file's triples with those of the imports that lie beside it, and warnings of the others."""
-    graph = _parse(path)
+class Imports(NamedTuple):
+    files: list[Path]
+    """The imports and JSON-LD contexts that were read."""
+    warnings: list[str]
+    """Of the imports that were not found."""
+
+
+def read_graph(path: Path) -> tuple[Graph, Imports]:
+    """The file's triples with those of the imports that lie beside it."""
+    contexts: list[Path] = []
+    graph = _parse(path, contexts)
     queue, missing = [path], set()
     for file in queue:
         if file != path:
-            graph += _parse(file)
+            graph += _parse(file, contexts)
         for iri in sorted(map(str, graph.objects(None, OWL.imports))):
             if (found := _beside(path, iri)) is None:
                 missing.add(iri)
@@ -36,7 +45,8 @@ def read_graph(path: Path) -> tuple[Graph, list[str]]:
                 queue.append(found)
     missing -= set(map(str, graph.subjects(RDF.type, OWL.Ontology)))
     warning = f"Imports are not fetched, and these are not beside the file: {some(sorted(missing))}."
-    return graph, [f"{warning} Save them in its folder if you need their classes."] if missing else []
+    warnings = [f"{warning} Save them in its folder if you need their classes."] if missing else []
+    return graph, Imports(list(dict.fromkeys((*queue[1:], *contexts))), warnings)
 
 
 def _beside(path: Path, iri: str) -> Path | None:
@@ -55,7 +65,8 @@ def _stem(name: str) -> str:
     return name.removesuffix(suffix) if suffix in RDF_SUFFIXES else name
 
 
-def _parse(path: Path) -> Graph:
+def _parse(path: Path, contexts: list[Path]) -> Graph:
+    """The JSON-LD contexts that it reads are added to `contexts`."""
     text = read_text(path)
     if suffix_of(path) == ".obo":
         return obo_graph(text)
@@ -64,7 +75,7 @@ def _parse(path: Path) -> Graph:
     base = f"file:///{quote(path.name)}"  # the folder stays out of IRIs, which are exported
     data: str | bytes = text
     if suffix_of(path) in (".jsonld", ".json"):
-        syntax, data = "json-ld", json.dumps(_read_json_ld(path))
+        syntax, data = "json-ld", json.dumps(_read_json_ld(path, contexts))
     elif _XML_START.match(text):
         syntax, data = "xml", read_bytes(path)  # XML declares its own encoding
         # Without xml:base, authors take rdf:ID to be in their default namespace.
@@ -76,7 +87,7 @@ def _parse(path: Path) -> Graph:
     try:
         graph = Graph().parse(data=data, format=syntax, publicID=base)
     except Exception as error:  # rdflib's parsers raise errors of every kind
-        problem = " ".join(str(error).split())[:300]
+        problem = " ".join(str(error).split())[:_LONGEST_PROBLEM]
         raise InputError(
             f"{path} is not valid RDF ({syntax}): {problem}. Correct it or save it again."
         ) from error
@@ -85,7 +96,7 @@ def _parse(path: Path) -> Graph:
     return graph
 
 
-def _read_json_ld(path: Path, open_files: tuple[Path, ...] = ()) -> Any:
+def _read_json_ld(path: Path, contexts: list[Path], open_files: tuple[Path, ...] = ()) -> Any:
     """The document with each context that it refers to copied in, so that rdflib fetches none."""
 
     def resolved(context: Any) -> Any:
@@ -99,7 +110,8 @@ def _read_json_ld(path: Path, open_files: tuple[Path, ...] = ()) -> Any:
                 f"{path} refers to the JSON-LD context {context}, and contexts are not fetched. "
                 "Save it beside the file under its own name, ending in .jsonld, or paste it in."
             )
-        document = _read_json_ld(file, (*open_files, path))
+        contexts.append(file)
+        document = _read_json_ld(file, contexts, (*open_files, path))
         return document.get("@context") if isinstance(document, dict) else None
 
     def inlined(node: dict[str, Any]) -> dict[str, Any]:

@@ -51,8 +51,13 @@ def read_rdf(path: Path) -> Draft:
 
 class _Reader:
     def __init__(self, path: Path) -> None:
-        self.graph, warnings = read_graph(path)
-        self.draft = Draft(str(path), settings={"exclusive": False, "iris": {}}, warnings=warnings)
+        self.graph, imports = read_graph(path)
+        self.draft = Draft(
+            str(path),
+            settings={"exclusive": False, "iris": {}},
+            other_files=imports.files,
+            warnings=imports.warnings,
+        )
         self.names: dict[Node, str] = {}
         self.entries: dict[str, dict[str, Any]] = {}
         self.lines: dict[str, set[str]] = {}  # each category with its ancestors

@@ -133,6 +133,7 @@ def test_imports_resolve_beside_the_file_even_in_a_cycle(load, tmp_path):
     ontology = load(":z owl:imports :pets, <https://far.example/wild.owl> . :Animal a owl:Class .")
     assert ontology.descendants("Animal") == {"Dog"}
     assert "https://far.example/wild.owl" in ontology.warnings[0]
+    assert ontology.files[1:] == (str(tmp_path / "pets.n3"),)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +149,9 @@ def test_json_ld_contexts_come_from_beside_the_file_or_not_at_all(load, tmp_path
     with pytest.raises(InputError, match="contexts are not fetched"):
         load(document, "zoo.jsonld")
     (tmp_path / "terms.jsonld").write_text('{"@context": {"Class": "http://www.w3.org/2002/07/owl#Class"}}')
-    assert list(load(document, "zoo.jsonld").categories) == ["Cat"]
+    ontology = load(document, "zoo.jsonld")
+    assert list(ontology.categories) == ["Cat"]
+    assert ontology.files == (str(tmp_path / "zoo.jsonld"), str(tmp_path / "terms.jsonld"))
 
 
 def test_json_ld_in_a_named_graph(load):
