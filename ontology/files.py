@@ -27,6 +27,10 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"{path} is not a whole gzip file ({error}). Compress or copy it again.") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except ValueError as error:  # YAML reads the \0 of "seeds\01.csv" as a null character
+        raise InputError(
+            f"Cannot read {str(path)!r}: {error}. Write the path with / between folders."
+        ) from error
     if len(content) > MAX_BYTES:
         raise InputError(f"{path} holds more than the limit of {MAX_BYTES >> 20} MB. Give a smaller file.")
     return content

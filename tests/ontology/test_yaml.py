@@ -206,3 +206,8 @@ def test_starters_are_valid_and_well_seeded(name):
     assert ontology.relations and not ontology.warnings
     for predicate in ontology.predicates.values():
         assert 10 <= len(predicate.seeds) <= 15 or ontology.descendants(predicate.name)
+
+
+def test_a_backslash_that_yaml_reads_as_a_null_is_a_mistake_in_the_path():
+    with pytest.raises(InputError, match=r"line 1: city, seeds_from: Cannot read .* with / between folders"):
+        from_yaml(r'categories: {city: {seeds_from: "seeds\01.csv"}}')
