@@ -62,7 +62,7 @@ def erase_removed(store: Store) -> dict[str, int]:
             )
         store.execute("PRAGMA secure_delete = ON")
         with store.transaction():
-            store.set_meta(PROPOSALS, None)  # their examples may be text that no fact quotes
+            _erase_proposals(store)
             passages, names = _removed_passages(store, index), _removed_names(store, index)
             if passages.is_empty() and not names:
                 return {"quotations": 0, "names": 0}
@@ -75,6 +75,15 @@ def erase_removed(store: Store) -> dict[str, int]:
             restart_present(store)
         store.execute("VACUUM")
     return {"quotations": passages.height, "names": len(names)}
+
+
+def _erase_proposals(store: Store) -> None:
+    """All of them, in the checkpoints too: their examples may be text that no fact quotes."""
+    store.set_meta(PROPOSALS, None)
+    for (iteration,) in store.execute("SELECT iteration FROM checkpoints WHERE part = 'meta'"):
+        meta = dict(recalled(store, iteration, "meta") or ())
+        if meta.pop(PROPOSALS, None):
+            write_part(store, iteration, "meta", list(meta.items()))
 
 
 def _execute(store: Store, statements: str, given: Iterable[object]) -> None:
