@@ -11,7 +11,6 @@ from ontology.errors import InputError
 from ontology.mistakes import did_you_mean, raise_together
 from ontology.model import Ontology
 from ontology.tabular import OBJECT, PREDICATE, SUBJECT, read_table
-from ontology.yaml_format import from_yaml
 from reader.evaluation.grading import Answer, Evaluation, Gold, Thing, fold, grade
 from reader.kb.store import Store
 from reader.output.tables import unguarded
@@ -68,8 +67,7 @@ def _read_result(path: Path) -> pl.DataFrame:
 
 def _read_run(folder: Path) -> tuple[pl.DataFrame, Ontology]:
     with closing(Store.open(folder)) as store:
-        spellings = dict(store.execute("SELECT key, spelling FROM names"))
-        beliefs, ontology = store.current_beliefs(), from_yaml(store.get_meta("ontology"))
+        ontology, beliefs, spellings = store.ontology(), store.current_beliefs(), store.usual_spellings()
     names = pl.col("subject", "object").replace(spellings)
     return beliefs.select("predicate", names, pl.col("sources").list.join(","), score="confidence"), ontology
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import polars as pl
 from filelock import FileLock, Timeout
@@ -17,6 +18,9 @@ from reader.kb.record import ALIASES, LAPSES, REFUSALS, SOURCE_PATTERNS, Iterati
 from reader.kb.recording import read_facts, read_frame, write_iteration
 from reader.kb.view import ALIASES_IN_USE, View
 from reader.output.inputs import RUN_LOCK
+
+if TYPE_CHECKING:
+    from ontology.model import Ontology
 
 
 class Store(View):
@@ -48,6 +52,13 @@ class Store(View):
         self.forget()
         return removed
 
+    def ontology(self) -> "Ontology":
+        """The one that the last iteration ran with."""
+        from ontology.yaml_format import from_yaml
+
+        self.snapshot(None)
+        return from_yaml(self.get_meta("ontology"))
+
     def micro_reader(self) -> bytes | None:
         return self.value("SELECT arrays FROM micro_reader")
 
@@ -57,6 +68,9 @@ class Store(View):
             if self.last_iteration == iteration:
                 self.execute("DELETE FROM micro_reader")
                 self.execute("INSERT INTO micro_reader VALUES (?)", [arrays])
+
+    def usual_spellings(self) -> dict[str, str]:
+        return dict(self.execute("SELECT key, spelling FROM names"))
 
     def spellings(self) -> pl.DataFrame:
         """Each `key` with its `spelling` and with each `alias` in use, which it is of itself too."""
@@ -126,9 +140,8 @@ class Store(View):
 
     def current_refusals(self) -> pl.DataFrame:
         """REFUSALS as the last iteration recorded them."""
-        return read_frame(self, f"SELECT {', '.join(REFUSALS)} FROM refusals WHERE teaches", REFUSALS).sort(
-            FACT
-        )
+        sql = f"SELECT {', '.join(REFUSALS)} FROM refusals WHERE teaches"
+        return read_frame(self, sql, REFUSALS).sort(FACT)
 
     def premises(self) -> dict[Fact, set[Fact]]:
         """For each current belief that rests on others, those beliefs."""

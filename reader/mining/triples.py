@@ -49,9 +49,8 @@ def read_triples(
         facts = _read_rdf(path) if suffix_of(path) in RDF_SUFFIXES else _read_delimited(path)
         if facts.is_empty():
             raise InputError(f"{path} holds no facts. Give rows of subject, predicate and object.")
-        facts = facts.sort(
-            "confidence", descending=True, maintain_order=True
-        )  # a repeated fact keeps its best
+        # A repeated fact keeps its first confidence, which is then its best.
+        facts = facts.sort("confidence", descending=True, maintain_order=True)
         triples = Triples(facts, facts)
     if progress:
         relations, categories = (
@@ -110,18 +109,14 @@ def _read_rdf(path: Path) -> pl.DataFrame:
 
 
 def _read_run(folder: Path, include: str | None) -> Triples:
-    from ontology.yaml_format import from_yaml
     from reader.kb.browse import standings_for
     from reader.kb.store import Store
     from rules.source import uninferred
 
     with closing(Store.open(folder)) as store:
-        if store.last_iteration is None:
-            raise InputError(f"{folder} holds no iteration yet. Start or continue it with `macroreader run`.")
-        beliefs, ontology = store.current_beliefs(), from_yaml(store.get_meta("ontology"))
+        ontology, beliefs = store.ontology(), store.current_beliefs()
         if STATED in standings_for(include):
             beliefs = pl.concat([beliefs, store.current_stated()]).sort(FACT)
-        spellings = dict(store.execute("SELECT key, spelling FROM names"))
         negatives = [fact for fact, is_accepted in store.fact_verdicts().items() if not is_accepted]
         return Triples(
             beliefs,
@@ -129,5 +124,5 @@ def _read_run(folder: Path, include: str | None) -> Triples:
             ontology,
             pl.DataFrame(negatives, FACTS, orient="row"),
             frozenset(rule for (_, rule), is_accepted in store.pattern_verdicts().items() if not is_accepted),
-            spellings,
+            store.usual_spellings(),
         )

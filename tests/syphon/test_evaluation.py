@@ -108,3 +108,10 @@ def test_the_command_prints_the_measures_and_draws_the_curve(write, ontology_fil
     printed = json.loads(CliRunner().invoke(commands, list(map(str, arguments))).stdout)
     assert [point["sensible"] for point in printed["curve"]] == [1, 2, 2, 2]
     assert len(ElementTree.parse(tmp_path / "curve.svg").findall("{*}polyline")) == 2
+
+
+def test_a_run_without_an_iteration_is_explained(tmp_path):
+    Store.create(tmp_path / "run").close()
+    (tmp_path / "gold.csv").write_text(GOLD)
+    with pytest.raises(InputError, match="no iteration yet"):
+        evaluate(tmp_path / "run", tmp_path / "gold.csv")
