@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 
 import typer
@@ -24,6 +25,8 @@ from reader.cli import (
     syphon,
 )
 from reader.cli.output import tell
+
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")  # as Python keeps one in an argument
 
 app = typer.Typer(
     help="Learn a knowledge base from a pile of pages, an ontology and a few seeds.",
@@ -65,6 +68,12 @@ def main() -> None:
         sys.exit(1)
     except (InputError, OSError) as error:
         tell(f"Error: {error}")
+        sys.exit(2)
+    except UnicodeEncodeError:
+        # Such arguments are not refused at the start, since a file may well be named so.
+        if not (garbled := [own for own in sys.argv[1:] if _UNDECODED_BYTE.search(own)]):
+            raise
+        tell(f"Error: {garbled[0]!a} is not UTF-8. Set your terminal or script to UTF-8, or rename the file.")
         sys.exit(2)
 
 

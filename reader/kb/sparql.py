@@ -16,7 +16,7 @@ from reader.kb.export import DEFAULT_BASE, QUERY_SECONDS
 from reader.kb.rdf import VOCABULARY, check_base, graph_of, prefixes, triples_of
 from reader.output.rdf import n_triples
 
-_LONGEST_LIMIT = 86_400
+_LONGEST_LIMIT = 86_400  # seconds
 _IRI = re.compile(r"<([^\s<>\[\]]*)>")
 _BASE = re.compile(rf"(?i)\bBASE\s*{_IRI.pattern}")
 _PREFIX = re.compile(rf"(?i)\bPREFIX\s+([\w.-]*):\s*{_IRI.pattern}")
@@ -46,7 +46,9 @@ def answer(
 
 
 def _ask(sparql: str, base: str, seconds: float, graph: bytes) -> dict[str, Any]:
-    request = json.dumps({"query": sparql, "prefixes": prefixes(base), "seconds": seconds})
+    request = json.dumps(
+        {"query": sparql, "prefixes": prefixes(base), "seconds": seconds}, ensure_ascii=False
+    )
     remedy = "Join its patterns by shared variables, or narrow them."
     try:
         done = subprocess.run(
@@ -67,9 +69,16 @@ def _ask(sparql: str, base: str, seconds: float, graph: bytes) -> dict[str, Any]
     return found
 
 
+def _resolved(base: str, iri: str) -> str:
+    try:
+        return urljoin(base, iri)
+    except ValueError:  # urllib refuses some hosts that an IRI may have
+        return iri
+
+
 def _expanded(sparql: str, base: str) -> str:
     """The query with its IRIs in full, whatever prefixes and BASE it declares."""
     start = next(iter(_BASE.findall(sparql)), "")
-    declared = prefixes(base) | {prefix: urljoin(start, iri) for prefix, iri in _PREFIX.findall(sparql)}
-    body = _IRI.sub(lambda iri: f"<{urljoin(start, iri[1])}>", _PREFIX.sub("", sparql))
+    declared = prefixes(base) | {prefix: _resolved(start, iri) for prefix, iri in _PREFIX.findall(sparql)}
+    body = _IRI.sub(lambda iri: f"<{_resolved(start, iri[1])}>", _PREFIX.sub("", sparql))
     return _PREFIXED.sub(lambda name: declared.get(name[1], name[0]), body)

@@ -123,6 +123,19 @@ def test_a_missing_or_unstarted_run_is_explained(cli, tmp_path, command):
     assert "no iteration yet" in cli(command[0], tmp_path, *command[1:], status=2)
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("why", "city", "K\udcf6ln"),
+        ("accept", "city", "K\udcf6ln", "--force"),
+        ("query", 'ASK { ?x rdfs:label "K\udcf6ln" }'),
+        ("export", "--format", "nt", "--base", "urn:K\udcf6ln:"),
+    ],
+)
+def test_an_argument_in_another_encoding_is_explained(cli, run, command):
+    assert "is not UTF-8" in cli(command[0], run, *command[1:], status=2)
+
+
 def test_quick_commands_load_nothing_heavy(run):
     script = """
 import sys

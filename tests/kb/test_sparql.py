@@ -33,6 +33,10 @@ def test_the_answer_is_that_of_a_store_with_the_whole_export(kb, tmp_path, query
     assert expected and sorted(map(str, map(list, kb.query(query).rows()))) == sorted(map(str, expected))
 
 
+def test_a_base_that_urllib_refuses_is_no_obstacle(kb):
+    assert kb.query("BASE <http://a\u2100b/> ASK { <x> ?p ?o }") is False
+
+
 def test_a_query_that_runs_away_is_stopped(cli, run):
     start = time.monotonic()
     message = cli("query", run, f"SELECT (COUNT(*) AS ?z) {{ {CROSS} }}", "--time-limit", 1.5, status=2)
