@@ -2,8 +2,6 @@
 
 import io
 import json
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from pathlib import Path
@@ -14,12 +12,11 @@ from ontology.errors import InputError
 from reader.kb.browse import CANDIDATE, Beliefs, public
 from reader.kb.database import Row
 from reader.kb.entities import Entities, has_ids
+from reader.kb.entity_ruler import entity_ruler
 from reader.kb.evidence import best_quotations, cited_for, evidence, shareable
 from reader.kb.graphs import graphml, neo4j_files, property_graph
-from reader.kb.view import View
 from reader.output.files import check_out, write_out
 from reader.output.tables import delimited
-from reader.text.names import plural_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -33,7 +30,6 @@ ID_COLUMNS = ("subject_id", "object_id")
 EVIDENCE_COLUMNS = ("pattern", "quotation", "title", "url")
 DEFAULT_BASE = "http://example.org/macroreader/"
 QUERY_SECONDS = 30
-_LONE_CAPITAL = re.compile(r"(?<![A-Za-z])[A-Z]$")
 
 
 def export(
@@ -77,7 +73,7 @@ def export(
         triples = triples_of(beliefs, confidence=confidence, provenance=provenance or quoted, base=base)
         content = n_triples(triples) if format == "nt" else serialise(graph_of(triples, base), format)
     elif format == "spacy":
-        content = _json_lines(_entity_ruler(view, beliefs.rows(), beliefs.iteration))
+        content = _json_lines(entity_ruler(view, beliefs.rows(), beliefs.iteration))
     else:
         rows = _with_best_evidence(beliefs) if quoted else beliefs.rows()
         rows = _with_ids(beliefs, rows) if has_ids(view) else rows
@@ -153,36 +149,3 @@ def _with_evidence(beliefs: Beliefs, rows: list[Row]) -> Iterator[Row]:
         for premise in (premise for each in found for premise in each["premises"] if "standing" not in row):
             del premise["standing"]
         yield row | {"evidence": [each | {"premises": public(each["premises"])} for each in found]}
-
-
-def _entity_ruler(view: View, rows: list[Row], iteration: int | None) -> list[Row]:
-    """A ruler gives a phrase one label: here the surest of the name's most specific categories."""
-    categories: dict[str, dict[str, float]] = defaultdict(dict)
-    for row in rows:
-        if not row["object"]:
-            categories[row["keys"].subject][row["predicate"]] = row["confidence"]
-    entities = Entities(view, iteration) if has_ids(view) else None
-    own: dict[str, Row] = {}
-    derived: dict[str, Row] = {}
-    for key, held in sorted(categories.items()):
-        label = max((name for sense in view.predicates.senses(held) for name in sense), key=held.__getitem__)
-        entry = {
-            "label": label.upper(),
-            "id": (entities and entities.of(key, label)[0].id) or view.spell(key, iteration),
-        }
-        forms = {
-            key,
-            view.spell(key, iteration),
-            *(alias["spelling"] for alias in view.aliases_of(key, iteration)),
-        }
-        own |= dict.fromkeys(forms, entry)
-        if key.islower():  # a common noun also occurs in the plural, and first in a sentence
-            forms.add(plural_of(key))
-            derived |= dict.fromkeys(forms | {form[0].upper() + form[1:] for form in forms}, entry)
-    patterns = derived | own
-    patterns = {form.replace("'", "’"): entry for form, entry in patterns.items()} | patterns
-    # spaCy leaves a sentence's full stop on a capital, as if "hepatitis B." were an abbreviation.
-    patterns = {
-        f"{form}.": entry for form, entry in patterns.items() if _LONE_CAPITAL.search(form)
-    } | patterns
-    return [entry | {"pattern": form} for form, entry in sorted(patterns.items())]
