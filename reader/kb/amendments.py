@@ -8,15 +8,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from ontology.agreement import Agreement, Citation
-from ontology.constraints import Constraints
 from ontology.fact import Fact
 from reader.kb.database import NOW, TABLES, Database
 from reader.kb.predicates import Predicates
-from reader.kb.withholding import rejection, withhold_stated
+from reader.kb.withholding import ABOUT_NAMES, rejection, withhold_stated
 
 
 def restart_present(database: Database) -> None:
-    """After the last iteration has become another."""
+    """Work out the present from scratch, after an iteration was added, removed or changed."""
     database.execute("DELETE FROM amendments")
     database.execute("DELETE FROM withheld")
     for table in TABLES.values():
@@ -59,7 +58,7 @@ def amend(database: Database) -> None:
 
 
 def _grant(database: Database, fact: Fact, cause: Fact, last: int) -> bool:
-    """Whether the last iteration lacked it, and so may hold what clashes with it."""
+    """Believe a fact because `cause` is accepted. True if it is new, and so may clash with other beliefs."""
     fact_id = database.numbered(fact)
     held = database.rows(f"SELECT * FROM beliefs WHERE iteration = {NOW} AND fact = ?", [fact_id])
     if held and (fact != cause or held[0]["sources"] == "seed"):
@@ -104,7 +103,7 @@ class _Cascade:
         for belief in self._believed(self._no_longer_accepted()):
             if belief.sources == "user":
                 self._withdraw(belief, "acceptance undone")
-        added = Constraints(self.predicates.entailments, lambda name: self.predicates[name].rivals, new)
+        added = self.predicates.constraints(new)
         allowed = self.database.allowed_rivals()
         for belief in self._about(name for fact in new for name in fact[1:]):
             if belief.fact not in allowed and (conflict := next(added.clashes(belief.fact), None)):
@@ -211,10 +210,7 @@ class _Cascade:
         return [belief for fact in sorted(facts) for belief in self._select(where, *fact)]
 
     def _about(self, names: Iterable[str]) -> list[_Belief]:
-        listed = "(SELECT value FROM json_each(?1))"
-        where = f"""f.id IN (SELECT id FROM facts WHERE subject IN {listed}
-            UNION SELECT id FROM facts WHERE object != '' AND object IN {listed})"""
-        return self._select(where, json.dumps(sorted(set(names))))
+        return self._select(ABOUT_NAMES, json.dumps(sorted(set(names))))
 
     def _select(self, where: str, *parameters: object) -> list[_Belief]:
         sql = f"""SELECT f.id, predicate, subject, object, sources

@@ -27,10 +27,10 @@ _MATCHING_NAMES = """(SELECT key FROM names WHERE instr(folded, :search) AND :se
     UNION SELECT value FROM json_each(:meant))"""
 CANDIDATE = "candidate"
 """The standing of a near miss: a refused candidate that is likelier than not."""
-_NEAR = 0.5
+_NEAR_MISS_CONFIDENCE = 0.5
 _NEAR_MISSES = f"""SELECT predicate, subject, object, confidence, NULL AS promoted, '' AS sources,
     '{CANDIDATE}' AS standing FROM refusals r
-    WHERE confidence >= {_NEAR} AND reason NOT IN ('alias', 'rejected') AND NOT EXISTS (
+    WHERE confidence >= {_NEAR_MISS_CONFIDENCE} AND reason NOT IN ('alias', 'rejected') AND NOT EXISTS (
         SELECT 1 FROM facts f
         WHERE (f.subject, f.predicate, f.object) = (r.subject, r.predicate, r.object) AND (
             EXISTS (SELECT 1 FROM beliefs WHERE iteration = :snapshot AND fact = f.id)
@@ -98,8 +98,9 @@ class Beliefs:
         }
         of_held = {
             f"fact IN (SELECT id FROM facts WHERE {on_a_side})": name,
-            "NOT EXISTS (SELECT 1 FROM beliefs WHERE iteration = :snapshot - 1 AND fact = b.fact)": only_new
-            and iteration,
+            "NOT EXISTS (SELECT 1 FROM beliefs WHERE iteration = :snapshot - 1 AND fact = b.fact)": (
+                only_new and iteration
+            ),
         }
 
         def selection(standing: str) -> str:
@@ -180,7 +181,7 @@ def predicates(view: View, iteration: int | None = None) -> list[Row]:
     )
     changes = view.rows(
         "SELECT predicate, promoted, retracted, stopped FROM totals WHERE iteration = ?",
-        [view.last_iteration if iteration is None else iteration],
+        [view.or_last(iteration)],
     )
     empty = {
         "beliefs": 0,
@@ -235,7 +236,7 @@ def differences(
     if after is None:
         after = before
         if start is None:
-            start = max(((before.last_iteration or 0) if end is None else end) - 1, 0)
+            start = max(before.or_last(end) - 1, 0)
     if predicate:
         predicate = (before if predicate in before.predicates.names() else after).find_predicate(predicate)
     old, new = (Beliefs(view, iteration).facts() for view, iteration in ((before, start), (after, end)))

@@ -46,12 +46,8 @@ def _refused(view: View, key: str, iteration: int | None) -> list[Row]:
         facts = set(view.refusals(iteration, key))
     else:
         facts = {fact for fact in view.candidates_like(fold(key)) if fact.subject == key}
-        facts |= {
-            *map(
-                Fact._make,
-                view.execute("SELECT predicate, subject, object FROM refusals WHERE subject = ?", [key]),
-            )
-        }
+        sql = "SELECT predicate, subject, object FROM refusals WHERE subject = ?"
+        facts.update(map(Fact._make, view.execute(sql, [key])))
     rows = [
         view.spelled(fact) | {column: refusal[column] for column in ("confidence", "reason", "detail")}
         for fact in sorted(facts)

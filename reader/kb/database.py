@@ -20,7 +20,8 @@ NOW = -1  # the iteration under which the current beliefs are kept
 TABLES = {BELIEF: "beliefs", STATED: "stated"}
 
 _APPLICATION_ID = int.from_bytes(b"MRkb")
-_PATIENCE_SECONDS = 120
+_BUSY_SECONDS = 120  # how long to wait for another process's transaction
+_CACHE_KIB = 64_000
 
 Row = dict[str, Any]
 Parameters = Sequence[Any] | Mapping[str, Any]
@@ -35,10 +36,10 @@ class Database:
         self.folder = folder
         self.path = folder / RUN_FILE
         with self._failures():
-            self.connection = sqlite3.connect(self.path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+            self.connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
             # Changes wait in memory, so that readers are held up only for the moment of the commit.
             self.connection.execute("PRAGMA cache_spill = OFF")
-            self.connection.execute("PRAGMA cache_size = -64000")
+            self.connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             # A commit is the removal of the journal, which a power cut could otherwise take back.
             self.connection.execute("PRAGMA synchronous = EXTRA")
 
@@ -177,7 +178,7 @@ class Database:
         return {Fact(*about): accepted for about, accepted in self._verdicts("fact")}
 
     def allowed_rivals(self, ever: bool = False) -> set[Fact]:
-        """What accepted facts may stand beside, as another sense of a name; or `ever` might."""
+        """What accepted facts may stand beside, as a name's other sense. `ever` counts past verdicts too."""
         sql = f"SELECT value FROM {'verdicts' if ever else 'standing_verdicts'}, json_each(rivals)"
         return {Fact(*json.loads(fact)) for (fact,) in self.execute(sql)}
 

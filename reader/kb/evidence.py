@@ -28,7 +28,7 @@ def evidence(view: View, fact: Fact, iteration: int | None = None) -> list[Row]:
         LEFT JOIN passages p ON p.id = passage
         WHERE fact = ?1 AND since <= ?2 AND (until IS NULL OR until > ?2)
         ORDER BY source, weight DESC, e.id""",
-        [view.fact_id(fact), view.last_iteration if iteration is None else iteration],
+        [view.fact_id(fact), view.or_last(iteration)],
     )
     for row in rows:
         premises = view.execute("SELECT premise FROM premises WHERE evidence = ?", [row.pop("id")])
@@ -43,7 +43,7 @@ def best_quotations(view: View, iteration: int | None) -> dict[Fact, tuple[str, 
         FROM evidence e CROSS JOIN facts f ON f.id = fact CROSS JOIN passages p ON p.id = passage
         WHERE since <= ?1 AND (until IS NULL OR until > ?1) AND quotation IS NOT NULL
         ORDER BY source = 'syphon', weight, e.id DESC""",
-        [view.last_iteration if iteration is None else iteration],
+        [view.or_last(iteration)],
     )
     return {Fact(*row[:3]): tuple(row[3:]) for row in rows}
 

@@ -113,7 +113,7 @@ def _is_acceptance(verdict: Verdict) -> bool:
 
 
 def _store(view: View, step: int, verdicts: list[tuple[Verdict, list[Fact]]]) -> None:
-    """Each with the beliefs that it may stand beside."""
+    """Store and apply the verdicts, each with the beliefs that it may stand beside."""
     for verdict, rivals in verdicts:
         names = verdict.about[1:] if (verdict.kind, verdict.accepted) == ("fact", False) else ()
         aliases = [(own["alias"], key) for key in names for own in view.aliases_of(key)]
@@ -144,7 +144,7 @@ def _rivals(view: View, fact: Fact) -> list[Fact]:
 def _check(
     view: View, verdicts: list[Verdict], needed: dict[Verdict, set[Fact]], force: bool, source: str
 ) -> None:
-    """Of verdicts that have been applied on trial. `needed` has what each acceptance added."""
+    """Refuse those of the stored verdicts that cannot stand. `needed` has what each acceptance added."""
     refusals: dict[Verdict, RefusedVerdict] = {}
     for verdict in verdicts:
         if verdict in needed:
@@ -159,18 +159,15 @@ def _check(
 
 def _check_revived(view: View, verdicts: dict[Fact, bool]) -> None:
     """A verdict that stands again may contradict one that was given in the meantime."""
-    allowed = view.allowed_rivals()
-    accepted = [view.predicates.required(fact) for fact, right in view.fact_verdicts().items() if right]
-    granted, rejected = (
-        set().union(*accepted),
-        {fact for fact, right in view.fact_verdicts().items() if not right},
-    )
+    allowed, standing = view.allowed_rivals(), view.fact_verdicts()
+    granted = {own for fact, right in standing.items() if right for own in view.predicates.required(fact)}
+    rejected = {fact for fact, right in standing.items() if not right}
     for fact, right in verdicts.items():
         required = view.predicates.required(fact) if right else {fact}
         others = (
             {own.other for needed in required - allowed for own in clashes(view, needed)} if right else set()
         )
-        if against := (required & granted & rejected) | (others & granted) - allowed:
+        if against := (required & granted & rejected) | ((others & granted) - allowed):
             raise RefusedVerdict(
                 f"That would bring back your earlier verdict on {view.write(fact)}, which contradicts a "
                 f"later one that concerns {view.write(min(against))}. Withdraw the later one first."

@@ -14,7 +14,9 @@ from ontology.values import EXAMPLES, TEXT, value_key
 from reader.kb.view import View
 from reader.text.names import common_key, fold, is_common, name_key, tidy
 
-_SUGGESTIONS, _NEAR, _LONGEST_NAME = 3, 0.75, 200
+_SUGGESTIONS = 3
+_LEAST_SIMILARITY = 0.75  # of a suggestion to what was typed, by difflib's ratio
+_LONGEST_NAME = 200  # that is sought in the corpus, since the pattern grows with each letter
 _BELIEVED, _STATED, _CONSIDERED, _UNKNOWN = range(4)
 
 
@@ -71,7 +73,7 @@ def near_names(view: View, typed: str) -> list[str]:
         [folded := fold(tidy(typed))],
     )
     keys = dict(rows)
-    return [keys[near] for near in get_close_matches(folded, keys, _SUGGESTIONS, _NEAR)]
+    return [keys[near] for near in get_close_matches(folded, keys, _SUGGESTIONS, _LEAST_SIMILARITY)]
 
 
 def offered(view: View, keys: list[str]) -> str:
@@ -85,10 +87,7 @@ def find_fact(
     search = _Search(view, predicate, subject, object_, iteration)
     choices = search.choices(in_corpus=False)
     # The index is slow to search, but it may have the very name that was typed.
-    if search.standing(_fact(search.name, choices[0])) == _UNKNOWN or any(
-        reading.match == Match.ACCENTS and not typed.islower()
-        for reading, typed in zip(choices[0], search.typed, strict=True)
-    ):
+    if search.standing(_fact(search.name, choices[0])) == _UNKNOWN or search.changed_accents(choices[0]):
         choices = search.choices(in_corpus=True)
     fact, sides = _fact(search.name, choices[0]), list(zip(search.typed, choices[0], strict=True))
     names = sides[: len(view.predicates.names_in(fact))]
@@ -109,6 +108,8 @@ def _fact(predicate: str, choice: tuple[Reading, Reading]) -> Fact:
 
 
 class _Search:
+    """Ranks the pairs of names that a typed subject and object may stand for."""
+
     def __init__(self, view: View, predicate: str, subject: str, object_: str, iteration: int | None) -> None:
         self._view, self._iteration, self._snapshot = view, iteration, view.snapshot(iteration)
         self._predicate = own = view.predicates[view.find_predicate(predicate)]
@@ -136,6 +137,13 @@ class _Search:
         """The best first."""
         subjects = self._or_as_typed(0, readings(self._view, self.typed[0], self._iteration, in_corpus))
         return sorted(product(subjects, self._objects(subjects, in_corpus)), key=self._rank)
+
+    def changed_accents(self, choice: tuple[Reading, Reading]) -> int:
+        """How many names differ from what was typed in their accents. Typing "leon" leaves those open."""
+        return sum(
+            side.match == Match.ACCENTS and not typed.islower()
+            for side, typed in zip(choice, self.typed, strict=True)
+        )
 
     def _objects(self, subjects: list[Reading], in_corpus: bool) -> list[Reading]:
         view, typed, kind = self._view, self.typed[1], self._predicate.value_type
@@ -168,11 +176,7 @@ class _Search:
         is_exact = not aliases and all(side.match == Match.NOTHING and not side.alias for side in choice)
         return (
             not (is_exact and standing < _UNKNOWN),
-            # Leon is not León if the corpus has both. But one who types "leon" leaves that open.
-            sum(
-                side.match == Match.ACCENTS and not typed.islower()
-                for side, typed in zip(choice, self.typed, strict=True)
-            ),
+            self.changed_accents(choice),
             standing,
             len(aliases),
             *(self._misfit(number, side.key) for number, side in enumerate(choice)),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ontology.constraints import Conflict, Constraints
+from ontology.constraints import Conflict
 from ontology.fact import Fact
 from reader.kb.database import NOW
 from reader.kb.view import View
@@ -47,14 +47,10 @@ def _constraints(view: View, fact: Fact) -> Iterator[Obstacle]:
 
 
 def clashes(view: View, fact: Fact) -> Iterator[Conflict]:
-    """With the present beliefs."""
+    """The fact's conflicts with the present beliefs."""
     neighbours = view.execute(
         f"""SELECT predicate, subject, object FROM facts CROSS JOIN beliefs ON iteration = {NOW} AND fact = id
         WHERE subject IN (?1, ?2) OR (object != '' AND object = ?2) ORDER BY id""",
         fact[1:],
     )
-    predicates = view.predicates
-    held = Constraints(
-        predicates.entailments, lambda name: predicates[name].rivals, map(Fact._make, neighbours)
-    )
-    return held.clashes(fact)
+    return view.predicates.constraints(map(Fact._make, neighbours)).clashes(fact)

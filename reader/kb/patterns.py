@@ -50,25 +50,25 @@ def patterns(
     )
 
 
-def pattern_spells(view: View, predicate: str, text: str, iteration: int | None) -> list[Row]:
-    """Each time that it was learned up to then, with the ids of its `supporters`."""
-    spells = view.rows(
+def pattern_periods(view: View, predicate: str, text: str, iteration: int | None) -> list[Row]:
+    """The pattern's periods of use up to the iteration, each with the ids of its `supporters`."""
+    periods = view.rows(
         """SELECT * FROM patterns WHERE predicate = ? AND pattern = ? AND learned <= coalesce(?, learned)
         ORDER BY id""",
         [predicate, text, iteration],
     )
-    _as_of(view, spells, iteration)
-    for spell in spells:
-        spell["supporters"] = json.loads(spell["supporters"] or "[]")
+    _as_of(view, periods, iteration)
+    for period in periods:
+        period["supporters"] = json.loads(period["supporters"] or "[]")
         if iteration is not None:
-            spell["withdrawn"] = None
-            spell["dropped"] = spell["dropped"] if (spell["dropped"] or 0) <= iteration else None
-    return spells
+            period["withdrawn"] = None
+            period["dropped"] = period["dropped"] if (period["dropped"] or 0) <= iteration else None
+    return periods
 
 
 def pattern_card(view: View, predicate: str, text: str, iteration: int | None) -> Row:
     """When it was in use, what taught it, and the ids of the facts that cite it, the least sure first."""
-    spells = pattern_spells(view, predicate, text, iteration)
+    periods = pattern_periods(view, predicate, text, iteration)
     cited = view.rows(
         """SELECT e.fact, coalesce(b.confidence, s.confidence) AS confidence,
         quotation, url, title, max(weight)
@@ -79,17 +79,17 @@ def pattern_card(view: View, predicate: str, text: str, iteration: int | None) -
         WHERE pattern = ?2 AND predicate = ?3 AND since <= ?4 AND (until IS NULL OR until > ?4)
             AND coalesce(b.fact, s.fact)
         GROUP BY e.fact ORDER BY 2, e.fact""",
-        [view.snapshot(iteration), text, predicate, view.last_iteration if iteration is None else iteration],
+        [view.snapshot(iteration), text, predicate, view.or_last(iteration)],
     )
-    if not spells and not cited:
+    if not periods and not cited:
         when = "" if iteration is None else f" as of iteration {iteration}"
         raise InputError(f"{predicate} has no pattern or rule '{text}'{when}.")
-    latest: Row = spells[-1] if spells else {"feature": text, "supporters": []}
+    latest: Row = periods[-1] if periods else {"feature": text, "supporters": []}
     return {
         "predicate": predicate,
         "pattern": text,
         "verdict": VERDICT_WORDS[view.pattern_verdicts().get((predicate, latest["feature"]))],
-        "spells": spells,
+        "periods": periods,
         "supporters": [view.spelled(view.fact(supporter)) for supporter in latest["supporters"]],
         "cited": cited,
     }

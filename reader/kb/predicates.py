@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields
 
+from ontology.constraints import Constraints
 from ontology.entailment import Entailments
 from ontology.fact import Fact
 from reader.kb.database import Database
@@ -85,6 +86,10 @@ class Predicates(dict[str, Predicate]):
     def required(self, fact: Fact) -> set[Fact]:
         """All that must hold if the fact does: what it implies, and its arguments' categories."""
         return self.entailments.required(fact)
+
+    def constraints(self, facts: Iterable[Fact]) -> Constraints:
+        """The ontology's constraints, holding these facts."""
+        return Constraints(self.entailments, lambda name: self[name].rivals, facts)
 
     def senses(self, categories: Iterable[str]) -> list[list[str]]:
         """The most specific of one name's categories, grouped into the things that the name stands for."""

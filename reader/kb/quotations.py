@@ -7,7 +7,8 @@ from ontology.fact import Fact
 from reader.kb.view import View
 from reader.text.names import plural_of
 
-_CONTEXT = 140
+_CONTEXT = 140  # characters kept on each side of a name
+_SHORTEST_CUT = 60  # fewer characters are not worth an ellipsis
 # A name's spelling has plain punctuation; the text may have any.
 _AS_WRITTEN = {"-": "[-‐‑–]", "'": "['’‘ʼ]", '"': '["“”]', " ": r"\s+"}
 
@@ -38,6 +39,6 @@ def excerpt(text: str, forms: Iterable[str]) -> str:
         piece = pieces[number]
         head = piece[:_CONTEXT].rpartition(" ")[0] if number else ""
         tail = piece[-_CONTEXT:].partition(" ")[2] if number < len(pieces) - 1 else ""
-        if len(piece) > len(head) + len(tail) + 60:
+        if len(piece) > len(head) + len(tail) + _SHORTEST_CUT:
             pieces[number] = f"{head} … {tail}"
     return "".join(pieces).strip()

@@ -71,6 +71,10 @@ class View(Database):
             )
         return NOW if iteration is None else iteration
 
+    def or_last(self, iteration: int | None) -> int:
+        """The iteration, or for the present the last one."""
+        return (self.last_iteration or 0) if iteration is None else iteration
+
     def spell(self, key: str, iteration: int | None = None) -> str:
         if iteration is not None and (former := self._former_spellings(iteration).get(key)):
             return former

@@ -6,11 +6,13 @@ from reader.kb.database import NOW, Row
 from reader.kb.evidence import cited_for, evidence, standing_of
 from reader.kb.glossary import source_name
 from reader.kb.lookup import Found, find_fact
-from reader.kb.patterns import pattern_spells
+from reader.kb.patterns import pattern_periods
 from reader.kb.quotations import forms_of_fact
 from reader.kb.view import VERDICT_WORDS, View, written
 from reader.kb.why_not import amendment, reason, why_not
 from reader.kb.workings import NO_WORKINGS, workings
+
+_GIVEN_PATTERN_AGE = 0.5  # the ontology's patterns are as old as the seeds, but a seed says more
 
 
 def ask(view: View, predicate: str, subject: str, object_: str = "", iteration: int | None = None) -> Row:
@@ -115,8 +117,7 @@ def _chain(view: View, fact: Fact, iteration: int | None) -> list[Row]:
         ]
         if not links:
             break
-        # A pattern that the ontology gave is as old as a seed, but a seed says more.
-        teacher, link = min(links, key=lambda pair: pair[0]["iteration"] if pair[0] else 0.5)
+        teacher, link = min(links, key=lambda pair: pair[0]["iteration"] if pair[0] else _GIVEN_PATTERN_AGE)
         chain.append(step | link)
         if teacher is None:
             return chain
@@ -129,9 +130,9 @@ def _teachers(view: View, fact: Fact, iteration: int | None) -> list[tuple[Row |
     for row in evidence(view, fact, iteration):
         link = {"source": row["source"], "pattern": row["pattern"]}
         teachers += [(premise, link | {"link": "from"}) for premise in row["premises"]]
-        spells = pattern_spells(view, fact.predicate, row["pattern"], iteration)
-        for spell in [own for own in spells if own["source"] == row["source"]][-1:]:
-            support, supporters = spell["support"], spell["supporters"]
+        periods = pattern_periods(view, fact.predicate, row["pattern"], iteration)
+        for period in [own for own in periods if own["source"] == row["source"]][-1:]:
+            support, supporters = period["support"], period["supporters"]
             if support == 0 and not row["premises"]:
                 teachers.append((None, link | {"link": "given by the ontology"}))
             for supporter in supporters:

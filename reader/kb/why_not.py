@@ -48,7 +48,7 @@ def why_not(view: View, found: Found, iteration: int | None, refusal: Row | None
         reasons.append(
             reason(amended["reason"], amended["detail"], amended["cause"] and view.spelled(amended["cause"]))
         )
-    number = view.last_iteration if is_present else iteration
+    number = view.or_last(iteration)
     if retracted := _retraction(view, fact, 0, number):
         reasons.append(reason("retracted", retracted))
     # A verdict since then may have changed what the refusal speaks of.
@@ -84,14 +84,10 @@ def why_not(view: View, found: Found, iteration: int | None, refusal: Row | None
 def loss_of(view: View, fact: Fact, start: int, end: int | None) -> str:
     """Why a belief of one iteration is missing from a later one, or from the present."""
     amended = amendment(view, fact) if end is None else None
-    return (
-        amended["detail"]
-        if amended
-        else _retraction(view, fact, start, view.last_iteration if end is None else end)
-    )
+    return amended["detail"] if amended else _retraction(view, fact, start, view.or_last(end))
 
 
-def _retraction(view: View, fact: Fact, start: int, end: int | None) -> str:
+def _retraction(view: View, fact: Fact, start: int, end: int) -> str:
     sql = """SELECT iteration, reason, detail FROM retractions
         WHERE fact = ? AND iteration > ? AND iteration <= ? ORDER BY iteration DESC LIMIT 1"""
     rows = view.execute(sql, [view.fact_id(fact), start, end])
@@ -99,6 +95,7 @@ def _retraction(view: View, fact: Fact, start: int, end: int | None) -> str:
 
 
 def _types_first(view: View) -> bool:
+    """Whether a pair needs its arguments' categories believed beforehand, as in the paper's loop."""
     return not (view.get_meta("agreement") or {}).get("restatements")
 
 

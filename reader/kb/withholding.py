@@ -3,18 +3,18 @@
 import json
 from collections.abc import Iterable, Mapping
 
-from ontology.constraints import Constraints
 from ontology.fact import Fact
 from reader.kb.database import NOW, Database
 from reader.kb.predicates import Predicates
 
 _LISTED = "(SELECT value FROM json_each(?1))"
-_ABOUT = f"""f.id IN (SELECT id FROM facts WHERE subject IN {_LISTED}
+ABOUT_NAMES = f"""f.id IN (SELECT id FROM facts WHERE subject IN {_LISTED}
     UNION SELECT id FROM facts WHERE object != '' AND object IN {_LISTED})"""
+"""SQL: the fact `f` has one of the names in the JSON list `?1`."""
 
 
 def rejection(named: Fact | None) -> str:
-    """The reason for a fact that the verdict `named` otherwise, if it did."""
+    """The reason to record. `named` is the fact that the verdict was on, if that is another."""
     return "rejected by another name" if named else "rejected"
 
 
@@ -43,7 +43,7 @@ def withhold_stated(
         WHERE NOT EXISTS (SELECT 1 FROM stated WHERE iteration = {NOW} AND fact = a.fact AND NOT believed)"""
     )
     granted = [Fact(*fact) for *fact, believed in amended if believed]
-    held = Constraints(predicates.entailments, lambda name: predicates[name].rivals, granted)
+    held = predicates.constraints(granted)
     lost = set(rejected) | {Fact(*fact) for *fact, believed in amended if not believed}
 
     def withhold(fact: Fact, reason: str, cause: Fact | None = None) -> None:
@@ -70,16 +70,16 @@ def withhold_stated(
         for fact in _about(database, newly_lost):
             if missing := predicates.required(fact) & lost:
                 withhold(fact, "needs a lost belief", min(missing))
-            elif (origin := _origin(database, fact)) in lost and not _is_needed(
-                database, predicates, fact, lost
-            ):
+                continue
+            origin = _origin(database, fact)
+            if origin in lost and not _is_needed(database, predicates, fact, lost):
                 withhold(fact, "lost its premise", origin)
 
 
 def _about(database: Database, facts: Iterable[Fact]) -> list[Fact]:
     """The present stated facts that share a name with any of these."""
     names = sorted({name for fact in facts for name in fact[1:] if name})
-    return _select(database, _ABOUT, json.dumps(names))
+    return _select(database, ABOUT_NAMES, json.dumps(names))
 
 
 def _select(database: Database, where: str, *parameters: object) -> list[Fact]:

@@ -13,7 +13,7 @@ from ontology.errors import InputError
 from reader.kb.view import View
 from reader.web import correcting, pages  # noqa: F401  (they add their routes)
 from reader.web.addresses import blueprint
-from reader.web.rendering import equip
+from reader.web.rendering import configure_templates
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -35,7 +35,7 @@ def create_app(run: Path) -> Flask:
         MAX_CONTENT_LENGTH=2**20,
         MAX_FORM_MEMORY_SIZE=2**20,
     )
-    equip(app.jinja_env)
+    configure_templates(app.jinja_env)
     app.register_blueprint(blueprint)
 
     @app.before_request
@@ -67,9 +67,8 @@ def create_app(run: Path) -> Flask:
     @app.errorhandler(InputError)
     @app.errorhandler(OSError)
     def explain(error: Exception) -> tuple[str, int]:
-        return render_template("problem.html", message=str(error)), 400 if isinstance(
-            error, InputError
-        ) else 503
+        status = 400 if isinstance(error, InputError) else 503
+        return render_template("problem.html", message=str(error)), status
 
     return app
 

@@ -7,7 +7,7 @@ from ontology.errors import InputError
 from ontology.fact import Fact
 from reader.kb import browse, feedback
 from reader.kb.cards import entity_card
-from reader.kb.database import PROPOSALS
+from reader.kb.database import PROPOSALS, Row
 from reader.kb.evidence import evidence
 from reader.kb.glossary import NOTATION
 from reader.kb.lookup import near_names, readings, substitution
@@ -42,10 +42,8 @@ def status() -> dict[str, int | None]:
 
 @blueprint.get("/changes")
 def changes() -> str:
-    iteration = g.last if chosen_iteration() is None else chosen_iteration()
-    return render_template(
-        "changes.html", changes=browse.changes(g.view, iteration or 0, most=_CHANGES_SHOWN)
-    )
+    iteration = g.view.or_last(chosen_iteration())
+    return render_template("changes.html", changes=browse.changes(g.view, iteration, most=_CHANGES_SHOWN))
 
 
 @blueprint.get("/compare")
@@ -109,19 +107,15 @@ def entity() -> str | tuple[str, int]:
     facts += card["relations"] + card["incoming"] + card["stated"]
     facts = [row for row in facts if row["sources"] != ["seed"]]
     paged = paging(len(facts), _QUOTED_FACTS)
-    quoted = [
-        row
-        | {
-            "evidence": [
-                each for each in evidence(g.view, row["keys"], chosen_iteration()) if each["quotation"]
-            ]
-        }
-        | {"forms": forms_of_fact(g.view, row["keys"])}
-        for row in facts[paged["rows"]]
-    ]
+    quoted = [_with_quotations(row) for row in facts[paged["rows"]]]
     return render_template(
         "entity.html", card=card, specific=specific, neighbours=neighbours(card), quoted=quoted, paging=paged
     )
+
+
+def _with_quotations(row: Row) -> Row:
+    quoting = [each for each in evidence(g.view, row["keys"], chosen_iteration()) if each["quotation"]]
+    return row | {"evidence": quoting, "forms": forms_of_fact(g.view, row["keys"])}
 
 
 @blueprint.get("/proposals")

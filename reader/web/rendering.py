@@ -17,7 +17,7 @@ from reader.output.charts import COLOURS, line_chart
 _NEIGHBOURS = 14
 
 
-def equip(environment: Environment) -> None:
+def configure_templates(environment: Environment) -> None:
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.filters |= {
         "number": "{:,}".format,

@@ -13,7 +13,7 @@ from reader.kb.patterns import patterns
 from reader.kb.quotations import forms_of_fact
 from reader.kb.view import View
 from reader.output.files import check_out, write_out
-from reader.web.rendering import equip, largest
+from reader.web.rendering import configure_templates, largest
 
 _SAMPLE, _QUOTED, _PATTERNS = 12, 2, 6
 
@@ -21,7 +21,7 @@ _SAMPLE, _QUOTED, _PATTERNS = 12, 2, 6
 def write_report(view: View, out: Path) -> None:
     check_out(out, [view.folder])
     environment = Environment(loader=PackageLoader("reader.web"), autoescape=True)
-    equip(environment)
+    configure_templates(environment)
     with view.transaction(write=False):
         predicates, growth = browse.predicates(view), browse.growth(view)
         learned: dict[str, list[Row]] = {}

@@ -39,7 +39,7 @@ def test_new_evidence_replaces_the_old_from_its_iteration_on(run, view):
     assert len(evidence(view, Fact("city", "Lima"), 2)) == 2
 
 
-def test_a_pattern_that_returns_has_two_spells(run, view):
+def test_a_pattern_that_returns_has_two_periods(run, view):
     store = Store.open(run)
     store.record(replace(make_record(3), patterns=make_record(1).patterns))
     store.record(make_record(4))
