@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from reader.cli.index import Corpora, Scheduler, TextField, Workers, progress_bar
-from reader.cli.output import tell
+from reader.cli.index import Corpora, Scheduler, TextField, Workers
+from reader.cli.output import progress_bar, tell
 
 commands = typer.Typer()
 

@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
-from reader.cli.index import progress_bar
 from reader.cli.ontology_options import OntologyFile, Root, Seeds
-from reader.cli.output import AsJson, print_json, say, tell
+from reader.cli.output import AsJson, print_json, progress_bar, say, tell
 
 commands = typer.Typer()
 ServiceName = Annotated[

@@ -1,13 +1,11 @@
 """`macroreader index`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ontology.mistakes import some
-from reader.cli.output import AsJson, print_json, say, tell
+from reader.cli.output import AsJson, print_json, progress_bar, say
 
 if TYPE_CHECKING:
     from reader.index.store import Index
@@ -79,23 +77,3 @@ def report(built: "Index") -> str:
         lines.append(f"Skipped, and listed in {built.path}/{SKIPPED}:")
         lines += [f"{count:>10,}  {reason}" for reason, count in summary["skipped"].items()]
     return "\n".join(lines)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
-    """A bar on a terminal; elsewhere, a line at each tenth of a stage."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Starting", total=None)
-
-        def show(stage: str, done: int, total: int) -> None:
-            if done == 0:
-                bar.reset(task, description=stage, total=total)
-            bar.update(task, completed=done)
-            if not console.is_terminal and total >= 10 and 10 * done // total > 10 * (done - 1) // total:
-                tell(f"{stage}: {done} of {total}")
-
-        yield show

@@ -18,7 +18,9 @@ from reader.kb.quotations import excerpt
 from reader.kb.review import review_queue
 from reader.kb.view import View, written
 
-_ROWS, _STATED_ROWS, _NAMES_A_LINE = 50, 10, 6
+# How much is shown without --limit.
+_ROWS, _STATED_ROWS = 50, 10
+_NAMES_A_LINE, _RETRACTIONS_A_LINE, _PATTERNS_A_PREDICATE = 6, 3, 2
 
 
 def _names(row: Row) -> str:
@@ -42,7 +44,7 @@ class Listing:
     _is_cut: bool = False
 
     def summary(self) -> None:
-        number = self.view.last_iteration or 0 if self.iteration is None else self.iteration
+        number = self.view.or_last(self.iteration)
         iterations = browse.iterations(self.view)[: number + 1]
         predicates = browse.predicates(self.view, self.iteration)
         changes = browse.changes(self.view, number)
@@ -86,8 +88,8 @@ class Listing:
 
     def patterns(self) -> None:
         rows = patterns(self.view, self.iteration, predicate=self.predicate)
-        # Last, because a long wrapper would push the other columns apart.
-        rows = [row | {"pattern": text} for row in rows for text in [row.pop("pattern")]]
+        for row in rows:
+            row["pattern"] = row.pop("pattern")  # last, or a long wrapper would push the other columns apart
         self._table(rows, "No pattern is in use. `macroreader check --index` shows whether the seeds occur.")
 
     def near_misses(self) -> None:
@@ -148,12 +150,13 @@ class Listing:
             self._lines(promoted)
         if retracted := lines("retracted", lambda row: f"{_names(row)} [{row['reason']}]"):
             say(f"\nRetracted {when}")
-            self._lines(retracted, 3)
+            self._lines(retracted, _RETRACTIONS_A_LINE)
         if learned := lines("learned", lambda row: row["pattern"]):
             say(f"\nPatterns and wrappers learned {when}")
+            most = _NAMES_A_LINE if self.predicate else _PATTERNS_A_PREDICATE
             for predicate, texts in learned.items():
                 say(f"  {predicate} ({len(texts):,})")
-                for pattern in texts[: self._most(_NAMES_A_LINE if self.predicate else 2, texts)]:
+                for pattern in texts[: self._most(most, texts)]:
                     say(f"    {pattern}")
 
     def _most(self, usual: int, items: list[str]) -> int:

@@ -1,4 +1,4 @@
-"""`mine` and `infer`."""
+"""`mine`, `infer` and `predict`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,7 +17,7 @@ SHOWN = 20
 Facts = Annotated[
     Path, typer.Argument(metavar="RUN|TRIPLES", help="A run's folder, or a TSV, CSV or RDF file of triples.")
 ]
-OntologyFile = Annotated[Path | None, typer.Option(help="An ontology of the triples. A run has its own.")]
+TriplesOntology = Annotated[Path | None, typer.Option(help="An ontology of the triples. A run has its own.")]
 Top = Annotated[
     int | None, typer.Option(min=1, help=f"Only the best so many. Default: {SHOWN} on screen, else all.")
 ]
@@ -50,7 +50,7 @@ def mine(
         float | None, typer.Option(help="Default: 0.3, smoothed; amie: 0.1, PCA.")
     ] = None,
     min_head_coverage: Annotated[float | None, typer.Option(help="Default: 0.002; amie: 0.01.")] = None,
-    ontology: OntologyFile = None,
+    ontology: TriplesOntology = None,
     top: Top = None,
     examples: Annotated[
         int, typer.Option(min=0, help="Give so many examples, counter-examples and predictions a rule.")
@@ -105,7 +105,7 @@ def infer(
     rounds: Annotated[
         int, typer.Option(help="Apply the rules so many times, also to what they inferred.")
     ] = 1,
-    ontology: OntologyFile = None,
+    ontology: TriplesOntology = None,
     top: Top = None,
     time_limit: TimeLimit = None,
     include: Include = None,
@@ -142,7 +142,7 @@ def predict(
     object_: Annotated[str | None, typer.Option("--object", help="Rank the subjects of this object.")] = None,
     out: Annotated[Path | None, typer.Option(help="The file to write: .tsv, .csv or .json.")] = None,
     max_body: MaxBody = None,
-    ontology: OntologyFile = None,
+    ontology: TriplesOntology = None,
     top: Top = None,
     time_limit: TimeLimit = None,
     include: Include = None,

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reader.cli.index import TextField, progress_bar, report
+from reader.cli.index import TextField, report
 from reader.cli.inspect import RunFolder
 from reader.cli.ontology_options import Root
-from reader.cli.output import AsJson, print_json, print_table, say, tell
+from reader.cli.output import AsJson, print_json, print_table, progress_bar, say, tell
 
 if TYPE_CHECKING:
     from reader.loop.run import IterationSummary
 
 commands = typer.Typer()
-PREDICATES_SHOWN = 6
+_PREDICATES_SHOWN, _NAMES_SHOWN = 6, 3
 _COLUMNS = ("predicate", "beliefs", "stated", "seeds", "confidence")
 
 
@@ -160,5 +160,5 @@ def _tell_summary(summary: "IterationSummary") -> None:
     beliefs = f"{summary.beliefs:,} beliefs (+{promoted:,}, -{summary.retracted:,})"
     tell(f"Iteration {summary.number}: {beliefs}, {summary.stated:,} stated")
     grown = sorted(summary.promoted.items(), key=lambda item: -len(item[1]))
-    for predicate, names in grown[:PREDICATES_SHOWN]:
-        tell(f"  {predicate} +{len(names):,}: {', '.join(names[:3])}")
+    for predicate, names in grown[:_PREDICATES_SHOWN]:
+        tell(f"  {predicate} +{len(names):,}: {', '.join(names[:_NAMES_SHOWN])}")

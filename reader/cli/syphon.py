@@ -7,9 +7,8 @@ import typer
 
 from ontology.errors import InputError
 from reader.cli.gather import Contact, Delay, ServiceName
-from reader.cli.index import progress_bar
 from reader.cli.ontology_options import OntologyFile, Root
-from reader.cli.output import AsJson, print_json, print_table, say, tell
+from reader.cli.output import AsJson, print_json, print_table, progress_bar, say, tell
 
 commands = typer.Typer()
 
