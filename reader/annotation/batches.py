@@ -13,7 +13,7 @@ from seal.html.page import read_pages
 
 BATCH_CHARACTERS = 1_500_000
 _CLASSES_PER_BATCH = 32  # a batch's memory grows with the categories beyond these
-_DOCUMENT_OVERHEAD = 100
+_DOCUMENT_OVERHEAD = 100  # in characters, so that a batch of tiny documents is bounded too
 _SCHEMA = pl.Schema({"url": pl.Binary, "title": pl.Binary, "body": pl.Binary, "is_html": pl.Boolean})
 
 

@@ -10,7 +10,7 @@ from ontology.model import Ontology, Relation
 from reader.check.breadth import BELIEVED_SHARES, broad_labels, labelled_names
 from reader.check.counts import absent_patterns, count_pairs, count_seeds
 from reader.check.seed_links import seed_links, seed_pairs, suggest_labels
-from reader.check.senses import rival_senses, strangers
+from reader.check.senses import outliers, rival_senses
 from reader.check.spelling import near_matches
 from reader.check.suggestions import suggest_seeds
 from reader.index.store import Index
@@ -180,9 +180,7 @@ def _idle_patterns(ontology: Ontology, index: Index) -> Iterator[str]:
 
 
 def _ambiguous(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> Iterator[str]:
-    reasons = dict.fromkeys(
-        strangers(index, seeds).rows(), "the corpus mostly uses it unlike the other seeds"
-    )
+    reasons = dict.fromkeys(outliers(index, seeds).rows(), "the corpus mostly uses it unlike the other seeds")
     for category, seed, rival, documents in rival_senses(ontology, index, seeds).rows():
         reasons[category, seed] = f"{documents} documents give it a label of {rival}"
     for (category, seed), reason in sorted(reasons.items()):

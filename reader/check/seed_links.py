@@ -8,7 +8,8 @@ from reader.index.store import Index
 from reader.text.stems import stems
 from reader.text.words import AUXILIARIES, PREPOSITIONS
 
-_MOST, _FEWEST_SEEDS = 5, 2
+_MOST_LABELS = 5  # suggested for one relation
+_FEWEST_SEEDS = 2  # that a suggested label links
 _PAIR = ["relation", "subject", "object"]
 
 
@@ -68,5 +69,5 @@ def suggest_labels(ontology: Ontology, index: Index, links: pl.DataFrame) -> dic
         given = set(stems(pl.Series(" ".join(relation.labels).lower().split()))) - PREPOSITIONS
         labels = cores.filter(relation=name)["label"].unique(maintain_order=True)
         if new := [label for label in labels if given.isdisjoint(stems(pl.Series(label.split())))]:
-            suggestions[name] = new[:_MOST]
+            suggestions[name] = new[:_MOST_LABELS]
     return suggestions

@@ -8,6 +8,7 @@ from reader.syphon.namings import namings
 
 _FEWEST_MENTIONS = 50  # fewer say too little about a name's company
 _UNLIKE = 0.25  # of the median likeness among a category's seeds
+_ODD_ONE_IN = 5  # a label that more of the seeds bear is loose usage: countries are called states
 
 _SEED = ["category", "name"]
 
@@ -17,11 +18,10 @@ def rival_senses(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> pl.Da
     seeds = _found(seeds)
     hits = index.table("hearst").filter(pl.col("name").is_in(seeds["name"].implode()))
     called = namings(ontology, hits).group_by("name", rival="category").len("documents")
-    # A label that many of the seeds bear is loose usage, not another sense: countries are called states.
     odd = (
         seeds.with_columns(peers=pl.len().over("category"))
         .join(called, on="name")
-        .filter(pl.len().over("category", "rival") <= (pl.col("peers") // 5).clip(1))
+        .filter(pl.len().over("category", "rival") <= (pl.col("peers") // _ODD_ONE_IN).clip(1))
         .select("category", "seed", "rival", "documents", "proper")
         .sort(pl.all())
     )
@@ -32,7 +32,7 @@ def rival_senses(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> pl.Da
     return odd.filter(pl.Series(possible, dtype=pl.Boolean)).drop("proper")
 
 
-def strangers(index: Index, seeds: pl.DataFrame) -> pl.DataFrame:
+def outliers(index: Index, seeds: pl.DataFrame) -> pl.DataFrame:
     """category and seed, for common names that share neither contexts nor documents with their fellows."""
     seeds = _found(seeds)
     is_seed = pl.col("name").is_in(seeds["name"].implode())

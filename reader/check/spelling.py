@@ -11,6 +11,7 @@ from reader.text.names import name_key
 
 _RARE = 3  # a seed with fewer occurrences teaches next to nothing
 _DOUBTFUL = 50  # even misspellings occur a few times in a large corpus
+_TIMES_AS_FREQUENT_AS_RARE, _TIMES_AS_FREQUENT = 20, 100  # a match, than a rare seed and than any other
 _KEY, _FOLDED = pl.col("key"), pl.col("folded")
 
 
@@ -45,7 +46,8 @@ def near_matches(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> dict[
     matches = {}
     for seed in doubtful.with_columns(folded=_folded(_KEY)).iter_rows(named=True):
         folded, rare = seed["folded"], seed["occurrences"] < _RARE
-        most_edits = (len(folded) > 3) + (len(folded) > 8) if rare else int(len(folded) > 5)
+        most_edits = _most_edits(len(folded), rare)
+        fewest = (_TIMES_AS_FREQUENT_AS_RARE if rare else _TIMES_AS_FREQUENT) * seed["occurrences"]
         alike = by_initial.get((folded[:1],), names.clear())
         alike = alike.filter(pl.col("length").is_between(len(folded) - most_edits, len(folded) + most_edits))
         found = process.extract(
@@ -58,12 +60,16 @@ def near_matches(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> dict[
         ranked = sorted(
             (edits, -name["occurrences"], name["key"])
             for edits, name in candidates
-            if name["occurrences"] >= (20 if rare else 100) * seed["occurrences"]
-            and ontology.categories[seed["category"]].admits(name["proper"])
+            if name["occurrences"] >= fewest and ontology.categories[seed["category"]].admits(name["proper"])
         )
         if ranked:
             matches[seed["seed"]] = ranked[0][2]
     return matches
+
+
+def _most_edits(letters: int, is_rare: bool) -> int:
+    """Short names lie close together, and a seed that does occur is less likely to be misspelled."""
+    return (letters > 3) + (letters > 8) if is_rare else int(letters > 5)
 
 
 def _folded(keys: pl.Expr) -> pl.Expr:

@@ -8,8 +8,8 @@ from reader.text.labels import match_labels
 from seal.expansion import expand_names
 from seal.wrappers import FEWEST_KNOWN
 
-_MOST = 8
-_CONSIDERED = 200
+_MOST = 8  # suggestions for one category
+_CONSIDERED = 200  # of the names that are listed with its seeds
 
 
 def suggest_seeds(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> dict[str, list[str]]:
@@ -41,7 +41,6 @@ def suggest_seeds(ontology: Ontology, index: Index, seeds: pl.DataFrame) -> dict
     suggestions = {}
     for (category,), own in ranked.group_by("category", maintain_order=True):
         admits = ontology.categories[category].admits
-        suggestions[category] = [name for name, proper in own["spelling", "proper"].rows() if admits(proper)][
-            :_MOST
-        ]
+        admitted = [name for name, proper in own["spelling", "proper"].rows() if admits(proper)]
+        suggestions[category] = admitted[:_MOST]
     return {category: suggestions[category] for category in ontology.categories if suggestions.get(category)}

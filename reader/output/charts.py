@@ -6,7 +6,10 @@ from html import escape
 
 COLOURS = ("#2563c9", "#d9730d", "#168a68", "#c2417b", "#7a55c7", "#8a7a12", "#1890b0", "#c93a32")
 
-_LEFT, _RIGHT, _TOP, _BOTTOM, _LEGEND_ROW, _LETTER = 50, 14, 12, 40, 18, 6.6
+_LEFT, _RIGHT, _TOP, _BOTTOM = 50, 14, 12, 40  # the margins
+_LEGEND_ROW, _LETTER_WIDTH = 18, 6.6
+_MOST_DOTS = 30  # on one line; more would run together
+_MOST_STEPS = 6  # on one axis
 
 
 def line_chart(
@@ -14,7 +17,6 @@ def line_chart(
     *,
     x_label: str,
     y_label: str,
-    x_max: float | None = None,
     y_min: float = 0,
     y_max: float | None = None,
     width: int = 520,
@@ -22,7 +24,7 @@ def line_chart(
 ) -> str:
     """One line for each named sequence of (x, y) points. All text is escaped."""
     points = [point for line in series.values() for point in line]
-    x_ticks = _ticks(x_max or max((x for x, _ in points), default=0), all(x % 1 == 0 for x, _ in points))
+    x_ticks = _ticks(max((x for x, _ in points), default=0), all(x % 1 == 0 for x, _ in points))
     y_span = (y_max or max((y for _, y in points), default=0)) - y_min
     y_ticks = [y_min + y for y in _ticks(y_span, y_span > 1 and all(y % 1 == 0 for _, y in points))]
     right, floor = width - _RIGHT, height - _BOTTOM
@@ -46,10 +48,10 @@ def line_chart(
         parts += [
             f'<circle cx="{across(x)}" cy="{up(y)}" r="3" fill="{colour}">'
             f"<title>{escape(f'{name}: {round(y, 3):,} at {x_label} {round(x, 3):,}')}</title></circle>"
-            for x, y in (line if len(line) <= 30 else ())
+            for x, y in (line if len(line) <= _MOST_DOTS else ())
         ]
         if len(series) > 1:
-            length = 28 + _LETTER * len(name)
+            length = 28 + _LETTER_WIDTH * len(name)
             if legend_x + length > width:
                 legend_x, legend_y = _LEFT, legend_y + _LEGEND_ROW
             parts.append(f'<circle cx="{legend_x + 4:.0f}" cy="{legend_y - 4}" r="4" fill="{colour}"/>')
@@ -68,9 +70,9 @@ def _text(x: float, y: float, text: str, anchor: str) -> str:
 
 
 def _ticks(largest: float, whole: bool) -> list[float]:
-    """Round numbers from 0 that reach `largest` in at most six steps."""
+    """Round numbers from 0 that reach `largest` in a few steps."""
     largest = largest or 1
-    unit = 10 ** math.floor(math.log10(largest / 6))
-    step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor * 6 >= largest)
+    unit = 10 ** math.floor(math.log10(largest / _MOST_STEPS))
+    step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor * _MOST_STEPS >= largest)
     step = max(step, 1) if whole else step
     return [round(step * number, 10) for number in range(math.ceil(largest / step - 1e-9) + 1)]
