@@ -144,24 +144,37 @@ class _Reader:
                 yield Skip(location, "too deep", f"archives may nest {MAX_ARCHIVE_DEPTH} deep")
             case "zip":
                 with _seekable(stream) as file, zipfile.ZipFile(file) as archive:
-                    # A WACZ has its pages in WARC files, and lists them again beside those.
-                    is_wacz = "datapackage.json" in archive.namelist() and any(
-                        map(_IN_WACZ.match, archive.namelist())
-                    )
-                    for entry in archive.infolist():
-                        if not entry.is_dir() and (not is_wacz or _IN_WACZ.match(entry.filename)):
-                            yield from self._read_member(archive.open(entry), location, entry.filename)
+                    yield from self._read_zip(archive, location)
             case "tar":
                 with tarfile.open(fileobj=stream, mode="r|") as tar:
-                    for member in filter(tarfile.TarInfo.isfile, tar):
-                        yield from self._read_member(tar.extractfile(member), location, member.name)
+                    for member in tar:
+                        if member.isfile() and not is_hidden(member.name):
+                            yield from self._read_member(tar.extractfile(member), location, member.name)
             case name:
                 yield from _DOCUMENT_READERS[name](stream, location)
 
+    def _read_zip(self, archive: zipfile.ZipFile, location: str) -> Reading:
+        # A WACZ has its pages in WARC files, and lists them again beside those.
+        names = archive.namelist()
+        is_wacz = "datapackage.json" in names and any(map(_IN_WACZ.match, names))
+        for entry in archive.infolist():
+            name = entry.filename
+            if entry.is_dir() or is_hidden(name) or (is_wacz and not _IN_WACZ.match(name)):
+                continue
+            try:
+                member = archive.open(entry)
+            except (RuntimeError, zipfile.BadZipFile) as error:  # a password, an unknown packing, or damage
+                yield Skip(_within(location, name), BROKEN_FILE, str(error).replace(repr(entry), name))
+            else:
+                yield from self._read_member(member, location, name)
+
     def _read_member(self, member: object, archive: str, name: str) -> Reading:
-        if not is_hidden(name):
-            inner = replace(self, depth=self.depth + 1)
-            yield from inner.read(metered(member, self.allowance), f"{archive}/{name.removeprefix('./')}")
+        inner = replace(self, depth=self.depth + 1)
+        return inner.read(metered(member, self.allowance), _within(archive, name))
+
+
+def _within(archive: str, name: str) -> str:
+    return f"{archive}/{name.removeprefix('./')}"
 
 
 def _suffix(location: str) -> str:
@@ -174,7 +187,8 @@ def _format_of(location: str, stream: Stream) -> str | None:
         return by_name
     opening = opening_of(stream)
     by_content = next((name for name, pattern in _OPENINGS.items() if pattern.match(opening)), None)
-    return by_content or ("text" if (by_name or not suffix) and opening.count("\0") <= 1 else None)
+    is_binary = opening.count("\0") > 1
+    return by_content or ("text" if (by_name or not suffix) and not is_binary else None)
 
 
 @contextmanager

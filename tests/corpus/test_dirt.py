@@ -76,6 +76,20 @@ def test_archives_nest_only_so_deep(tmp_path):
     assert reasons(read(tmp_path / "a.zip", content)) == ["too deep"]
 
 
+@pytest.mark.parametrize("fault", [{"flag_bits": 1}, {"compress_type": 9}, {"header_offset": 1}])
+def test_a_member_of_a_zip_that_cannot_be_opened_costs_no_other(tmp_path, fault):
+    """It has a password, is packed as Deflate64, or is damaged."""
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for name in "bad.txt", ".hidden.txt", "good.txt":
+            archive.writestr(name, "Words.")
+        for entry in archive.infolist()[:2]:
+            for field, value in fault.items():
+                setattr(entry, field, value)
+    skip, document = read(tmp_path / "a.zip")
+    assert skip[:2] == (f"{tmp_path}/a.zip/bad.txt", BROKEN_FILE) and "ZipInfo" not in skip.detail
+    assert document == Document(f"{tmp_path}/a.zip/good.txt", "", "Words.", False)
+
+
 def test_damage_anywhere_never_raises(tmp_path):
     parquet = io.BytesIO()
     pl.DataFrame(RECORDS).write_parquet(parquet)
