@@ -75,7 +75,7 @@ def list_files(corpora: Iterable[Location]) -> list[CorpusFile]:
 
 
 def lasting_name(corpus: Location) -> str:
-    """One that means the same in any working folder, whose own name is no part of a glob."""
+    """The corpus as an absolute path, glob or URL. Wildcards in the working folder's name are escaped."""
     typed = os.path.expanduser(corpus)
     if "://" in typed or os.path.isabs(typed) or os.path.lexists(typed):
         return spelled(*locate(typed))

@@ -39,11 +39,9 @@ def read_docx(file: IO[bytes], location: str) -> Reading:
 
 def _page(location: str, number: int, title: str, body: str, is_html: bool) -> Document | Skip:
     url = f"{location}#page={number}"
-    return (
-        too_large(url)
-        if len(body) > MAX_DOCUMENT_BYTES
-        else Document(url, title * (number == 1), body, is_html)
-    )
+    if len(body) > MAX_DOCUMENT_BYTES:
+        return too_large(url)
+    return Document(url, title if number == 1 else "", body, is_html)
 
 
 def _blocks(document: Any) -> Iterator[tuple[int, str]]:
@@ -55,16 +53,23 @@ def _blocks(document: Any) -> Iterator[tuple[int, str]]:
         element = block._element
         parts = element.xpath(f".//{mark} | .//w:t")
         is_break = [not part.tag.endswith("}t") for part in parts]
-        leading = [*is_break, False].index(False)
+        leading = [*is_break, False].index(False)  # the breaks before its first text
         if hasattr(block, "rows"):
             yield number + leading, _table(block)
         elif block.text.strip():
-            style = styles.get(element.style, "")
-            is_listed = style.startswith("List") or element.xpath("./w:pPr/w:numPr")
-            heading = "h1" if style in ("Title", "Heading 1") else "h2" * style.startswith("Heading")
-            tag, text = heading or ("li" if is_listed else "p"), escape(block.text)
-            yield number + leading, f"<ul><li>{text}</li></ul>" if tag == "li" else f"<{tag}>{text}</{tag}>"
+            yield number + leading, _paragraph(block, styles.get(element.style, ""))
         number += sum(is_break)
+
+
+def _paragraph(paragraph: Any, style: str) -> str:
+    text = escape(paragraph.text)
+    if style in ("Title", "Heading 1"):
+        return f"<h1>{text}</h1>"
+    if style.startswith("Heading"):
+        return f"<h2>{text}</h2>"
+    if style.startswith("List") or paragraph._element.xpath("./w:pPr/w:numPr"):
+        return f"<ul><li>{text}</li></ul>"
+    return f"<p>{text}</p>"
 
 
 def _table(table: Any) -> str:

@@ -19,7 +19,7 @@ def plain_paragraphs(texts: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
 
 
 def paragraph_starts(texts: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
-    """Likewise, but with the byte at which each paragraph `start`s, counted through all the texts."""
+    """Each paragraph's `document` and the byte of its `start`, counted through all texts; the headings."""
     lines = _lines(texts)
     return lines.filter("opens").select("document", "start"), _headings(lines, len(texts))
 

@@ -17,6 +17,7 @@ from reader.corpus.document import MAX_DOCUMENT_BYTES
 
 Stream = io.BufferedReader
 HEAD_BYTES = 2**16
+_OPENING_BYTES = 2048
 
 _WARC_DICTIONARY = b"\x5d\x2a\x4d\x18"
 _LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}  # zstd --long=31
@@ -78,6 +79,7 @@ class _Metered(io.RawIOBase):
 
 
 def metered(source: Any, allowance: Allowance) -> Stream:
+    """What is read from it is spent from the allowance. The source needs only `read1`."""
     return io.BufferedReader(_Metered(source, allowance), HEAD_BYTES)
 
 
@@ -117,10 +119,10 @@ def read_lines(stream: Stream) -> Iterator[str | None]:
 
 
 def decode_page(content: bytes, content_type: str | None = None) -> str:
-    """As a browser does."""
+    """By the byte order mark, the header or the page's own declaration, as a browser does."""
     return html_to_unicode(content_type, content)[1]
 
 
 def opening_of(stream: Stream) -> str:
-    """Enough to tell the format by."""
-    return decode_page(stream.peek(HEAD_BYTES)[:2048], "text/plain; charset=utf-8")
+    """The stream's first characters, enough to tell its format by. They stay unread."""
+    return decode_page(stream.peek(HEAD_BYTES)[:_OPENING_BYTES], "text/plain; charset=utf-8")

@@ -21,6 +21,7 @@ _CHUNK = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,8})[ \t]*(?:;[^\n]*)?\r?\n")
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 # What browser-based crawlers store beside a page: its text again, and pictures of it.
 _BY_PRODUCTS = ("urn:text", "urn:view:", "urn:thumbnail:", "urn:fullPage:", "urn:pageinfo:")
+_TITLE_LIMIT = 200  # characters: a first line that is so long is running text
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 PAGE_TYPES = (*_HTML_TYPES, "text/plain", "text/markdown")
 
@@ -68,7 +69,8 @@ def _document(record: WarcRecord, url: str) -> Document | Skip:
         return from_markdown(url, "", body)
     # Common Crawl's WET records open with the page's title.
     title = body.partition("\n")[0] if record.record_type == WarcRecordType.conversion else ""
-    return Document(url, title if len(title) < 200 and not title.endswith(".") else "", body, False)
+    is_title = len(title) < _TITLE_LIMIT and not title.endswith(".")
+    return Document(url, title if is_title else "", body, False)
 
 
 def _body(record: WarcRecord) -> bytes | None:
@@ -89,7 +91,7 @@ def _body(record: WarcRecord) -> bytes | None:
 
 
 def _chunks(body: bytes) -> Iterator[bytes]:
-    """As far as they go."""
+    """The pieces of a chunked body, up to its end or to the first damage."""
     position = 0
     while (head := _CHUNK.match(body, position)) and (size := int(head[1], 16)):
         position = head.end() + size
