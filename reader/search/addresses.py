@@ -50,6 +50,6 @@ def as_address(text: str) -> Address:
     return address.ipv4_mapped or address.sixtofour or address
 
 
-def check_allowed(addresses: set[Address], own: set[Address]) -> None:
-    if private := [address for address in addresses - own if not address.is_global]:
-        raise Refusal("private address", str(min(map(str, private))))
+def check_allowed(addresses: set[Address], of_service: set[Address]) -> None:
+    if private := [address for address in addresses - of_service if not address.is_global]:
+        raise Refusal("private address", min(map(str, private)))

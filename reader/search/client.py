@@ -15,9 +15,9 @@ from reader.search.addresses import Refusal, web_address
 from reader.search.memory import Memory
 from reader.search.transport import PRODUCT, Reply, Transport
 
-DELAY = 1.0
+DELAY = 1.0  # seconds between two requests to one host
 MOST_REDIRECTS, MOST_TRIES = 5, 3
-LONGEST_WAIT = 60.0
+LONGEST_WAIT = 60.0  # seconds: a host that asks for more is left for a later command
 BACK_OFF = 5.0  # seconds, doubled at each try, for a busy host that names no time
 _BUSY = (httpx.codes.TOO_MANY_REQUESTS, httpx.codes.SERVICE_UNAVAILABLE)
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -48,7 +48,7 @@ class Client:
         """`check` may refuse each address on the way."""
         for _ in range(MOST_REDIRECTS + 1):
             check(url)
-            reply = self._patiently(url, is_wanted)
+            reply = self._get_with_retries(url, is_wanted)
             if reply.status not in _REDIRECTS or "Location" not in reply.headers:
                 return reply
             url = web_address(reply.headers["Location"], url)
@@ -77,7 +77,7 @@ class Client:
             return Refusal("robots.txt could not be read", f"status {reply.status}", may_pass=True)
         return Protego.parse(reply.body.decode("utf-8-sig", "replace"))
 
-    def _patiently(self, url: httpx.URL, is_wanted: Callable[[str], bool]) -> Reply:
+    def _get_with_retries(self, url: httpx.URL, is_wanted: Callable[[str], bool]) -> Reply:
         for tried in range(MOST_TRIES):
             self._wait_for(url.host)
             try:

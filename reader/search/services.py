@@ -86,6 +86,7 @@ class Service(ABC):
 class MediaWiki(Service):
     HINT = "Give the address of a wiki's api.php, or of a SearXNG with --service searxng."
     RESULTS = 500  # the most that the API gives at once
+    MOST_LAG = 5  # seconds by which its replicas may be behind, before it says that it is busy
 
     def _parameters(self, query: str, more: Any, count_only: bool) -> dict[str, Any]:
         return {
@@ -99,7 +100,7 @@ class MediaWiki(Service):
             "inprop": "url",
             "format": "json",
             "formatversion": 2,
-            "maxlag": 5,
+            "maxlag": self.MOST_LAG,
             **(more or {}),
         }
 
@@ -113,7 +114,7 @@ class MediaWiki(Service):
         total = found.get("searchinfo", {}).get("totalhits", None if pages else 0)
         # A wiki that has no scheme of its own gives "//host/path".
         urls = [
-            f"{self.url.scheme}:" * url.startswith("//") + url
+            f"{self.url.scheme}:{url}" if url.startswith("//") else url
             for page in pages
             if (url := page.get("fullurl"))
         ]
@@ -159,6 +160,7 @@ class Search:
     """An e-mail or web address, for the User-Agent."""
 
     def checked(self) -> tuple[httpx.URL, type[Service]]:
+        """The service's address and its kind."""
         try:
             url = web_address(self.address.strip())
         except Refusal:

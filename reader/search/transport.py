@@ -11,6 +11,7 @@ from typing import Any
 
 import httpx
 
+from ontology.errors import InputError
 from reader.search.addresses import Address, Refusal, addresses_of, as_address, check_allowed
 
 PRODUCT = "macroreader"
@@ -33,22 +34,15 @@ class Reply:
 
 class Transport:
     def __init__(self, service: httpx.URL, contact: str | None) -> None:
-        self._service, self._own = service, set[Address]()
-        agent = f"{PRODUCT}/{version(PRODUCT)} ({contact or 'builds a corpus for its user'})"
-        self._http = httpx.Client(
-            headers={"User-Agent": agent.encode(errors="replace"), b"Accept-Encoding": b"gzip"},  # type: ignore[arg-type]
-            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
-            limits=httpx.Limits(max_keepalive_connections=0),  # each connection is checked and timed
-            timeout=MOST_SECONDS,
-            event_hooks={"response": [_hide_location]},
-        )
+        self._service, self._service_addresses = service, set[Address]()
+        self._http = _http_client(contact)
 
     def close(self) -> None:
         self._http.close()
 
     def check(self, url: httpx.URL) -> None:
-        self._own = self._own or addresses_of(self._service)
-        check_allowed(addresses_of(url), self._own)
+        self._service_addresses = self._service_addresses or addresses_of(self._service)
+        check_allowed(addresses_of(url), self._service_addresses)
 
     def get(self, url: httpx.URL, is_wanted: Callable[[str], bool]) -> Reply:
         """`is_wanted` takes a media type. The service's password goes to the service alone."""
@@ -65,7 +59,10 @@ class Transport:
 
     @contextmanager
     def _watched(self, url: httpx.URL) -> Iterator[Callable[[str, dict[str, Any]], None]]:
-        """A name may lead elsewhere when it is looked up again, and a server may send a byte a second."""
+        """Gives a `trace` for httpx that checks the connection's address, and cuts it when time is up.
+
+        A name may lead elsewhere when it is looked up again, and a server may send a byte a second.
+        """
         is_late, is_direct = Event(), Event()
 
         def cut(connection: socket.socket) -> None:
@@ -81,7 +78,7 @@ class Transport:
                 stack.callback(stream.close)
                 connection = stack.enter_context(stream.get_extra_info("socket").dup())
                 if is_direct.is_set():
-                    check_allowed({as_address(connection.getpeername()[0])}, self._own)
+                    check_allowed({as_address(connection.getpeername()[0])}, self._service_addresses)
                 timer = Timer(MOST_SECONDS, cut, [connection])
                 stack.callback(timer.cancel)
                 timer.start()
@@ -95,6 +92,25 @@ class Transport:
             is_late.set()
         if is_late.is_set():
             raise Refusal("too slow", f"over {MOST_SECONDS:g} seconds", may_pass=True)
+
+
+def _http_client(contact: str | None) -> httpx.Client:
+    agent = f"{PRODUCT}/{version(PRODUCT)} ({contact or 'builds a corpus for its user'})"
+    try:
+        return httpx.Client(
+            headers={b"User-Agent": agent.encode(errors="replace"), b"Accept-Encoding": b"gzip"},
+            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+            limits=httpx.Limits(max_keepalive_connections=0),  # each connection is checked and timed
+            timeout=MOST_SECONDS,
+            event_hooks={"response": [_hide_location]},
+        )
+    except ImportError as error:
+        raise InputError("A SOCKS proxy is set, which needs: pip install 'httpx[socks]'") from error
+    except (ValueError, httpx.InvalidURL):
+        raise InputError(  # without httpx's words, which may hold the proxy's password
+            "The proxy settings cannot be used. Check HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and NO_PROXY: "
+            "a proxy's address is like http://proxy.example:3128."
+        ) from None
 
 
 def _hide_location(response: httpx.Response) -> None:

@@ -3,6 +3,7 @@
 import base64
 import gzip
 import itertools
+import sys
 import time
 from email.utils import formatdate
 from itertools import pairwise
@@ -213,6 +214,19 @@ def test_a_query_that_fails_does_not_hold_up_the_others(site, gather, failure):
     site.routes["/search"] = lambda request: failure if request.query["q"] == '"is a city"' else good
     done = gather()
     assert (done.pages, done.skipped) == (1, {"query not answered": 1})
+
+
+@pytest.mark.parametrize(
+    ("proxy", "remedy"),
+    [("socks5://{}", "socks"), ("ftp://{}", "ALL_PROXY"), ("http://{}hunter2", "ALL_PROXY")],
+)
+def test_a_proxy_that_cannot_be_used_gets_a_remedy(site, gather, monkeypatch, proxy, remedy):
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("all_proxy", proxy.format(site.url.removeprefix("http://")))
+    with pytest.raises(macroreader.InputError, match=remedy) as error:
+        gather("/good")
+    assert "hunter2" not in str(error.value) and not site.requests
 
 
 def test_a_name_stays_words_in_a_query():
