@@ -11,14 +11,17 @@ from reader.gathering.leads import novelty
 from reader.gathering.queries import Query
 
 PRIOR_PAGES = 2  # a query is taken to pay as the others do, until more of its pages than this say otherwise
-HALVING_RANK = 300
+HALVING_RANK = 300  # the rank among a query's results at which its vote is halved
 WEIGHT_OF_A_DOUBT = 3  # against the vote of a usual query
 
 
 @dataclass
 class Asked:
+    """A query that was sent. Of the results that it `offered`, some are `waiting` and `pages` were tried."""
+
     query: Query
     more: Any = None
+    """What to ask with for its next results, or None."""
     results: set[str] = field(default_factory=set)
     offered: int = 0
     waiting: int = 0
@@ -32,9 +35,9 @@ class Frontier:
         self._offers: dict[str, list[int]] = defaultdict(list)
         self._numbers: dict[str, int] = {}
         self._urls: list[str] = []
-        self._votes: list[tuple[int, int, float]] = []
-        self._arrays = np.zeros((3, 0))
-        self._taken: dict[str, float] = {}
+        self._votes: list[tuple[int, int, float]] = []  # a page's number, a query's number and a weight
+        self._vote_columns = np.zeros((3, 0))
+        self._taken: dict[str, float] = {}  # with their pay
         self._is_waiting: list[bool] = []
 
     def offer(self, number: int, urls: Iterable[str]) -> None:
@@ -68,9 +71,9 @@ class Frontier:
     def best(self) -> str | None:
         if not any(self._is_waiting):
             return None
-        if self._arrays.shape[1] != len(self._votes):
-            self._arrays = np.array(self._votes).T
-        url, query, weight = self._arrays
+        if self._vote_columns.shape[1] != len(self._votes):
+            self._vote_columns = np.array(self._votes).T
+        url, query, weight = self._vote_columns
         scores = np.bincount(url.astype(int), weight * self.payoffs()[query.astype(int)])
         return self._urls[int(np.where(self._is_waiting, scores, -1).argmax())]
 

@@ -36,9 +36,9 @@ Progress = Callable[[str, int, int], None]
 @dataclass
 class Gathered:
     pages: int = 0
-    """For these queries, those of an interrupted command too."""
+    """Fetched for these queries, by this command or an interrupted one."""
     fetched: int = 0
-    """Now."""
+    """By this command."""
     held: int = 0
     """In the folder, for any queries."""
     queries: int = 0
@@ -103,7 +103,9 @@ class _Job:
         queries = queries_for(ontology, needs.doubts, needs.starved)
         self._unasked, self._frontier = deque(queries), Frontier()
         self._first_round = 2 * len(ontology.learned)  # the starved have two turns
-        self._name = xxh3_64_hexdigest(repr([service.shown, queries, needs.state]).encode())
+        # The journal's leads name their categories, so they hold only as long as those names do.
+        identity = [service.shown, queries, sorted(ontology.categories), needs.state]
+        self._name = xxh3_64_hexdigest(repr(identity).encode())
         self._done = Gathered(pages=archive.count(self._name))
 
     def run(self, pages: int, progress: Progress) -> Gathered:
@@ -146,13 +148,13 @@ class _Job:
             if self._done.skipped[_UNANSWERED] >= MOST_UNANSWERED and not self._done.results:
                 raise
             return
-        urls = [url for url in map(_normal, results.urls) if url not in asked.results]
+        urls = [url for url in map(_normalised, results.urls) if url not in asked.results]
         asked.results.update(urls)
-        self._frontier.offer(number, filter(self._is_open, urls))
+        self._frontier.offer(number, filter(self._is_on_offer, urls))
         asked.more = results.more if urls else None  # some engines give their first page for any number
         self._done.results += len(urls)
 
-    def _is_open(self, url: str) -> bool:
+    def _is_on_offer(self, url: str) -> bool:
         """What was tried for other queries is no longer on offer, and says nothing of these."""
         return not (visit := self._archive.visit(url)) or visit.job == self._name
 
@@ -195,7 +197,7 @@ class _Job:
         self._service.client.check_robots(url)
 
 
-def _normal(url: str) -> str:
+def _normalised(url: str) -> str:
     with suppress(Refusal):
         return str(web_address(url).copy_with(userinfo=b""))
     return url.encode(errors="replace").decode()

@@ -28,8 +28,8 @@ def novelty(times: int) -> float:
 
 
 class Leads:
-    """Of three kinds: a name that a sentence calls by a label, a sentence's pair of a relation's types, and
-    the mention of a name that has been called by a label.
+    """A *lead* is a fact that a page hints at: a name that a sentence calls by a label, a sentence's pair of
+    a relation's types, or the mention of a name that has been called by a label.
     """
 
     def __init__(self, ontology: Ontology, known: Iterable[Fact]) -> None:
@@ -61,9 +61,9 @@ class Leads:
     def of(self, document: Document) -> list[Fact]:
         batch = pl.DataFrame([document], Document._fields, orient="row").with_columns(digest=0)
         text = analyse(read_prose(batch).paragraphs["text"], builtin_tagger())
-        return self._with(text, self._members(text)) if text.mentions.height else []
-
-    def _with(self, text: TaggedText, members: list[Fact]) -> list[Fact]:
+        if not text.mentions.height:
+            return []
+        members = self._members(text)
         mentioned = self._names[MENTION].intersection(text.names["key"]) | {own.subject for own in members}
         return sorted({*members, *self._pairs(text, members), *(Fact(MENTION, key) for key in mentioned)})
 

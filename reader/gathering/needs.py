@@ -20,7 +20,7 @@ MOST_DOUBTS = 100  # of one predicate
 class Needs:
     known: list[Fact]
     starved: set[str]
-    """The predicates that have learned fewer beliefs than they have seeds."""
+    """The predicates that have learned no more beliefs than they have seeds."""
     doubts: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     """Stated facts and near misses, the likeliest first: one more passage could make each a belief."""
     state: str = ""

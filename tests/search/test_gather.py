@@ -119,6 +119,14 @@ def test_with_a_run_it_asks_about_doubts_and_starved_predicates_and_adds_new_pag
     assert "river" in needs.starved and "country" not in needs.starved
 
 
+def test_after_a_category_is_renamed_it_fetches_new_pages(gather):
+    for name, total in ("city", 20), ("town", 40):
+        Path("o.yaml").write_text(f"categories: {{{name}: {{labels: [city], seeds: [Lisbon, Porto]}}}}")
+        assert "(20 fetched now" in gather("--pages", 20)
+        assert len(set(stored("pages"))) == total
+    assert "(5 fetched now" in gather("--pages", 25)
+
+
 def test_no_result_is_explained(cli, site, gather):
     site.offer()
     assert "0 pages" in gather() and "No query had a result" in cli.errors
