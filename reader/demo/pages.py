@@ -11,6 +11,7 @@ from reader.text.names import plural_of
 NOTICE = "This page was generated for the macroreader demo. Some of what it says is wrong on purpose."
 
 _SITES = ("almanac", "atlas", "notebook", "quiz-night", "factfile", "wanderer", "study-aid", "miscellany")
+_MENU = "".join(f'<li><a href="/{item}">{item.title()}</a></li>' for item in ("home", "about", "search"))
 _LIST_MARKUP = (
     ("<ul>", "<li>{}</li>", "</ul>"),
     ("<ol>", "<li><b>{}</b></li>", "</ol>"),
@@ -19,7 +20,11 @@ _LIST_MARKUP = (
     ('<div class="tags">', '<a class="tag" href="/find">{}</a> ', "</div>"),
     ("<table>", "<tr><td>{}</td></tr>", "</table>"),
 )
-_RUMOUR_RATE = 0.02
+_POSTS = 600
+_NAMES_A_LIST, _FACTS_A_TABLE = 6, 4  # a topic or a relation gets one more page for each so many
+_PAGES_A_MISLEADING_LIST = 4
+_POSTS_AN_UNRELATED_PAIR = 10  # so that it is named more often than any fact is stated
+_RUMOUR_RATE = 0.02  # of the statements in posts
 _STRAY_RATE = 0.15  # of lists that hold one name from another topic
 
 Item = TypeVar("Item")
@@ -33,28 +38,24 @@ class Author:
         self.topics = list(world.topics.values())
 
     def pages(self) -> Iterator[dict[str, str]]:
-        drafts = [self.article(topic, name) for topic in self.topics for name in topic.names]
-        drafts += [self.post() for _ in range(600)]
-        drafts += [self.list_page(topic) for topic in self.topics for _ in range(2 + len(topic.names) // 6)]
-        drafts += [
-            self.table_page(link) for link in self.world.links.values() for _ in range(len(link.facts) // 4)
-        ]
-        drafts += [
-            self.misleading_page(heading) for heading in self.prose["misleading_lists"] for _ in range(4)
-        ]
-        drafts += [
-            self.gossip(link) for link in self.world.links.values() for _ in range(10 * len(link.unrelated))
-        ]
+        topics, links = self.topics, self.world.links.values()
+        drafts = [self.article(topic, name) for topic in topics for name in topic.names]
+        drafts += [self.post() for _ in range(_POSTS)]
+        for topic in topics:
+            drafts += [self.list_page(topic) for _ in range(2 + len(topic.names) // _NAMES_A_LIST)]
+        for link in links:
+            drafts += [self.table_page(link) for _ in range(len(link.facts) // _FACTS_A_TABLE)]
+        for heading in self.prose["misleading_lists"]:
+            drafts += [self.misleading_page(heading) for _ in range(_PAGES_A_MISLEADING_LIST)]
+        for link in links:
+            drafts += [self.gossip(link) for _ in range(_POSTS_AN_UNRELATED_PAIR * len(link.unrelated))]
         self.random.shuffle(drafts)
         for number, (title, body) in enumerate(drafts, 1):
             site = self.random.choice(_SITES)
-            menu = "".join(
-                f'<li><a href="/{item}">{item.title()}</a></li>' for item in ("home", "about", "search")
-            )
             yield {
                 "url": f"https://{site}.example/{number}",
                 "html": f"<!doctype html><html><head><title>{escape(title)}</title></head><body>"
-                f"<nav><ul>{menu}</ul></nav><main><h1>{escape(title)}</h1>{body}</main>"
+                f"<nav><ul>{_MENU}</ul></nav><main><h1>{escape(title)}</h1>{body}</main>"
                 f"<footer>{NOTICE}</footer></body></html>",
             }
 

@@ -18,6 +18,8 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Topic:
+    """A category of the world, as topics.yaml describes it."""
+
     label: str
     kind: str
     form: str
@@ -34,6 +36,8 @@ _DATES = Topic(DATE, DATE, "{name}", [], [])
 
 @dataclass(frozen=True)
 class Link:
+    """A relation of the world, as relations.yaml describes it."""
+
     subject: Topic
     object: Topic
     headers: list[str]
