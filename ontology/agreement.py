@@ -9,6 +9,8 @@ BELIEF, STATED = "belief", "stated"
 
 
 class Citation(NamedTuple):
+    """One piece of evidence for a fact."""
+
     source: str
     passage: int | None
     states: bool
@@ -27,6 +29,7 @@ class Agreement(NamedTuple):
     """Whether differently worded statements in different documents count as two sources do."""
 
     def obstacle(self, citations: Collection[Citation]) -> str | None:
+        """Why this evidence is not enough, or None if it is."""
         if self.restatements and is_restated(citations):
             return None
         if len({citation.source for citation in citations}) < self.sources:

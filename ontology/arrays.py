@@ -65,6 +65,7 @@ def counted(flags: Flags | Ints, groups: Ints) -> Ints:
 
 
 def marked(size: int, rows: Ints) -> Flags:
+    """`size` flags, which are set at these rows."""
     flags = np.zeros(size, bool)
     flags[rows] = True
     return flags
@@ -156,6 +157,7 @@ NO_VALUES = Values(NO_ITEMS, np.zeros(0, np.float32))
 
 
 def gathered(items: Mapping[str, Ints], keys: Iterable[str]) -> Ints:
+    """The items of those keys that have any, in the order of the sorted keys."""
     return np.concatenate([NO_ITEMS, *(items[key] for key in sorted(keys) if key in items)])
 
 

@@ -8,11 +8,12 @@ import polars as pl
 from ontology.arrays import Ints, halves, stable_order
 
 BLOCK_ROWS = 2**20
-_SORTED_BLOCKS, _SAMPLES = 4, 64  # sorted at a time, and how many keys of those settle where they end
+_SORTED_BLOCKS = 4  # about so many are sorted at a time
+_SAMPLES = 64  # keys sampled for each sorted piece, to find where it ends
 
 
 def blocks(size: int, rows: int | None = None) -> Iterator[slice]:
-    """At least one. Wide rows need smaller blocks."""
+    """Slices that cover `size` rows, at least one. Give fewer `rows` where they are wide."""
     rows = rows or BLOCK_ROWS
     return (slice(start, min(start + rows, size)) for start in range(0, max(size, 1), rows))
 

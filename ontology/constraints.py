@@ -17,12 +17,12 @@ class Conflict(NamedTuple):
     """What to say of the other fact."""
     ambiguous: str | None = None
     """The side, "subject" or "object", whose name would stand for two things if both facts held."""
-
     standing: str = ""
-    """That of the other fact, if it is held: "believed", or whatever its holder knows better."""
+    """That of the other fact, if it is held: "believed", unless the caller replaces it."""
 
     def detail(self, write: Callable[[Fact], str] = str) -> str:
-        return f"{write(self.other)} {self.standing and f'is {self.standing}, and '}{self.why}."
+        held = f"is {self.standing}, and " if self.standing else ""
+        return f"{write(self.other)} {held}{self.why}."
 
 
 class Constraints:
@@ -56,15 +56,13 @@ class Constraints:
         relation, reverse = self._predicates[name], Fact(name, value, subject)
         if trait(relation, "antisymmetric") and reverse in self._by_names.get((value, subject), ()):
             yield Conflict("antisymmetric", reverse, f"{name} is antisymmetric", standing="believed")
-        for flag, held, side, meaning in (
-            ("functional", self._by_subject, "subject", "functional (one object for a subject)"),
-            (
-                "inverse_functional",
-                self._by_object,
-                "object",
-                "inverse functional (one subject for an object)",
-            ),
-        ):
-            for other in held.get((name, getattr(fact, side)), ()) if trait(relation, flag) else ():
+        if trait(relation, "functional"):
+            why = f"{name} is functional (one object for a subject)"
+            for other in self._by_subject.get((name, subject), ()):
                 if other != fact:
-                    yield Conflict("functional", other, f"{name} is {meaning}", side, "believed")
+                    yield Conflict("functional", other, why, "subject", "believed")
+        if trait(relation, "inverse_functional"):
+            why = f"{name} is inverse functional (one subject for an object)"
+            for other in self._by_object.get((name, value), ()):
+                if other != fact:
+                    yield Conflict("functional", other, why, "object", "believed")

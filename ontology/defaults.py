@@ -8,7 +8,7 @@ from ontology.model import Nouns, Ontology
 
 _WORD_BREAK = re.compile(r"[_\s]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _PATTERN_TOKEN = re.compile(r"\[_1]|<\w+>|(?:\w\.){2,}|\w+(?:-\w+)*|'s\b|\S")
-_CLEAR_MAJORITY = 0.85
+_CLEAR_MAJORITY = 0.85  # of the seeds, so that one in ten may be written the other way
 
 
 def words_of(identifier: str) -> str:
@@ -34,6 +34,7 @@ def match_name(typed: str, names: list[str]) -> str | None:
 
 
 def judge_nouns(seeds: Collection[str]) -> Nouns:
+    """Whether a category holds proper names or common nouns, by the capitals of its seeds."""
     proper = sum(seed != seed.lower() for seed in seeds)
     if not seeds or max(proper, len(seeds) - proper) < _CLEAR_MAJORITY * len(seeds):
         return "any"

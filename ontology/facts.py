@@ -128,6 +128,7 @@ class Source(Protocol):
     """Proposes facts. The same knowledge must always give the same findings.
 
     Evidence with a `place` is taken to state its fact, unless the source sets `quotes_passages = False`.
+    It may also set `states_categories` and `overlaps`, which FeatureSource defines.
     """
 
     name: str

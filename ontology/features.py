@@ -17,6 +17,7 @@ from ontology.notes import Notes
 
 ONCE = pl.lit(1.0).alias("weight")
 NOWHERE = pl.lit(None, pl.UInt64).alias("place")
+_CACHED_CATEGORIES = 16  # each takes a byte for every name
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,9 @@ class Arguments:
     def __init__(self, canonical: Ints, members: Callable[[str], Ints], categories: Iterable[str]) -> None:
         """`canonical` has, for each name, the name that its facts are kept under."""
         self._canonical, self._members, self._categories = canonical, members, categories
-        self._marks = lru_cache(16)(lambda category: marked(len(canonical), members(category)))
+        self._marks = lru_cache(_CACHED_CATEGORIES)(
+            lambda category: marked(len(canonical), members(category))
+        )
 
     @property
     def names(self) -> Ints:
@@ -114,6 +117,7 @@ class Arguments:
         )
 
     def within(self, category: str, table: pl.DataFrame, column: str) -> pl.DataFrame:
+        """The rows whose name in this column is a member of the category."""
         return table.filter(self._marks(category).take(table[column].to_numpy()))
 
     @cached_property

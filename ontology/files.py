@@ -48,7 +48,8 @@ def read_text(path: Path) -> str:
     text = plain_text(content)
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text (a spreadsheet as CSV).")
-    if len(text) == len(content) and not text.isascii() and (garbled := _UTF_8_LETTER.search(content)):
+    is_single_byte = len(text) == len(content) and not text.isascii()
+    if is_single_byte and (garbled := _UTF_8_LETTER.search(content)):
         line = content.count(b"\n", 0, garbled.start()) + 1
         raise InputError(f"{path}: line {line} is UTF-8, and other lines are not. Save all of it as UTF-8.")
     return text

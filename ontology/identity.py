@@ -22,6 +22,7 @@ def part_of(identities: pl.Series, name: str) -> pl.Series:
 
 
 def turned(forms: pl.Expr) -> pl.Expr:
+    """With subject and object changing places."""
     return forms.str.replace_many(["_1", "_2"], ["_2", "_1"])
 
 

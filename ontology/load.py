@@ -18,7 +18,7 @@ _YAML_SUFFIXES = (".yaml", ".yml", ".json")
 def load_ontology(
     path: str | Path, *, root: str | None = None, seeds: str | Path | None = None, exclusive: bool = False
 ) -> Ontology:
-    """Read and check an ontology in YAML, OWL, RDFS, SKOS or NELL's spreadsheets.
+    """Read and check an ontology in YAML, OWL, RDFS, SKOS, OBO or NELL's spreadsheets.
 
     `root` keeps one category and what lies under it. `seeds` names a CSV or YAML file of more seeds.
     `exclusive` makes categories exclude each other even where the file does not declare it.

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from ontology.errors import InputError
 
 _MOST_SHOWN = 40
+_LEAST_SIMILARITY = 0.75  # by difflib's ratio: one wrong letter in four
 
 
 def raise_together(source: str, mistakes: Sequence[str]) -> None:
@@ -21,7 +22,7 @@ def raise_together(source: str, mistakes: Sequence[str]) -> None:
 def did_you_mean(name: str, known: Iterable[str], otherwise: str) -> str:
     """A sentence that offers the nearest of the known names, or the given remedy if none is near."""
     folded = {option.casefold(): option for option in known}
-    near = get_close_matches(name.casefold(), folded, n=1, cutoff=0.75)
+    near = get_close_matches(name.casefold(), folded, n=1, cutoff=_LEAST_SIMILARITY)
     return f"Did you mean '{folded[near[0]]}'?" if near else otherwise
 
 

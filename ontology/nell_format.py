@@ -68,8 +68,8 @@ def read_nell(path: Path) -> Draft:
     stated = draft.build()
     for name, entry in draft.categories.items():
         # An exception for an ancestor says nothing in NELL, but here it would free all the siblings.
-        line = stated.above([name]) | stated.descendants(name)
-        entry["overlaps"] = tuple(other for other in entry["overlaps"] if other not in line)
+        lineage = stated.above([name]) | stated.descendants(name)
+        entry["overlaps"] = tuple(other for other in entry["overlaps"] if other not in lineage)
     # NELL lets one name be a seed of rival categories.
     seeds = {name: entry["seeds"] for name, entry in draft.categories.items()}
     draft.settings["two_senses"] = tuple(seed for seed, _, _ in find_contests(draft.build(), seeds))

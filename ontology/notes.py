@@ -19,7 +19,7 @@ class Notes(Protocol):
     def table(self, name: str) -> pl.LazyFrame: ...
 
     def parts(self, name: str, task: Callable[[pl.LazyFrame], Result]) -> Iterator[Result]:
-        """The tables that are in the order of documents are all cut at the same documents."""
+        """The task's result for each part of a table. Tables in the order of documents are cut alike."""
 
     def quote(self, places: pl.Series) -> pl.DataFrame: ...
 

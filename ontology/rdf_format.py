@@ -30,7 +30,7 @@ _LINK_TYPES = (
     OWL.AsymmetricProperty,
 )
 
-Links = list[tuple[Node, Node]]
+Pairs = list[tuple[Node, Node]]
 
 
 def _schema(name: str) -> list[URIRef]:
@@ -60,7 +60,7 @@ class _Reader:
         )
         self.names: dict[Node, str] = {}
         self.entries: dict[str, dict[str, Any]] = {}
-        self.lines: dict[str, set[str]] = {}  # each category with its ancestors
+        self.lineages: dict[str, set[str]] = {}  # each category with its ancestors
         self.individuals: set[Node] = set()
         self.has_top = False
 
@@ -85,7 +85,7 @@ class _Reader:
         self.define(self.draft.categories, below, classes - datatypes)
 
         hierarchy = nx.DiGraph({name: entry["parents"] for name, entry in self.entries.items()})
-        self.lines = {name: {name} | nx.descendants(hierarchy, name) for name in hierarchy}
+        self.lineages = {name: {name} | nx.descendants(hierarchy, name) for name in hierarchy}
         disjoint = self.links(OWL.disjointWith, OWL.complementOf)
         disjoint += self.links(RDFS.subClassOf / OWL.complementOf, OWL.equivalentClass / OWL.complementOf)
         self.exclude(self.draft.categories, disjoint, OWL.disjointUnionOf, OWL.members)
@@ -94,11 +94,11 @@ class _Reader:
         """Make one predicate of each set of terms that lie below each other, as equivalent ones do."""
         merged = nx.condensation(below)
         groups = {
-            number: sorted(members, key=lambda term: (term not in terms, -self.weight(term), str(term)))
+            number: sorted(members, key=lambda term: (term not in terms, -self.triple_count(term), str(term)))
             for number, members in merged.nodes(data="members")
             if members & terms
         }
-        for group in sorted(groups.values(), key=lambda group: (-self.weight(group[0]), str(group[0]))):
+        for group in sorted(groups.values(), key=lambda group: (-self.triple_count(group[0]), str(group[0]))):
             name = predicate_name(self.graph, group[0], self.entries)
             named = [
                 term for term in group if isinstance(term, URIRef) and not str(term).startswith(_BUILT_IN)
@@ -115,7 +115,7 @@ class _Reader:
             section[name] = self.entries[name]
             section[name]["parents"] = tuple(sorted(set(named_parents(number))))
 
-    def exclude(self, section: dict[str, dict[str, Any]], pairs: Links, *list_properties: URIRef) -> None:
+    def exclude(self, section: dict[str, dict[str, Any]], pairs: Pairs, *list_properties: URIRef) -> None:
         for _, members in self.lists(*list_properties):
             pairs = pairs + list(combinations(members, 2))
         named = ((self.names.get(first, ""), self.names.get(second, "")) for first, second in pairs)
@@ -185,11 +185,13 @@ class _Reader:
         self.define(relations, below, links)
 
         mirrors = dict(sorted(inverses + [pair[::-1] for pair in inverses]))
-        for term in sorted(links, key=lambda term: (-self.weight(term), str(term))):
+        for term in sorted(links, key=lambda term: (-self.triple_count(term), str(term))):
             entry = relations[self.names[term]]
             for side, other in (("domain", "range"), ("range", "domain")):
-                line = nx.bfs_tree(below, term, sort_neighbors=sorted)
-                stated = (self.stated_type(t, side) or self.stated_type(mirrors.get(t), other) for t in line)
+                lineage = nx.bfs_tree(below, term, sort_neighbors=sorted)
+                stated = (
+                    self.stated_type(t, side) or self.stated_type(mirrors.get(t), other) for t in lineage
+                )
                 entry.setdefault(side, next(filter(None, stated), None) or self.top())
             entry |= {trait: True for trait, kind in _TRAITS.items() if (term, RDF.type, kind) in self.graph}
             if mirrors.get(term) in links:
@@ -204,7 +206,7 @@ class _Reader:
         )
         for term in sorted(links, key=str):
             for pair in sorted(self.graph.subject_objects(term)):
-                is_known = self.weight(pair[1]) or namespace(pair[0]) == namespace(pair[1])
+                is_known = self.triple_count(pair[1]) or namespace(pair[0]) == namespace(pair[1])
                 if (
                     is_known
                     and vocabulary.isdisjoint(pair)
@@ -222,30 +224,34 @@ class _Reader:
             choices.append([stated] if union is None else self.items(union))
         types = set()
         for choice in choices:
-            if lines := [self.lines[name] for t in choice if (name := self.names.get(t)) in self.lines]:
-                types |= set.intersection(*lines) or {self.top()}
-        return max(sorted(types), key=lambda name: len(self.lines[name]), default=None)
+            if lineages := [
+                self.lineages[name] for t in choice if (name := self.names.get(t)) in self.lineages
+            ]:
+                types |= set.intersection(*lineages) or {self.top()}
+        return max(sorted(types), key=lambda name: len(self.lineages[name]), default=None)
 
     def top(self) -> str:
         """The category above all others, which is made when an argument first needs it."""
         name = _TOP
-        while name in self.entries and (name not in self.lines or self.entries[name].get("parents")):
+        while name in self.entries and (name not in self.lineages or self.entries[name].get("parents")):
             name += "_"
         categories = self.draft.categories
         if not self.has_top:
             self.has_top = True
             self.entries[name] = categories.setdefault(name, {"iri": str(OWL.Thing)})
-            self.lines[name] = set()
+            self.lineages[name] = set()
             for other, entry in categories.items():
-                self.lines[other].add(name)
+                self.lineages[other].add(name)
                 if other != name:
                     entry["parents"] = entry["parents"] or (name,)
         return name
 
     def lowest(self, categories: set[str]) -> list[str]:
-        return sorted(categories.difference(*(self.lines[name] - {name} for name in categories)))
+        """Those that are no ancestor of another."""
+        return sorted(categories.difference(*(self.lineages[name] - {name} for name in categories)))
 
     def fill(self, key: str, pairs: Iterable[tuple[str, Any]]) -> None:
+        """Set one key of each predicate to the values that are paired with its name."""
         values = defaultdict(set)
         for name, value in pairs:
             values[name].add(value)
@@ -260,14 +266,14 @@ class _Reader:
     def is_deprecated(self, term: Node) -> bool:
         return str(self.graph.value(term, OWL.deprecated)).lower() in ("true", "1")
 
-    def weight(self, term: Node) -> int:
-        """How much the graph says of a term. Its own terms outweigh those it only borrows."""
+    def triple_count(self, term: Node) -> int:
+        """How much the graph says of a term. It says more of its own terms than of those it borrows."""
         return sum(1 for _ in self.graph.predicate_objects(term))
 
     def typed(self, *types: URIRef) -> set[Node]:
         return {term for kind in types for term in self.graph.subjects(RDF.type, kind)}
 
-    def links(self, *properties: Any) -> Links:
+    def links(self, *properties: Any) -> Pairs:
         return [pair for key in properties for pair in self.graph.subject_objects(key)]
 
     def lists(self, *properties: URIRef) -> list[tuple[Node, list[Node]]]:

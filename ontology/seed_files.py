@@ -7,7 +7,7 @@ from ontology.defaults import match_name
 from ontology.draft import Draft, Position
 from ontology.mistakes import did_you_mean
 
-_OF_THE_SUBJECT = ["id|identifier|iri|uri", "aliases|alias|synonyms|other names"]
+_SUBJECT_COLUMNS = ["id|identifier|iri|uri", "aliases|alias|synonyms|other names"]
 
 
 def add_own_seeds(draft: Draft, predicate: str, path: Path) -> None:
@@ -22,9 +22,9 @@ def add_own_seeds(draft: Draft, predicate: str, path: Path) -> None:
         domain, range = (draft.relations[predicate][key] for key in ("domain", "range"))
         columns = [f"{SUBJECT}|{domain}", f"{OBJECT}|{range}|{predicate}"]
     draft.other_files.append(path)
-    table = read_table(path, columns, named=_OF_THE_SUBJECT)
+    table = read_table(path, columns, named=_SUBJECT_COLUMNS)
     for seed, *_, identity, aliases, _ in table.rows():
-        _add_own_names(draft, predicate, seed, identity, aliases)
+        _add_id_and_aliases(draft, predicate, seed, identity, aliases)
     draft.add(
         predicate,
         "seeds",
@@ -32,7 +32,7 @@ def add_own_seeds(draft: Draft, predicate: str, path: Path) -> None:
     )
 
 
-def _add_own_names(draft: Draft, predicate: str, seed: str, identity: str, aliases: str) -> None:
+def _add_id_and_aliases(draft: Draft, predicate: str, seed: str, identity: str, aliases: str) -> None:
     draft.add_aliases(
         seed, map(str.strip, re.split(r"[;|]" if re.search(r"[;|]", aliases) else ",", aliases))
     )
@@ -46,7 +46,7 @@ def add_seed_table(draft: Draft, path: Path) -> None:
     from ontology.tabular import OBJECT, PREDICATE, SUBJECT, read_table
 
     seeds: dict[str, list[tuple[str | tuple[str, str], Position]]] = {}
-    table = read_table(path, [PREDICATE, SUBJECT], [OBJECT], named=_OF_THE_SUBJECT)
+    table = read_table(path, [PREDICATE, SUBJECT], [OBJECT], named=_SUBJECT_COLUMNS)
     if table.is_empty():
         draft.mistakes.append((Position(str(path), 1), "there are no seeds. Write rows like 'city,Paris'."))
     for typed, subject, object, *_, line in table.rows():
@@ -56,7 +56,7 @@ def add_seed_table(draft: Draft, path: Path) -> None:
     for typed, placed in seeds.items():
         if predicate := find_predicate(draft, typed, placed[0][1]):
             for row in table.filter(predicate=typed).select("subject", "id", "aliases").rows():
-                _add_own_names(draft, predicate, *row)
+                _add_id_and_aliases(draft, predicate, *row)
             shape, remedy = (str, "one name") if predicate in draft.categories else (tuple, "two names")
             draft.add(predicate, "seeds", (pair for pair in placed if isinstance(pair[0], shape)))
             for seed, position in placed:

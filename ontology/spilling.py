@@ -24,7 +24,7 @@ from ontology.arrays import compacted
 
 FEWEST_BYTES = 2**22  # less is not worth a file
 _MOST_FILES = 200  # a map keeps its file open, and macOS allows 256
-_RELEASE_SECONDS = 0.05
+_RELEASE_SECONDS = 0.05  # how often the mapped pages are handed back to the system
 
 Value = TypeVar("Value")
 
@@ -74,7 +74,7 @@ class _File(SpooledTemporaryFile):
         super().__init__(FEWEST_BYTES if self._spill else 0, dir=str(spill.folder) if spill else None)
 
     def content(self) -> mmap.mmap | bytes:
-        """Closes it."""
+        """All that was written, mapped if it is on disk. This closes the file."""
         with self:
             if self._spill and self.tell() > FEWEST_BYTES:
                 self.flush()
@@ -111,7 +111,7 @@ def spooled(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
 
 
 def spooled_arrays(blocks: Iterable[Sequence[np.ndarray]]) -> list[np.ndarray]:
-    """Each block has a piece of every array."""
+    """Joins arrays from their pieces as they come. Each block has a piece of every array."""
     unread = iter(blocks)
     first = next(unread)
     files, empty = [_File() for _ in first], [piece[:0].copy() for piece in first]
@@ -138,7 +138,7 @@ def spilled(value: Value) -> Value:
 
 
 def spill_fields(holder: object) -> None:
-    """Once, when it is complete."""
+    """Spill each of its attributes. Call it once, when they are all set."""
     fields = vars(holder)
     for name in fields:
         fields[name] = spilled(fields[name])

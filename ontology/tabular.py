@@ -33,6 +33,7 @@ _REMARKS = re.compile(
 )
 _PROBABILITY = re.compile(r"0?[.,]\d+|[01](?:[.,]0*)?")
 _SAMPLE_LINES = 50  # the header, if any, is among these
+_SAMPLE_CHARACTERS, _SAMPLE_LINE_CHARACTERS = 100_000, 10_000  # enough to tell the separator
 
 _WIDTH = pl.col("cells").list.len()
 
@@ -114,6 +115,7 @@ def read_table(
 
 
 def _check_unknown(where: str, place: int, title: str, cells: set[str], missing: list[str]) -> None:
+    """Refuse an unknown column that may be one of the `missing` ones, or that says yes and no."""
     is_row_number = not (place or title) and all(map(str.isdigit, cells))
     if not cells or is_row_number or _REMARKS.fullmatch(_header_key(title)):
         return
@@ -155,7 +157,8 @@ def _as_header(cells: list[str], synonyms: dict[str, set[str]]) -> list[str]:
 
 def _find_layout(text: str, synonyms: dict[str, set[str]], needed: list[str]) -> tuple[str, int, list[str]]:
     """The separator, and the header's line and columns (0 and none if there is no header)."""
-    lines = [line[:10_000] for line in islice(io.StringIO(text[:100_000], newline=None), _SAMPLE_LINES)]
+    start = io.StringIO(text[:_SAMPLE_CHARACTERS], newline=None)
+    lines = [line[:_SAMPLE_LINE_CHARACTERS] for line in islice(start, _SAMPLE_LINES)]
     samples = list(map(splits, lines))
     for number, sample in enumerate(samples, 1):
         for separator, cells in sample.items():

@@ -143,12 +143,12 @@ def _bad_values(ontology: Ontology) -> Iterator[Mistake]:
                     "a value cannot be a subject, so a relation to values has no reverse. Remove this key."
                 )
                 yield Mistake(name, key, getattr(relation, key), message)
-        for key in ("seeds", "negatives") if (kind := relation.value_type) else ():
-            for pair in getattr(relation, key):
-                if kind and value_key(kind, pair[1]) is None:
-                    yield Mistake(
-                        name, key, pair, f"'{pair[1]}' is not a {kind}. Write it like {EXAMPLES[kind]}."
-                    )
+        if kind := relation.value_type:
+            for key in ("seeds", "negatives"):
+                for pair in getattr(relation, key):
+                    if value_key(kind, pair[1]) is None:
+                        message = f"'{pair[1]}' is not a {kind}. Write it like {EXAMPLES[kind]}."
+                        yield Mistake(name, key, pair, message)
 
 
 def _bad_traits(ontology: Ontology) -> Iterator[Mistake]:

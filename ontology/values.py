@@ -116,14 +116,14 @@ def amount_key(text: str) -> str | None:
     return f"{digits} {UNITS[unit or currency]}" if unit or currency else digits
 
 
-def _only(value_type: str) -> KeyOf:
+def _amount_key_of(value_type: str) -> KeyOf:
     return lambda text: key if (key := amount_key(text)) and re.match(KEY_FORMS[value_type], key) else None
 
 
 _KEYS = {
     DATE: date_key,
-    NUMBER: _only(NUMBER),
-    QUANTITY: _only(QUANTITY),
+    NUMBER: _amount_key_of(NUMBER),
+    QUANTITY: _amount_key_of(QUANTITY),
     TEXT: lambda t: " ".join(t.split()),
 }
 

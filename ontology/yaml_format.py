@@ -18,6 +18,7 @@ _TOP_KEYS = ("exclusive", "two_senses", "categories", "relations", "iris", "alia
 _FLAGS = ("functional", "inverse_functional", "symmetric", "antisymmetric", "learn")
 _SINGLES = ("domain", "range", "inverse", "iri")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_UNWRAPPED = 10**6  # a line width that nothing reaches
 
 
 def from_yaml(text: str) -> Ontology:
@@ -48,13 +49,13 @@ def to_yaml(ontology: Ontology) -> str:
         "aliases": ontology.aliases,
     }
     document |= {key: section for key, section in sections.items() if section}
-    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
+    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=_UNWRAPPED)
 
 
 def to_yaml_value(value: Any) -> str:
     """On one line, and safe inside brackets."""
     text = yaml.dump(
-        [value], Dumper=yaml.CSafeDumper, default_flow_style=True, allow_unicode=True, width=10**6
+        [value], Dumper=yaml.CSafeDumper, default_flow_style=True, allow_unicode=True, width=_UNWRAPPED
     )
     return text.strip()[1:-1]
 
