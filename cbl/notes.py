@@ -11,6 +11,8 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from ontology.arrays import Flags, Ints, spread
+
 MAX_CONTEXT_TOKENS = 4
 MAX_TOKENS_BETWEEN = 5
 OPENING_SENTENCES = 8
@@ -23,9 +25,6 @@ _LIGHT_WORDS = (
     *("is", "are", "was", "were", "be", "been", "being", "has", "have", "had", "'s", "do", "does", "did"),
     *("such", "other", "many", "several", "including"),
 )
-
-Numbers = NDArray[np.integer]
-Flags = NDArray[np.bool_]
 
 
 def note_contexts(
@@ -40,7 +39,7 @@ def note_contexts(
     spans = _Spans(mentions, stream)
     blank = np.full(len(spans.name), _BLANK, np.int32)
     frame = [stream.outline[spans.start - 1], blank, stream.outline[spans.end]]
-    columns: dict[str, Numbers] = {"mention": np.arange(len(blank), dtype=np.uint32)}
+    columns: dict[str, Ints] = {"mention": np.arange(len(blank), dtype=np.uint32)}
     batches = [
         _select(spans.left[0], columns, [*spans.left[1], blank]),
         _select(spans.right[0], columns, [blank, *spans.right[1]]),
@@ -86,18 +85,18 @@ class _Stream:
         symbol = np.where(tagged("CD"), _NUMBER, encoded.indices.to_numpy()[word] + len(_MARKS))
         is_content = tagged("NN", "VB", "JJ") & ~among(*_LIGHT_WORDS)
         kind = np.select([tagged("NNP"), tagged("NN"), tagged("VB")], [_NAME, _NOUN, _VERB], _ADJECTIVE)
-        self.symbol = self._spread(symbol, _EDGE)
-        self.outline = self._spread(np.where(is_content, kind, symbol), _EDGE)
-        self.is_content = self._spread(is_content, False)
-        self.is_barrier = self._spread(among(";", ":", "(", ")", "[", "]", ".", "–", "—"), True)
-        self.is_joiner = self._spread(among(",", "and", "or", '"', "/"), False)
+        self.symbol = self._with_edges(symbol, _EDGE)
+        self.outline = self._with_edges(np.where(is_content, kind, symbol), _EDGE)
+        self.is_content = self._with_edges(is_content, False)
+        self.is_barrier = self._with_edges(among(";", ":", "(", ")", "[", "]", ".", "–", "—"), True)
+        self.is_joiner = self._with_edges(among(",", "and", "or", '"', "/"), False)
 
-    def _spread(self, values: NDArray, edge: int) -> NDArray:
-        spread = np.full(self._length, edge, dtype=np.int32 if values.dtype != bool else bool)
-        spread[self.row_of_token] = values
-        return spread
+    def _with_edges(self, values: NDArray, edge: int) -> NDArray:
+        rows = np.full(self._length, edge, dtype=np.int32 if values.dtype != bool else bool)
+        rows[self.row_of_token] = values
+        return rows
 
-    def reach(self, rows: Numbers, step: int) -> tuple[Flags, list[Numbers]]:
+    def reach(self, rows: Ints, step: int) -> tuple[Flags, list[Ints]]:
         """Whether a content word is near each row, and the symbols as far as it, in reading order."""
         is_open, found = np.ones(len(rows), bool), np.zeros(len(rows), bool)
         joiners_only = np.ones(len(rows), bool)
@@ -128,7 +127,7 @@ class _Spans:
 
 
 # Some notes: their columns, and their contexts as symbols, one array a position.
-_Batch = tuple[dict[str, Numbers], list[Numbers]]
+_Batch = tuple[dict[str, Ints], list[Ints]]
 
 
 def _neighbour_pairs(stream: _Stream, spans: _Spans) -> _Batch:
@@ -142,9 +141,9 @@ def _neighbour_pairs(stream: _Stream, spans: _Spans) -> _Batch:
     low = np.searchsorted(starts, ends + 1)
     counts = np.searchsorted(starts, ends + MAX_TOKENS_BETWEEN, side="right") - low
     first = whole.repeat(counts)
-    second = whole[np.arange(len(first)) + (low - np.cumsum(counts) + counts).repeat(counts)]
+    second = whole[spread(low, counts)]
 
-    def count_between(flags: Flags) -> Numbers:
+    def count_between(flags: Flags) -> Ints:
         running = np.cumsum(flags, dtype=np.int32)
         return running[spans.start[second] - 1] - running[spans.end[first] - 1]
 
@@ -176,7 +175,7 @@ def _subject_pairs(stream: _Stream, spans: _Spans, subjects: pl.DataFrame) -> li
     ]
 
 
-def _select(wanted: Flags, columns: dict[str, Numbers], symbols: list[Numbers]) -> _Batch:
+def _select(wanted: Flags, columns: dict[str, Ints], symbols: list[Ints]) -> _Batch:
     rows = np.flatnonzero(wanted)
     return {name: column[rows] for name, column in columns.items()}, [column[rows] for column in symbols]
 

@@ -12,11 +12,12 @@ TIMES_AS_OFTEN = 3  # a candidate goes with its predicate this much more often t
 FEWEST_SUPPORTERS = 2
 PATTERNS_PER_ITERATION = 5
 UNSEEN_MISSES = 30  # added to each pattern's extractions, since "2 right of 3" promises little
-MOST_SUPPORTERS = 5
-MOST_EVIDENCE = 3
+MOST_SUPPORTERS = 5  # reported for each pattern
+MOST_EVIDENCE = 3  # reported for each fact
 _HEARST = ("{} such as _", "{} including _", "{} like _", "_ and other {}", "_ or other {}")
 _KEY = ["predicate", "pattern"]
 _FRAME = "<(edge|noun|verb|adjective)>"  # such a context has parts of speech for its content words
+_IS_CONTESTED = pl.col("count") < TIMES_AS_OFTEN * pl.col("rival_count")
 
 
 class Cbl:
@@ -120,9 +121,6 @@ class Cbl:
                 typed, left_on=[needed, argument], right_on=["ancestor", "subject"], how="semi"
             )
         return pl.concat([members, pairs])
-
-
-_IS_CONTESTED = pl.col("count") < TIMES_AS_OFTEN * pl.col("rival_count")
 
 
 def _table(rows: list[tuple[str, str]], columns: list[str]) -> pl.DataFrame:

@@ -13,7 +13,7 @@ MOST_FIELDS = 60  # in a record whose fields are paired
 class RecordWrappers:
     """A wrapper is a pair of `Wrappers` numbers. Whatever lies between the two fields does not matter."""
 
-    def __init__(self, wrappers: Wrappers, names: int) -> None:
+    def __init__(self, wrappers: Wrappers, name_count: int) -> None:
         self._wrappers = wrappers
         positional = wrappers.slots["kind"].is_in(["list", "column", "lines"]).to_numpy()
         fields = np.flatnonzero(positional[wrappers.slot])
@@ -24,7 +24,7 @@ class RecordWrappers:
         self._record = np.full(len(wrappers.slot), len(first))
         self._record[self._fields] = record[kept]
         self._by_record = Groups(record[kept], len(first) + 1)
-        self._by_name = Groups(wrappers.name[self._fields], names)
+        self._by_name = Groups(wrappers.name[self._fields], name_count)
 
     def induce(self, known: Ints) -> Ints:
         every = self._wrappers
@@ -81,7 +81,7 @@ class LabelWrappers:
     Wrapper 2n has the page's subject as the relation's subject, and 2n + 1 has it as the object.
     """
 
-    def __init__(self, wrappers: Wrappers, documents: pl.DataFrame, names: int) -> None:
+    def __init__(self, wrappers: Wrappers, documents: pl.DataFrame, name_count: int) -> None:
         slots = wrappers.slots.with_columns(slot=pl.row_index()).filter(pl.col("kind") == "row")
         slots = slots.join(
             documents.select("document", "subject").drop_nulls(), on="document", maintain_order="left"
@@ -96,7 +96,7 @@ class LabelWrappers:
         kept = subject != wrappers.name[fields]
         self._label, self._subject = label[which[kept]], subject[kept]
         self._value, self._place = wrappers.name[fields[kept]], wrappers.place[fields[kept]]
-        self._by_label, self._by_subject = Groups(self._label, len(first)), Groups(self._subject, names)
+        self._by_label, self._by_subject = Groups(self._label, len(first)), Groups(self._subject, name_count)
 
     def induce(self, known: Ints) -> Ints:
         induced = []

@@ -16,8 +16,8 @@ from seal.wrappers import Extractions, Wrappers
 
 KNOWN_PER_RIVAL = 3  # coupling: a wrapper needs this many known instances for each of a rival's
 MOST_PATTERNS = 50  # reported for each predicate
-MOST_SUPPORTERS = 5
-MOST_EVIDENCE = 5
+MOST_SUPPORTERS = 5  # reported for each wrapper
+MOST_EVIDENCE = 5  # reported for each fact
 
 
 class _Beliefs:

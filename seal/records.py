@@ -17,6 +17,7 @@ MOST_FIELDS_IN_RECORD = 30  # a longer record is a list, and its pairs would gro
 
 _SLOT = ["kind", "left", "right", "header", "heading"]
 _LINK = ["first", "second", "place"]
+_AFTER_ALL_SLOTS = pl.lit(2**32, pl.Int64)  # in a record, the values come after the names
 
 
 def record_links(index: Notes, names: Names, value_types: Collection[str]) -> Links:
@@ -30,7 +31,9 @@ def record_links(index: Notes, names: Names, value_types: Collection[str]) -> Li
     return Links(rows.joined(), forms, paths.joined(), WORDING)
 
 
-def _in_markup(index: Notes, cells: pl.DataFrame, names: int) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+def _in_markup(
+    index: Notes, cells: pl.DataFrame, name_count: int
+) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
     """Links and their paths, for one range of documents after another."""
     parts = (index.parts(table, pl.LazyFrame.collect) for table in ("fields", "slots", "documents"))
     for named, slots, documents in zip(*parts, strict=True):
@@ -45,11 +48,12 @@ def _in_markup(index: Notes, cells: pl.DataFrame, names: int) -> Iterator[tuple[
             documents.select("document", "url", "subject"), on="document", maintain_order="left"
         )
         fields = fields.select("name", "place", "order", slot=slot)
-        yield _in_records(fields, slots, names)
+        yield _in_records(fields, slots, name_count)
         yield _of_subjects(fields, slots)
 
 
 def _with_cores(paths: pl.DataFrame) -> pl.DataFrame:
+    """Paths share a `core` if they have the same two headers, or else the same markup."""
     paths = paths.select(*PARTS, "label", other_label=pl.when(pl.col("form_second") != "").then("header"))
     shape = pl.concat_str("form", "form_second", "header", "header_second", separator="\t")
     named = pl.concat_str(pl.col("header", "header_second").str.to_lowercase(), separator="\t")
@@ -66,17 +70,19 @@ def _cells(index: Notes, names: Names, value_types: Collection[str]) -> tuple[pl
     cells = index.table("cells").filter(pl.col("is_value") | (TEXT in value_types)).collect()
     value, examples = number(cells.select("key", "is_value").hash_rows().to_numpy())
     values = cells.select(
-        "place", *_SLOT, document=DOCUMENT_OF_PLACE, name=value + len(names), order=pl.lit(2**32, pl.Int64)
+        "place", *_SLOT, document=DOCUMENT_OF_PLACE, name=value + len(names), order=_AFTER_ALL_SLOTS
     )
     return spilled(values.cast({"name": pl.UInt32})), pl.concat(
         [forms, cells[examples].select("key", is_value=True)]
     )
 
 
-def _in_records(fields: pl.DataFrame, slots: pl.DataFrame, names: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _in_records(
+    fields: pl.DataFrame, slots: pl.DataFrame, name_count: int
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each two fields of a record. Their path holds on one page, and their core on all."""
     fields = fields.filter(pl.len().over("place").is_between(2, MOST_FIELDS_IN_RECORD))
-    joined = fields.filter(pl.col("name") < names).join(fields, on="place", maintain_order="left_right")
+    joined = fields.filter(pl.col("name") < name_count).join(fields, on="place", maintain_order="left_right")
     joined = joined.filter(pl.col("order") < pl.col("order_right"), pl.col("name") != pl.col("name_right"))
     path, examples = number(joined.select("slot", "slot_right").hash_rows().to_numpy())
     first, second = (slots[joined[side].gather(examples)] for side in ("slot", "slot_right"))

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-LONGEST_SPOT, LONGEST_LABEL = 300, 60
-WHOLE_OF = "all of "
+LONGEST_SPOT, LONGEST_LABEL = 300, 60  # characters
+WHOLE_OF = "all of "  # begins the path of an element's whole text, across its inline markup
 _ELEMENTS_IN_PATH = 3
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "caption", "legend", "summary"}
 _LABELS = {"th", "dt", "b", "strong", "label"}
@@ -77,6 +77,7 @@ def _tidy(text: str) -> str:
 
 
 def _leaves(value: Any, path: str, joint: str = " ") -> Iterator[tuple[str, str]]:
+    """Each plain value in some JSON, with its path."""
     if isinstance(value, dict):
         kind = value.get("@type") if joint == " " else None
         start = f"{path} {kind}" if isinstance(kind, str) else path

@@ -12,6 +12,8 @@ CONTEXTS = ("label", "heading", "", "before")
 """What besides its path may single out a spot. Where several do equally well, the first is taken."""
 
 CUTS = WHOLE, PARTS, FIRST, MEASURED = "_", "…, _, …", "_, …", "AMOUNT _"
+"""What is taken of a text: all of it, each item of its list, the first item, or what follows an amount."""
+
 _SEPARATOR = re.compile(r"\s*(?:[,;|•]|\s(?:and|&|/)\s)\s*(?:(?:and|&)\s)?")
 _ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*])")
 _AMOUNT = re.compile(r"^[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞.,/–-]*[a-z]{0,2}\s(?:(?:to\s)?[\d¼-¾⅐-⅞/]+\s)*")
@@ -21,6 +23,8 @@ _CLOSINGS = (re.compile(r"\s*\S+\s?"), re.compile(r"\s*[^\w\s]+\s?|\s\w+\s"))
 
 
 class Locator(NamedTuple):
+    """Where on a page a thing stands, and how to cut it out of the text there."""
+
     path: str
     context: str = ""
     """One of CONTEXTS."""
@@ -140,17 +144,17 @@ def _cuts(text: str, example: Example) -> Iterator[tuple[str, str, str]]:
         cuts = [(WHOLE, left, right) for left in sorted(lefts) for right in sorted(rights)]
         cuts += [(WHOLE, "", ""), (PARTS, label, ""), (FIRST, label, "")]
         cuts += [(MEASURED, "", "")] if _AMOUNT.match(text) else []
-        yield from (cut for cut in cuts if any(_is_right(Locator("", "", "", *cut), text, example)))
+        for cut in cuts:
+            locator = Locator("", "", "", *cut)
+            if any(_is_right(locator, piece, example) for piece in locator.pieces(text) if piece):
+                yield cut
 
 
-def _is_right(locator: Locator, text: str, example: Example) -> Iterator[bool]:
-    for found in filter(None, locator.pieces(text)):
-        yield any(map(example.is_right, _readings(locator, found)))
-
-
-def _readings(locator: Locator, text: str) -> list[str]:
-    """Which first words are measures shows only on the whole site."""
-    return [text, text.partition(" ")[2].removeprefix("of ")] if locator.cut == MEASURED else [text]
+def _is_right(locator: Locator, text: str, example: Example) -> bool:
+    """Which first words are measures shows only on the whole site, so either reading will do."""
+    return example.is_right(text) or (
+        locator.cut == MEASURED and example.is_right(text.partition(" ")[2].removeprefix("of "))
+    )
 
 
 def _fit(locator: Locator, examples: Sequence[Example]) -> Fit:
@@ -159,7 +163,7 @@ def _fit(locator: Locator, examples: Sequence[Example]) -> Fit:
         read = [{text for text, _ in locator.read(spots)} for spots in example.pages]
         tried += any(read)
         for texts in read:
-            if hits := sum(any(map(example.is_right, _readings(locator, text))) for text in texts):
+            if hits := sum(_is_right(locator, text, example) for text in texts):
                 right.append(number)
                 extras += len(texts) - hits
                 break

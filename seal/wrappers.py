@@ -62,7 +62,7 @@ class Wrappers:
     """
 
     def __init__(
-        self, fields: pl.DataFrame, slots: pl.DataFrame, documents: pl.DataFrame, names: int
+        self, fields: pl.DataFrame, slots: pl.DataFrame, documents: pl.DataFrame, name_count: int
     ) -> None:
         self.slots, self._urls = spilled(slots), spilled(documents["url"].fill_null(""))
         self.slot, self.name, self.place = (
@@ -74,9 +74,10 @@ class Wrappers:
         self.family = family + slots.height
         self.example = np.concatenate([np.arange(slots.height), first])  # a slot of each wrapper
         self._document = slots["document"].to_numpy()[self.example]
-        self.breadth = np.bincount(np.append(np.arange(slots.height), self.family))
-        self._slots_of = Groups(np.append(np.arange(slots.height), self.family), len(self.example))
-        self._by_slot, self._by_name = Groups(self.slot, slots.height), Groups(self.name, names)
+        of_slots = np.append(np.arange(slots.height), self.family)  # each slot's narrow and widened wrapper
+        self.breadth = np.bincount(of_slots)  # how many slots each wrapper spans
+        self._slots_of = Groups(of_slots, len(self.example))
+        self._by_slot, self._by_name = Groups(self.slot, slots.height), Groups(self.name, name_count)
         spill_fields(self)
 
     def fields_of(self, wrappers: Ints) -> tuple[Ints, Ints]:
@@ -143,13 +144,10 @@ def _first_of_each(*columns: Ints) -> Ints:
 
 def _unlinked(side: str) -> pl.Expr:
     """Markup without what differs between like slots: a link around the whole field, and what follows it."""
+    link_goes_on = pl.col("right").str.ends_with("…</a>")
     if side == "left":
-        return (
-            pl.when(pl.col("right").str.ends_with("…</a>"))
-            .then("left")
-            .otherwise(pl.col("left").str.strip_suffix("<a>"))
-        )
-    return pl.when(pl.col("right").str.ends_with("…</a>")).then(pl.lit("…</a>")).otherwise(pl.lit(""))
+        return pl.when(link_goes_on).then("left").otherwise(pl.col("left").str.strip_suffix("<a>"))
+    return pl.when(link_goes_on).then(pl.lit("…</a>")).otherwise(pl.lit(""))
 
 
 def _family() -> list[pl.Expr]:
