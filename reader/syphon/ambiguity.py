@@ -7,9 +7,9 @@ import polars as pl
 from reader.syphon.corpus import Corpus
 from reader.syphon.taxonomy import Taxonomy
 
-_LEAST_OVERLAP = 0.2
+_LEAST_OVERLAP = 0.2  # of a class's instances, the share that related classes should have too
 _LEAST_DOCUMENTS = 3  # a name with fewer hits has had little chance to be called anything else
-_LEAST_SAMPLE = 50
+_LEAST_SAMPLE = 50  # instances, both of the class and of its ancestors
 
 
 def ambiguity_warnings(corpus: Corpus, hits: pl.DataFrame, taxonomy: Taxonomy) -> Iterator[str]:

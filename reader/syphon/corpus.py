@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from ontology.model import Ontology
 from ontology.notes import Notes
 from reader.syphon.patterns import RELIABILITY
-from reader.text.labels import last_word, match_terms
+from reader.text.labels import label_keys, last_word, match_terms
 from reader.text.names import plural_of
+
+HIT_RELIABILITY = pl.col("pattern").cast(pl.String).replace_strict(RELIABILITY, return_dtype=pl.Float64)
 
 
 class Corpus:
@@ -25,8 +28,7 @@ class Corpus:
         columns = ("name", "key", "spelling", "proper", "mentions")
         self.names = index.table("names").filter(wanted, "whole").select(columns).collect()
         self.hits = hits.join(self.names.select("name", "key", "proper"), on="name", maintain_order="left")
-        reliability = pl.col("pattern").replace_strict(RELIABILITY, return_dtype=pl.Float64)
-        self.hits = self.hits.with_columns(reliability=reliability)
+        self.hits = self.hits.with_columns(reliability=HIT_RELIABILITY)
 
     def instance_hits(self, terms: pl.DataFrame) -> pl.DataFrame:
         """The hits for a `term`, with its `category` and `trust`; `subclass` marks names like "small fish".
@@ -47,6 +49,11 @@ class Corpus:
         fields = self.index.table("fields").filter(pl.col("name").is_in(names.unique().implode()))
         slots = self.index.table("slots").select("slot", "size").filter(pl.col("size") > 1)
         return fields.select("name", "slot").unique().join(slots, on="slot").sort("slot", "name").collect()
+
+
+def class_terms(ontology: Ontology) -> pl.DataFrame:
+    """Each `category` with each of its own labels as a `term`, whose `trust` is 1."""
+    return label_keys(ontology.categories).with_columns(trust=1.0)
 
 
 def is_class(terms: pl.DataFrame) -> pl.Expr:

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import polars as pl
 
+from ontology.arrays import Floats
 from reader.syphon.corpus import Corpus, is_class
 from reader.syphon.picking import PAIR
-from reader.syphon.urns import Floats
 from reader.text.labels import last_word
 
 _OTHER_LABELS = 100  # the commonest so many supply the negative seeds

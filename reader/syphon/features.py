@@ -11,10 +11,10 @@ from ontology.identity import part_of
 from ontology.model import Category, Relation
 from ontology.spilling import spilled
 from reader.syphon.assessment import Assessor
-from reader.syphon.corpus import Corpus
+from reader.syphon.corpus import HIT_RELIABILITY, Corpus, class_terms
 from reader.syphon.method import Method
 from reader.syphon.namings import namings
-from reader.syphon.patterns import PATTERN_SETS, RELIABILITY
+from reader.syphon.patterns import PATTERN_SETS
 from reader.syphon.picking import PAIR
 from reader.syphon.taxonomy import Taxonomy
 from reader.text.labels import label_keys, last_word
@@ -80,7 +80,7 @@ class HearstFeatures(FeatureSource):
     def _assessed(self) -> pl.DataFrame:
         """item, category and label of the hits for the ontology's classes, with `score` and `picked`."""
         corpus = Corpus(self.index, PATTERN_SETS[_METHOD.patterns])
-        assessor = Assessor(corpus, corpus, label_keys(self.ontology.categories).with_columns(trust=1.0))
+        assessor = Assessor(corpus, corpus, class_terms(self.ontology))
         hits = assessor.found.select(*PAIR, item="name", label=last_word("label")).unique(maintain_order=True)
         if hits.is_empty():
             return hits.with_columns(score=0.0, picked=False)
@@ -119,12 +119,11 @@ class HearstFeatures(FeatureSource):
     @cached_property
     def _hits(self) -> pl.DataFrame:
         """item, label, place, and a weight by how reliable the hit's pattern is."""
-        reliability = pl.col("pattern").cast(pl.String).replace_strict(RELIABILITY, return_dtype=pl.Float64)
         hits = self.index.table("hearst").select(
             "label",
             "place",
             item=pl.col("name").cast(pl.Int64),
-            weight=(reliability / (1 - reliability)).sqrt() / USUAL_HIT,
+            weight=(HIT_RELIABILITY / (1 - HIT_RELIABILITY)).sqrt() / USUAL_HIT,
             is_of=pl.col("pattern") == "the X of Y",
         )
         return spilled(self.names.only_usable(hits.collect(), "item"))

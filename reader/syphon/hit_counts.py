@@ -7,17 +7,17 @@ from functools import cache, cached_property
 import numpy as np
 import polars as pl
 
+from ontology.arrays import Floats
 from ontology.errors import InputError
 from reader.search.services import Service, phrase
 from reader.syphon.corpus import Corpus
 from reader.syphon.counts import Counts
 from reader.syphon.patterns import WORDINGS
 from reader.syphon.picking import PAIR
-from reader.syphon.urns import Floats
 from reader.text.names import plural_of
 
 _LONGEST_QUERY = 250  # characters; Wikipedia takes 300
-_NO_WORD = "qzxjvwkq"
+_NO_WORD = "qzxjvwkq"  # which no page holds
 
 
 class HitCounter:
@@ -65,6 +65,7 @@ class HitCounter:
         return [phrase(wording.format(labels=plural_of(label), name=name)) for label in labels]
 
     def _half(self, wording: str, label: str = "", name: str = "") -> int:
+        """The hits of a pattern with only its label or only its name filled in."""
         return self.of_words(wording.format(labels=label and plural_of(label), name=name))
 
     @cached_property

@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from ontology.arrays import Floats
 from reader.syphon.counts import Counts
 from reader.syphon.pmi import SEEDS, bootstrap
-from reader.syphon.urns import Floats, Urn
+from reader.syphon.urns import Urn
 
-_LEAST_COUNT_QUANTILE = 0.25
+_LEAST_COUNT_QUANTILE = 0.25  # the Thresh metrics take a rarer instance to be this common
 
 
 def strength(

@@ -17,6 +17,7 @@ ALIASES = pl.Schema({"name": pl.UInt32, "alias": pl.UInt32, "pattern": pl.String
 _OPENING_SENTENCES = 3  # a repeated title or a byline may come before the definition
 _LEAD_SENTENCES = 6  # so far "it" and "the city" mostly still mean the subject
 _STEM_LENGTH = 3  # enough for "Tim" to find "Timothy" and "cat" to find "cats"
+_LEAST_TITLE_SHARE = 0.5  # of its words, which a definition must repeat
 
 
 def note_hearst(text: TaggedText, phrases: Phrases, subjects: pl.DataFrame) -> pl.DataFrame:
@@ -89,7 +90,7 @@ def _definitions(phrases: Phrases, text: TaggedText, subjects: pl.DataFrame) -> 
         .group_by("verb", "document", "subject", maintain_order=True)
         .agg(found=found, has_head=found.first() | ~(pl.col("word") == "of").any())
         .filter("has_head")
-        .filter(pl.col("found").list.last() & (pl.col("found").list.mean() >= 0.5))
+        .filter(pl.col("found").list.last() & (pl.col("found").list.mean() >= _LEAST_TITLE_SHARE))
         .unique("document", keep="first", maintain_order=True)
     )
     verbs = defining["verb"].to_numpy()
@@ -131,7 +132,7 @@ def note_aliases(text: TaggedText) -> pl.DataFrame:
         return among(word.take(tokens, mode="clip"), words)
 
     def pairs(pattern: str, marks: Ints, starts: Ints) -> pl.DataFrame:
-        for _ in range(2):
+        for _ in range(2):  # past an article and a quotation mark, in either order
             starts = (starts + says(starts, *QUOTES, "the", "a", "an")).clip(max=len(word) - 1)
         ends = (marks - says(marks - 1, *QUOTES)).clip(0)
         names, aliases = ending[ends], starting[starts]

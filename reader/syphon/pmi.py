@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from reader.syphon.urns import Floats
+from ontology.arrays import Floats
 
-SEEDS = 20
-_SAMPLE = 100
-_DOUBTFUL = (0.5, 0.7)
+SEEDS = 20  # positive ones, and as many negative
+_SAMPLE = 100  # candidates, from which the positive seeds are picked
+_ROUNDS = 2
+_DOUBTFUL = (0.5, 0.7)  # resampling prefers these probabilities for half of its seeds
+_BANDS = 3
 
 
 class Bayes(NamedTuple):
@@ -32,9 +34,9 @@ def bootstrap(candidates: Floats, negatives: Floats, resample: bool = False) -> 
     random = np.random.default_rng(0)
     sample = random.permutation(candidates)[:_SAMPLE]
     merit = sample.mean(axis=1)
-    for round_ in range(4 if resample else 2):
+    for round_ in range(2 * _ROUNDS if resample else _ROUNDS):
         ranked = np.argsort(-merit, kind="stable")
-        if round_ >= 2:
+        if round_ >= _ROUNDS:
             best, rest = np.split(ranked, [SEEDS // 2])
             doubtful = (merit[rest] >= _DOUBTFUL[0]) & (merit[rest] <= _DOUBTFUL[1])
             ranked = np.concatenate((best, rest[doubtful], rest[~doubtful]))
@@ -52,8 +54,8 @@ def _train(positives: Floats, negatives: Floats, average_thresholds: bool) -> Ba
         thresholds = np.broadcast_to(thresholds.mean(axis=1, keepdims=True), thresholds.shape)
 
     def log_shares(seeds: Floats) -> Floats:
-        counts = (_bands(seeds, thresholds) == np.arange(3)[:, None, None]).sum(axis=1)
-        return np.log((counts + 1) / (len(seeds) + 3))
+        counts = (_bands(seeds, thresholds) == np.arange(_BANDS)[:, None, None]).sum(axis=1)
+        return np.log((counts + 1) / (len(seeds) + _BANDS))
 
     return Bayes(thresholds, log_shares(positives[1::2]) - log_shares(negatives[1::2]))
 

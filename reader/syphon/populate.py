@@ -19,14 +19,13 @@ from reader.output.tables import table_bytes
 from reader.search.services import Search
 from reader.syphon.ambiguity import ambiguity_warnings
 from reader.syphon.assessment import Assessor
-from reader.syphon.corpus import Corpus
+from reader.syphon.corpus import Corpus, class_terms
 from reader.syphon.hit_counts import HitCounter
 from reader.syphon.method import SUPPORT, Method
 from reader.syphon.narrowing import narrow
 from reader.syphon.patterns import PATTERN_SETS
 from reader.syphon.support import sub_labels
 from reader.syphon.taxonomy import Taxonomy
-from reader.text.labels import label_keys
 
 _RESULT = pl.Schema(
     {
@@ -91,7 +90,7 @@ def _populate(
     skipped = [find_category(ontology, name) for name in skip]
     if set(skipped) == set(ontology.categories):
         raise InputError("No class is left to search for. Skip fewer classes.")
-    terms = label_keys(ontology.categories).with_columns(trust=1.0)
+    terms = class_terms(ontology)
     terms = terms.with_columns(pl.when(~pl.col("category").is_in(skipped)).then("category"))
     search = Corpus(index, PATTERN_SETS[method.patterns])
     verify = Corpus(verify_index, search.patterns) if verify_index else search

@@ -4,10 +4,9 @@ import polars as pl
 
 from ontology.model import Ontology
 from ontology.notes import Notes
-from reader.syphon.corpus import Corpus
+from reader.syphon.corpus import Corpus, class_terms
 from reader.syphon.patterns import PATTERN_SETS
 from reader.syphon.support import support
-from reader.text.labels import label_keys
 
 _LEAST_SCORE = 0.6
 _LEAST_DOCUMENTS = 2
@@ -25,7 +24,7 @@ def auto_seeds(ontology: Ontology, index: Notes, most: int = 15) -> dict[str, li
     if not seeds:
         return seeds
     corpus = Corpus(index, PATTERN_SETS["reliable"])
-    hits = corpus.instance_hits(label_keys(ontology.categories).with_columns(trust=1.0))
+    hits = corpus.instance_hits(class_terms(ontology))
     scores = support(corpus, hits.filter(pl.col("category").is_in(list(seeds))))
     sure = (
         scores.filter(pl.col("score") >= _LEAST_SCORE, pl.col("documents") >= _LEAST_DOCUMENTS)

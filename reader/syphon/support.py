@@ -7,9 +7,9 @@ name is called and what it is listed with. It needs no seeds: the candidates vou
 import numpy as np
 import polars as pl
 
+from ontology.arrays import Floats
 from reader.syphon.corpus import Corpus
 from reader.syphon.picking import PAIR
-from reader.syphon.urns import Floats
 from reader.text.labels import last_word, match_terms
 
 _ROUNDS = 2
@@ -18,6 +18,8 @@ _UNSEEN_NEIGHBOURS = 2  # taken to be no instances, so that one short list prove
 _COMPANY_WEIGHT = 0.75
 _LEAST_COMPANY = 0.02  # a name that is in no list keeps a chance
 _SUBCLASS_DISCOUNT = 0.2  # "wild animal" describes more often than it names
+_OTHER_LABEL_WEIGHT = 0.5  # of what else a name is called, against it
+_SCORE_DIGITS = 9  # so that the order of a sum breaks no tie
 _LEAST_SUB_LABEL_SCORE = 0.3
 _LEAST_SUB_LABEL_TRUST = 0.1
 
@@ -30,24 +32,18 @@ def support(corpus: Corpus, hits: pl.DataFrame) -> pl.DataFrame:
     pairs = candidates.select("name", pl.col("category").rank("dense")).with_row_index("candidate")
     lists = corpus.lists(candidates["name"]).join(pairs, on="name", maintain_order="left_right")
     # The same list counts apart for each category.
-    lists = lists.select(
-        "candidate",
-        "size",
-        slot=(pl.col("slot").cast(pl.Int64) * (pl.col("category").max() + 1) + pl.col("category")).rank(
-            "dense"
-        ),
-    )
+    slot = pl.col("slot").cast(pl.Int64) * (pl.col("category").max() + 1) + pl.col("category")
+    lists = lists.select("candidate", "size", slot=slot.rank("dense"))
     scores = candidates.with_columns(score=_chance(pl.col("odds")))
     company = pl.col("company") + _LEAST_COMPANY
     fit = company / ((company * _SCORE).sum() / _SCORE.sum()).over("category")
-    form = pl.col("form") / pl.col("form").max().over(
-        "category"
-    )  # most classes are proper or common, not both
+    # Most classes are proper or common, not both.
+    form = pl.col("form") / pl.col("form").max().over("category")
     for _ in range(_ROUNDS):
         scores = scores.with_columns(
             company=_company(lists, scores["score"].to_numpy()), form=_SCORE.sum().over("category", "proper")
         ).with_columns(score=_chance(pl.col("odds") * fit**_COMPANY_WEIGHT * form.sqrt()))
-    return scores.select(*PAIR, "proper", "documents", _SCORE.round(9))
+    return scores.select(*PAIR, "proper", "documents", _SCORE.round(_SCORE_DIGITS))
 
 
 def sub_labels(corpus: Corpus, instances: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
@@ -93,7 +89,7 @@ def _evidence(corpus: Corpus, hits: pl.DataFrame) -> pl.DataFrame:
         .group_by("name", "category")
         .agg(against=pl.col("reliability").sum())
     )
-    odds = pl.col("weight") / (1 + pl.col("against").fill_null(0) / 2).sqrt()
+    odds = pl.col("weight") / (1 + pl.col("against").fill_null(0) * _OTHER_LABEL_WEIGHT).sqrt()
     return own.join(others, on=["name", "category"], how="left", maintain_order="left").select(
         *candidate, "documents", odds=pl.when("subclass").then(odds * _SUBCLASS_DISCOUNT).otherwise(odds)
     )

@@ -18,8 +18,7 @@ class Taxonomy:
 
     @classmethod
     def of(cls, ontology: Ontology) -> "Taxonomy":
-        predicates = ontology.categories | ontology.relations
-        return cls({name: predicate.parents for name, predicate in predicates.items()})
+        return cls({name: predicate.parents for name, predicate in ontology.predicates.items()})
 
     def depth(self, name: str) -> int:
         return self._steps_up(name)[_TOP]

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.special import expit, logsumexp, pdtr
 
-Floats = NDArray[np.float64]
+from ontology.arrays import Floats
 
 # The model's usual constants. Only the correct labels' number and exponent are learned.
 ERROR_LABELS = 1e6
@@ -17,7 +17,7 @@ EXTRACTOR_PRECISION = 0.9
 
 _EXACT_RANKS = 100
 _RANK_BANDS = 120
-_NEVER = 1e-9
+_NEVER = 1e-9  # the least expected count, so that its logarithm is finite
 _EM_ROUNDS = 50
 _EM_TOLERANCE = 1e-3
 _BOUNDS = ((0.0, np.log(1e7)), (0.0, 3.0))  # of log |C| and z
