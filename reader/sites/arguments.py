@@ -58,6 +58,7 @@ class Argument:
         return any(needle in page or escape(needle) in page for needle in self.needles(known))
 
     def test(self, known: Collection[str]) -> Callable[[str], bool]:
+        """A function that tells whether a text writes one of these."""
         if self.value_type == DATE:  # a date agrees with its month
             return lambda text: any(f"{self.key(text)}-".startswith(f"{key}-") for key in known)
         if self.value_type:

@@ -68,7 +68,7 @@ class SitePages:
         return pages.filter(_URL.str.starts_with(shared.rpartition("/")[0]))["place"]
 
     def spots(self, places: Collection[int]) -> dict[int, Spots]:
-        """Of a few pages, which are kept."""
+        """Like `read`, for a few pages, whose spots are cached."""
         self._spots |= self.read(pl.Series(sorted(set(places) - self._spots.keys()), dtype=pl.UInt64))
         return {place: self._spots[place] for place in places}
 
@@ -76,12 +76,11 @@ class SitePages:
         self._spots.clear()
 
     def read(self, places: pl.Series, table: pl.DataFrame | None = None) -> Iterator[tuple[int, Spots]]:
-        """In no fixed order."""
+        """Each page's place and spots, in no fixed order."""
         titles = (self.table if table is None else table).select("place", "title")
         for pages in self._index.pages(places):
-            for place, title, markup, fields in pages.join(titles, on="place")[
-                "place", "title", "markup", "fields"
-            ].iter_rows():
+            titled = pages.join(titles, on="place").select("place", "title", "markup", "fields")
+            for place, title, markup, fields in titled.iter_rows():
                 yield place, spots_of(title, markup, fields)
 
     def texts(self, places: pl.Series) -> dict[int, str]:

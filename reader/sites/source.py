@@ -26,7 +26,7 @@ class Sites:
         self._ontology, self._pages, self._typed = ontology, SitePages(index), typed
         self._relations = [own for own in ontology.learned.values() if isinstance(own, Relation)]
         self._read: dict[SiteWrapper, pl.DataFrame] = {}
-        self._grounds: object = None
+        self._taught_by: object = None
         self._learned: list[SiteWrapper] = []
 
     def propose(self, knowledge: Knowledge) -> Findings | None:
@@ -38,9 +38,9 @@ class Sites:
             pl.col("object") != "", sources.contains("seed") | sources.contains("user")
         )
         rejected = {key for key, right in knowledge.verdicts.items() if not right and SITE_MARK in key[1]}
-        grounds = (frozenset(given.select(FACT).rows()), rejected)
-        if grounds != self._grounds:
-            self._grounds, self._learned = grounds, self._wrappers(given, rejected)
+        taught_by = (frozenset(given.select(FACT).rows()), rejected)
+        if taught_by != self._taught_by:
+            self._taught_by, self._learned = taught_by, self._wrappers(given, rejected)
             self._pages.forget_spots()
         return self._findings(self._learned, knowledge) if self._learned else None
 
@@ -89,19 +89,22 @@ class Sites:
             rows: dict[SiteWrapper, list[tuple[int, str, str, str]]] = {wrapper: [] for wrapper in own}
             for place, spots in self._pages.read(self._pages.table.filter(site=site)["place"]):
                 for wrapper in own:
-                    for text, spot in wrapper.value.read(spots) if (topic := wrapper.topic_of(spots)) else ():
-                        label = spot.label and f"{spot.label}: "
-                        rows[wrapper].append((place, topic or "", text, f"{topic} | {label}{spot.text}"))
+                    if topic := wrapper.topic_of(spots):
+                        for text, spot in wrapper.value.read(spots):
+                            label = spot.label and f"{spot.label}: "
+                            rows[wrapper].append((place, topic, text, f"{topic} | {label}{spot.text}"))
             for wrapper in own:
                 read = pl.DataFrame(rows[wrapper], _READ, orient="row").sort("place", maintain_order=True)
-                side, fields = int(not wrapper.is_turned), read["second"].to_list()
-                fields = without_measures(fields) if wrapper.value.cut == MEASURED else fields
-                argument, taught = self._arguments(wrapper)[side], [own[side] for own in wrapper.supporters]
-                names = pl.Series([argument.name_in(field, taught) for field in fields], dtype=pl.String)
-                read = read.with_columns(second=names).filter(names != "")
-                self._read[wrapper] = (
-                    read.rename({"first": "second", "second": "first"}) if wrapper.is_turned else read
-                )
+                self._read[wrapper] = self._as_arguments(wrapper, read)
+
+    def _as_arguments(self, wrapper: SiteWrapper, read: pl.DataFrame) -> pl.DataFrame:
+        """From each page's subject and field to the relation's subject (`first`) and object (`second`)."""
+        side, fields = int(not wrapper.is_turned), read["second"].to_list()
+        fields = without_measures(fields) if wrapper.value.cut == MEASURED else fields
+        argument, taught = self._arguments(wrapper)[side], [own[side] for own in wrapper.supporters]
+        names = pl.Series([argument.name_in(field, taught) for field in fields], dtype=pl.String)
+        read = read.with_columns(second=names).filter(names != "")
+        return read.rename({"first": "second", "second": "first"}) if wrapper.is_turned else read
 
     def _findings(self, wrappers: list[SiteWrapper], knowledge: Knowledge) -> Findings:
         seed_keys = {spelling: key for key, spelling in self._typed.items()}

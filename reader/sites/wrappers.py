@@ -1,4 +1,4 @@
-"""A site wrapper: where a template keeps its page's subject, and where one relation's other argument."""
+"""A site wrapper: where a template keeps its page's subject, and one relation's other argument."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -16,11 +16,12 @@ from seal.spots import Spots
 from seal.templates import FEWEST_EXAMPLES, Example, Fit, Locator, fits
 
 MOST_EXAMPLES = 15  # subjects; more would only take longer
-LEAST_PRECISION = 0.7
+LEAST_PRECISION = 0.7  # of the examples on whose pages a locator finds anything
 LEAST_SHARE_OF_SECTION = 0.2
 """A site with few such pages is about many kinds of thing, and a field does not say which."""
 LEAST_SHARE_IF_TOGETHER = 0.02  # fewer pages are not worth reading the whole site for
-FILLED_IN_SAMPLE, _BATCH = 5, 25
+FILLED_IN_SAMPLE = 5  # a sample is so large that the least share of it is this many pages
+_BATCH = 25  # pages parsed at a time
 
 SITE_MARK = "\tsite="  # in the identity of a site wrapper, and of no other feature
 
@@ -49,7 +50,7 @@ class SiteWrapper:
         return f"[{'_2' if self.is_turned else '_1'}]{SITE_MARK}{self.site}"
 
     def topic_of(self, spots: Spots) -> str | None:
-        """None for a page that lists several."""
+        """The page's subject, or None if it has none or lists several."""
         texts = {text for text, _ in self.topic.read(spots)}
         return texts.pop() if len(texts) == 1 else None
 
@@ -137,7 +138,7 @@ def _learn(
 
 
 def _fills(wrapper: SiteWrapper, pages: SitePages, section: pl.Series, least_share: float) -> bool:
-    """Judged by a sample, which ends as soon as that is clear. Places are in no order of meaning."""
+    """Whether it reads enough of the section's pages. The first ones are as good a sample as any."""
     sample = section[: round(FILLED_IN_SAMPLE / least_share)].to_list()
     spots = (
         own

@@ -1,1 +1,1 @@
-"""The `spelling` source."""
+"""The source that compares how names are spelled."""

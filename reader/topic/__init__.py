@@ -1,1 +1,1 @@
-"""The `topic` source."""
+"""The source that reads a name's value from the pages and lists around it."""

@@ -38,7 +38,7 @@ class Casing:
         return self.counts.at(word_keys(words))
 
     def as_common(self, words: pl.Series) -> Floats:
-        """How often each word is in lower case, against as it is."""
+        """From 0 to 1: the share of each word's uses that are in lower case and not as it is given."""
         lower = self.of(words.str.to_lowercase())
         return lower / (lower + self.of(words) + 1)
 

@@ -4,6 +4,7 @@ It says nothing itself, but it tells of a name that was seen once whether it loo
 """
 
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from typing import Protocol, cast
 
@@ -11,7 +12,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from ontology.arrays import Floats, changes
+from ontology.arrays import Floats, Ints, changes
 from ontology.blocks import blocks, in_order_of
 from ontology.features import FeatureSource, Vectors
 from ontology.spilling import spooled_arrays, spooled_numbers
@@ -36,11 +37,14 @@ class UsageFeatures(FeatureSource):
     overlaps = ("cbl", "spelling")
 
     def name_vectors(self) -> dict[str, Vectors]:
-        self._items = np.flatnonzero(self.names.usable)
         return {
             "words": Vectors(self._of_words(), "its words are used like those of the members"),
             "pages": Vectors(self._of_pages(), "its pages are about what the members' are"),
         }
+
+    @cached_property
+    def _items(self) -> Ints:
+        return np.flatnonzero(self.names.usable)
 
     def _bags(self, texts: pl.Series) -> tuple[csr_array, Floats]:
         """The matrix that averages each text's words, and the vectors of those words."""
@@ -61,10 +65,8 @@ class UsageFeatures(FeatureSource):
 
     def _of_pages(self) -> Bytes:
         """A name's vector is the mean of its pages'."""
-        names, subjects = (
-            self.names,
-            self.index.table("documents").select("document", name="subject").collect(),
-        )
+        names = self.names
+        subjects = self.index.table("documents").select("document", name="subject").collect()
         titles = names.only_usable(subjects.drop_nulls().select("name", "document"), "name")
         seen = spooled_numbers(
             chain(names.usable_rows(self.index, "occurrences", "name", "document"), [titles])
@@ -97,7 +99,5 @@ class UsageFeatures(FeatureSource):
 
 def _centred(vectors: Floats) -> Floats:
     is_seen = vectors.any(axis=1, keepdims=True)
-    return (
-        unit(vectors - vectors.sum(axis=0, dtype=float).astype(np.float32) / max(int(is_seen.sum()), 1))
-        * is_seen
-    )
+    mean = vectors.sum(axis=0, dtype=float).astype(np.float32) / max(int(is_seen.sum()), 1)
+    return unit(vectors - mean) * is_seen

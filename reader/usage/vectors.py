@@ -29,6 +29,7 @@ MOST_WORDS, CONTEXT_WORDS, BASIS_WORDS = 200_000, 6000, 30_000
 """So many of the commonest words have a vector, count as neighbours, and settle the axes."""
 AMPLE_USES = 300  # beyond this, a word's uses are sampled
 RARE_USES = 8  # with so many, a word's own neighbours count as much as its spelling
+_CONTEXT_POWER = 0.75  # of the contexts' counts (Levy, Goldberg and Dagan, 2015)
 _PARTS_AT_ONCE = 32  # whose counts are added up
 _OFFSETS = (-2, -1, 1, 2)
 _CONTEXTS = CONTEXT_WORDS + len(TAGS) + 1  # a word, or else its tag, or the edge of the sentence
@@ -72,10 +73,15 @@ class WordVectors:
         for part in read(partial(_neighbours, casing=casing, order=order, uses=uses)):
             neighbours += part
         own = _reduced(_ppmi(neighbours))
-        plain = cls(casing, keys[order], packed(own[order]), packed(_affix_vectors(words, own, uses)))
-        share = (uses / (uses + RARE_USES)).astype(np.float32)[:, None]
-        smoothed = unit(share * own + (1 - share) * plain._guessed(words))
-        return cls(casing, plain.keys, packed(smoothed[order]), plain.affixes)
+        unsmoothed = cls(casing, keys[order], packed(own[order]), packed(_affix_vectors(words, own, uses)))
+        share = _own_share(uses)[:, None]
+        smoothed = unit(share * own + (1 - share) * unsmoothed._guessed(words))
+        return cls(casing, unsmoothed.keys, packed(smoothed[order]), unsmoothed.affixes)
+
+
+def _own_share(uses: Ints) -> Floats:
+    """How much each word's own neighbours count, against its spelling."""
+    return (uses / (uses + RARE_USES)).astype(np.float32)
 
 
 def _word_counts(part: Sentences) -> pl.DataFrame:
@@ -122,8 +128,9 @@ def _neighbours(part: Sentences, casing: Casing, order: Ints, uses: Ints) -> csr
 
 
 def _ppmi(counts: csr_array) -> csr_array:
-    """With the contexts' counts raised to 0.75 (Levy, Goldberg and Dagan, 2015)."""
-    of_words, of_contexts = counts.sum(axis=1, dtype=float), counts.sum(axis=0, dtype=float) ** 0.75
+    """Positive pointwise mutual information, in place."""
+    of_words = counts.sum(axis=1, dtype=float)
+    of_contexts = counts.sum(axis=0, dtype=float) ** _CONTEXT_POWER
     expected = of_words.repeat(np.diff(counts.indptr)) * of_contexts[counts.indices] / of_contexts.sum()
     counts.data = np.maximum(np.log(counts.data / expected), 0).astype(np.float32)
     counts.eliminate_zeros()
@@ -152,13 +159,12 @@ def _affix_vectors(words: pl.Series, vectors: Floats, uses: Ints) -> Floats:
     """A ridge regression from the words' spelling to their vectors, by backfitting."""
     size = (1 << AFFIX_BITS) + (1 << len(SHAPES))
     table, rest = np.zeros((size, DIMENSIONS), np.float32), vectors.copy()
-    weight = (uses / (uses + RARE_USES)).astype(np.float32)
+    weight = _own_share(uses)
     for feature in _spelling_features(words) * _AFFIX_ROUNDS:
         used, which = np.unique(feature, return_inverse=True)
         members = csr_array((weight, (which, np.arange(len(words)))), (len(used), len(words)))
-        step = (members @ rest - _AFFIX_SMOOTHING * table[used]) / (members.sum(axis=1) + _AFFIX_SMOOTHING)[
-            :, None
-        ]
+        total = members.sum(axis=1) + _AFFIX_SMOOTHING
+        step = (members @ rest - _AFFIX_SMOOTHING * table[used]) / total[:, None]
         table[used] += step
         rest -= step[which]
     return table
