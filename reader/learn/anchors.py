@@ -50,6 +50,13 @@ class Anchors:
             paths.height, rows[other.is_in(self._type_words(relation.domain)).fill_null(True).to_numpy()]
         )
 
+    def naming_types(self, relation: Relation) -> Flags:
+        """The paths whose one word only says what an argument is: "Wilder's film", "a film by Wilder"."""
+        words = self._type_words(relation.domain) | self._type_words(relation.range)
+        words -= {word for label in self._labels(relation) for word in label}
+        cores = [form.format(word) for word in words for form in ("{} of", "{} by", "_2 {}")]
+        return self._heads.is_in(cores).fill_null(False).to_numpy()
+
     @cached_property
     def _heads(self) -> pl.Series:
         paths = self._links.paths

@@ -89,6 +89,11 @@ class PathPrecision:
         return self._anchors[self._core]
 
     @property
+    def is_accepted(self) -> Flags:
+        """Whether the user gave or accepted its path."""
+        return self._verdicts == 1
+
+    @property
     def usual(self) -> float:
         """The precision of a link between the relation's types, whatever its path."""
         return float((self.of_path * self._typed).sum() / (self._typed.sum() + 1))

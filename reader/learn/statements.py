@@ -68,7 +68,8 @@ class StatementReader:
         self._senses, self.meant = senses, cache(self._meant)
         self.ontology, self.links = ontology, links
         self.types = ArgumentTypes(links, Likeness(links, labels))
-        self.labelled = cache(Anchors(ontology, links).of)
+        anchors = Anchors(ontology, links)
+        self.labelled, self.naming_types = cache(anchors.of), cache(anchors.naming_types)
         in_words = (
             links.paths["label"].is_null().to_numpy()
         )  # a row's label says nothing of its page's subject
@@ -299,7 +300,10 @@ class Statements:
 
     def _clear(self, relation: Relation) -> pl.DataFrame:
         rows, precision = self._judged[relation]
-        clear = np.flatnonzero(precision.of_path >= settings.CLEAR_STATEMENT)
+        is_clear = precision.of_path >= settings.CLEAR_STATEMENT
+        if self._competitors(relation):  # such a path cannot say which of them is meant, unless the user does
+            is_clear &= ~self._reader.naming_types(relation)[rows.path // 2] | precision.is_accepted
+        clear = np.flatnonzero(is_clear)
         rows, probability, is_anchor = (
             rows[clear],
             self._unclaimed(relation, clear),

@@ -271,6 +271,21 @@ def test_a_label_vouches_only_for_such_nouns_as_the_seeds_are(tmp_path):
     assert pairs(kb, "plays") == set(played)
 
 
+@pytest.mark.parametrize("has_rival", [True, False])
+def test_a_word_for_the_type_does_not_choose_between_relations(tmp_path, has_rival):
+    made = list(zip(TOWNS[:30], PEOPLE, strict=False))
+    pages = [f"{film} was directed by {name}." for film, name in made[:-1]]
+    pages += [f"We saw {name}'s film {film} again." for film, name in made]
+    seeds = [*map(list, made[:6])]
+    rival = f", stars: {{domain: film, range: person, seeds: [[{TOWNS[0]}, {PEOPLE[50]}]]}}" * has_rival
+    ontology = from_yaml(f"""
+        categories: {{person: {{seeds: {PEOPLE}}}, film: {{seeds: {TOWNS}}}}}
+        relations: {{directed_by: {{domain: film, range: person, seeds: {seeds}}}{rival}}}
+    """)
+    kb = macroreader.run(ontology, indexed(tmp_path, *pages), tmp_path / "run", iterations=2)
+    assert pairs(kb, "directed_by") == set(made[:-1] if has_rival else made)
+
+
 def test_the_best_quotation_gives_the_whole_date(tmp_path):
     pages = [f"{name} was born on {day + 1} May 1900." for day, name in enumerate(PEOPLE[:11])]
     pages += [
