@@ -53,6 +53,8 @@ UNITS = CURRENCIES | _by_spelling(
     h hr hrs hour hours, day days, week weeks, month months, year years, km/h kph, mph, kn knots,
     °C °_C, °F °_F, kW kilowatts, MW megawatts, hp horsepower, Hz, kHz, MHz, GHz, kB, MB, GB, TB"""
 )
+_CASED_UNITS = ("mW", "mHz", "kb", "Mb", "Gb", "Tb", "nM", "mM", "Mg")
+"""These differ from one of the UNITS only in case, and mean something else."""
 
 _ERA = "|".join(map(re.escape, (*BEFORE_CHRIST, *ANNO_DOMINI)))
 _DAY, _MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]+\.?)"
@@ -113,7 +115,10 @@ def amount_key(text: str) -> str | None:
     ungrouped = re.sub("[, ]", "", match["digits"])
     number = Decimal(f"{'-' * bool(match['sign'])}{ungrouped}e{scales.get(scale, 0)}")
     digits = f"{number:f}".rstrip("0").rstrip(".") if "." in f"{number:f}" else f"{number:f}"
-    return f"{digits} {UNITS[unit or currency]}" if unit or currency else digits
+    if not unit and not currency:
+        return digits
+    cased = (own for own in _CASED_UNITS if own.lower() == unit and text.rstrip().endswith(own))
+    return f"{digits} {next(cased, UNITS[unit or currency])}"
 
 
 def _amount_key_of(value_type: str) -> KeyOf:
