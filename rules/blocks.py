@@ -51,14 +51,6 @@ def incidence(
     return csr_array((np.ones(len(rows), np.int32) if weights is None else weights, coordinates), shape=shape)
 
 
-def find(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The position of each wanted key among the sorted keys, or -1."""
-    if not len(keys):
-        return np.full(len(wanted), -1)
-    positions = keys.searchsorted(wanted)
-    return np.where(keys.take(positions, mode="clip") == wanted, positions, -1)
-
-
 def runs(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct values of sorted keys, and the bounds of their runs."""
     starts = np.flatnonzero(changes(keys))

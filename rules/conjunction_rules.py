@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-import polars as pl
 from scipy.sparse import csr_array, hstack
 
-from rules.blocks import find, incidence, spread
+from ontology.arrays import rows_of
+from rules.blocks import incidence, spread
 from rules.search import NONE, Search
 
 
@@ -22,13 +22,15 @@ class ConjunctionRules:
         self.second_atoms = np.r_[steps, conditions, conditions]
         self.body_sizes = self._count(np.arange(len(self.links.steps))).sorted_indices()
 
-    def __iter__(self) -> Iterator[pl.DataFrame]:
+    def __iter__(self) -> Iterator[np.ndarray]:
         graph, links = self.graph, self.links
         for head in self.search.head_steps:
             self.search.tick()
             sources, targets = graph.edges_of(head)
             least = self.search.least_support(len(sources))
-            supporting = _within(links.pair_bounds, find(links.pairs, sources * graph.node_count + targets))
+            supporting = _within(
+                links.pair_bounds, rows_of(links.pairs, sources * graph.node_count + targets)
+            )
             is_frequent = np.bincount(links.steps[supporting], minlength=graph.step_count) >= least
             is_frequent[head] = False
             if not is_frequent.any():

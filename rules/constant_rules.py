@@ -6,7 +6,6 @@ Heads and bodies are both sets of entities, so one matrix product counts the sup
 from collections.abc import Iterator
 
 import numpy as np
-import polars as pl
 from scipy.sparse import csr_array
 
 from rules.blocks import blocks, product_in_blocks, row_sizes
@@ -31,12 +30,12 @@ class ConstantRules:
         self.node_heads = members[self.heads].T.tocsr()
         self.node_steps = self.graph.owners.T.tocsr()
 
-    def of_one_condition(self) -> Iterator[pl.DataFrame]:
+    def of_one_condition(self) -> Iterator[np.ndarray]:
         """`h(?x,c) :- p(?x,d)`"""
         conditions = self._large(self.search.conditions)
         yield from self._score(self.graph.conditions.members[conditions], start=conditions)
 
-    def of_two_conditions(self) -> Iterator[pl.DataFrame]:
+    def of_two_conditions(self) -> Iterator[np.ndarray]:
         """`h(?x,c) :- p(?x,d), q(?x,e)`"""
         conditions = self._large(self.search.refining_conditions)
         members = self.graph.conditions.members[conditions]
@@ -49,7 +48,7 @@ class ConstantRules:
                 bodies = members[first[block]].multiply(members[second[block]])
                 yield from self._score(bodies, start=conditions[first[block]], end=conditions[second[block]])
 
-    def of_step_and_condition(self) -> Iterator[pl.DataFrame]:
+    def of_step_and_condition(self) -> Iterator[np.ndarray]:
         """`h(?x,c) :- p(?x,?z), q(?z,d)`"""
         graph, conditions = self.graph, self.search.refining_conditions
         members = graph.conditions.members[conditions]
@@ -69,7 +68,7 @@ class ConstantRules:
     def _large(self, conditions: np.ndarray) -> np.ndarray:
         return conditions[self.graph.conditions.sizes[conditions] >= self.smallest_body]
 
-    def _score(self, bodies: csr_array, **atoms: np.ndarray) -> Iterator[pl.DataFrame]:
+    def _score(self, bodies: csr_array, **atoms: np.ndarray) -> Iterator[np.ndarray]:
         """The rules from each body, a row of entities that `atoms` describes, to every head."""
         steps, constants, _, _ = self.graph.conditions
         sizes = row_sizes(bodies)

@@ -13,8 +13,9 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, vstack
 
+from ontology.arrays import rows_of
 from ontology.facts import FACT
-from rules.blocks import find, incidence, row_sizes, runs
+from rules.blocks import incidence, row_sizes, runs
 from rules.clauses import Atom, Term
 
 ANYTHING = -1
@@ -92,7 +93,7 @@ class Graph:
         """The number of each slot, or -1 where the step does not leave the node."""
         keys = np.int64(self.node_count) * steps + nodes
         if self.step_count * self.node_count > MAX_SLOT_TABLE:
-            return find(self._slots, keys)
+            return rows_of(self._slots, keys)
         return self._slot_table[keys] - 1
 
     @cached_property
@@ -103,7 +104,7 @@ class Graph:
 
     def fact_rows(self, steps: np.ndarray | int, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """The row of `facts` that makes each edge, or -1."""
-        edges = find(self._edges, self._edge_keys(steps, sources, targets))
+        edges = rows_of(self._edges, self._edge_keys(steps, sources, targets))
         return np.where(edges >= 0, self._edge_facts[edges], -1)
 
     def edges_of(self, step: int) -> tuple[np.ndarray, np.ndarray]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from ontology.errors import InputError
@@ -55,7 +56,7 @@ def mine(
 
 def mine_table(search: Search) -> tuple[pl.DataFrame, str | None]:
     """The rules as a table (see rules.search), and the form at which time ran out."""
-    tables = [pl.DataFrame(schema={**RULE_TABLE, "score": pl.Float64})]
+    tables = [np.empty(0, RULE_TABLE)]
     found = 0
     for form, results in _searches(search):
         search.report(f"Mining {form} ({found:,} candidates so far)")
@@ -66,15 +67,15 @@ def mine_table(search: Search) -> tuple[pl.DataFrame, str | None]:
                 if found > MAX_CANDIDATES:
                     raise _too_many(MAX_CANDIDATES)
         except OutOfTime:
-            return pl.concat(tables), form
-    return pl.concat(tables), None
+            return pl.DataFrame(np.concatenate(tables)), form
+    return pl.DataFrame(np.concatenate(tables)), None
 
 
 def _too_many(limit: int) -> InputError:
     return InputError(f"There are more than {limit:,} rules. Raise the least support or confidence.")
 
 
-def _searches(search: Search) -> Iterator[tuple[str, Iterator[pl.DataFrame]]]:
+def _searches(search: Search) -> Iterator[tuple[str, Iterator[np.ndarray]]]:
     settings = search.settings
     with_constants = ConstantRules(search) if len(search.conditions) else None
     yield "rules of one atom", path_rules(search, 1)

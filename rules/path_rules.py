@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-import polars as pl
 
 from rules.blocks import blocks, row_sizes, spread
 from rules.search import Search
@@ -14,7 +13,7 @@ FIRST_SUBJECTS = 32
 ENOUGH_PREDICTIONS = 5_000
 
 
-def path_rules(search: Search, length: int) -> Iterator[pl.DataFrame]:
+def path_rules(search: Search, length: int) -> Iterator[np.ndarray]:
     """`h(?x,?y) :- p(?x,?z), q(?z,?y)`, with `length` atoms in either direction each."""
     graph, sample = search.graph, search.settings.sample
     body_sizes: dict[int, int] = {}

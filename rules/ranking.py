@@ -1,6 +1,6 @@
 """Link prediction: ranking the answers to `relation(entity, ?)` by all the rules that give them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -50,13 +50,8 @@ def _base_rates(search: Search) -> pl.DataFrame:
     steps, constants, _, sizes = graph.conditions
     heads = np.flatnonzero(np.isin(steps, search.head_steps) & (constants != ANYTHING))
     subjects = row_sizes(graph.owners)[steps[heads]]
-    return search.table(
-        head=steps[heads],
-        constant=constants[heads],
-        support=sizes[heads],
-        body_size=subjects,
-        pca_body_size=subjects,
-    )
+    measures = {"support": sizes[heads], "body_size": subjects, "pca_body_size": subjects}
+    return pl.DataFrame(search.table(head=steps[heads], constant=constants[heads], **measures))
 
 
 class Ranker:
@@ -66,9 +61,13 @@ class Ranker:
         settings: Settings = SETTINGS,
         time_limit: float | None = None,
         progress: Progress | None = None,
+        rejected: Collection[str] = (),
     ) -> None:
         search = Search(graph, settings, time_limit, progress)
         table, self.unfinished = mine_table(search)
+        if rejected:
+            texts = (str(clause_of(graph, *shape)) for shape in table.select(SHAPE).iter_rows())
+            table = table.filter(pl.Series([text not in rejected for text in texts], dtype=pl.Boolean))
         table = pl.concat([table, _base_rates(search)])
         self.graph = graph
         # A rule's number is its rank.

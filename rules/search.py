@@ -17,7 +17,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
 from ontology.errors import InputError
 from ontology.mistakes import did_you_mean, some
@@ -27,13 +26,13 @@ Progress = Callable[[str], None]
 _PROGRESS_SECONDS = 5
 NONE = -1
 LONGEST_BODY = 5
-RULE_TABLE = pl.Schema(
-    {
-        **dict.fromkeys(["head", "constant", "length", "parallel", "start", "end"], pl.Int32),
-        **dict.fromkeys(["support", "simple_support", "head_size"], pl.Int32),
-        **dict.fromkeys(["path", "body_size", "pca_body_size"], pl.Int64),
-    }
+RULE_TABLE = np.dtype(
+    [(name, np.int32) for name in ("head", "constant", "length", "parallel", "start", "end")]
+    + [(name, np.int32) for name in ("support", "simple_support", "head_size")]
+    + [(name, np.int64) for name in ("path", "body_size", "pca_body_size")]
+    + [("score", np.float64)]
 )
+"""A search yields thousands of small tables, and NumPy's cost far less to make than those of Polars."""
 
 # The smoothed confidence starts every rule with this many counter-examples,
 PRIOR_COUNTER_EXAMPLES = 2
@@ -161,7 +160,7 @@ class Search:
         commonest = others[np.argsort(-sizes[others], kind="stable")[: self.settings.max_conditions]]
         return np.sort(np.r_[chosen[is_category], commonest])
 
-    def table(self, **columns: np.ndarray | int) -> pl.DataFrame:
+    def table(self, **columns: np.ndarray | int) -> np.ndarray:
         """The table of those rules that are confident enough."""
         support, body, pca_body = (
             np.asarray(columns[name]) for name in ("support", "body_size", "pca_body_size")
@@ -171,9 +170,9 @@ class Search:
         # A fact that a path reaches only by visiting an entity twice tends to be its own premise.
         simple = columns["simple_support"]
         against = pca_body - support + UNKNOWN_WEIGHT * (body - pca_body) + PRIOR_COUNTER_EXAMPLES
-        # Cast by NumPy, since Polars would plan a query for each of these small columns.
-        arrays = {
-            name: np.broadcast_to(columns.get(name, NONE), kept.shape)[kept].astype(str(dtype).lower())
-            for name, dtype in RULE_TABLE.items()
-        }
-        return pl.DataFrame(arrays | {"score": (simple / (simple + against))[kept]})
+        columns["score"] = simple / (simple + against)
+        table = np.empty(np.count_nonzero(kept), RULE_TABLE)
+        for name in RULE_TABLE.names or ():
+            column = columns.get(name, NONE)
+            table[name] = np.asarray(column)[kept] if np.ndim(column) else column
+        return table

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontology.arrays import changes
-from rules.blocks import blocks, find, incidence, row_sizes, runs, spread, spread_in_blocks
+from ontology.arrays import changes, rows_of
+from rules.blocks import blocks, incidence, row_sizes, runs, spread, spread_in_blocks
 from rules.graph import Graph
 
 
@@ -80,7 +80,7 @@ def _connect(
 ) -> Iterator[_Walks]:
     links = graph.links
     if remaining == 1:
-        pairs = find(links.pairs, ends.left * graph.node_count + ends.right)
+        pairs = rows_of(links.pairs, ends.left * graph.node_count + ends.right)
         starts = links.pair_bounds[pairs]
         sizes = np.where(pairs < 0, 0, links.pair_bounds[pairs + 1] - starts)
         for rows, edges in spread_in_blocks(starts, sizes):

@@ -107,7 +107,7 @@ def rank_answers(
         raise InputError(
             f"No fact mentions '{name}'. {did_you_mean(name, graph.entity_numbers, 'Check its spelling.')}"
         )
-    ranker = ranking.Ranker(graph, settings, time_limit, progress)
+    ranker = ranking.Ranker(graph, settings, time_limit, progress, triples.rejected_rules)
     nodes, scores, rules = ranker.answers(
         graph.step_numbers[predicate] + (not subject), graph.entity_numbers[key]
     )

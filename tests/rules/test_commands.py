@@ -14,6 +14,8 @@ from reader.kb.store import Store
 from reader.mining.infer import infer_facts, rank_answers
 from reader.mining.mine import mine_rules
 from reader.mining.triples import read_triples
+from rules.graph import Graph
+from rules.ranking import Ranker
 from tests.rules.worlds import CHAIN, SPORTS, TEAMS, YANKEES, believed, closed_league, league
 
 HEADER = {"rule", "support", "body_size", "confidence", "pca_confidence", "head_coverage"}
@@ -113,6 +115,16 @@ def test_predict_ranks_unknown_answers(triples):
         .startswith("hockey")
     )
     assert rank_answers(triples, "playsSport", object="hockey").table["subject"][0] == "Bruins 0"
+
+
+def test_a_rejected_rule_ranks_no_answer():
+    graph = Graph(believed(league()))
+
+    def rules(*rejected):
+        ranker = Ranker(graph, rejected=rejected)
+        return {str(ranker.clause(rule)) for rule in range(ranker.table.height)}
+
+    assert rules() - rules(YANKEES) == {YANKEES}
 
 
 def test_a_run_is_mined_with_its_ontology_and_without_its_inferences(tmp_path):
