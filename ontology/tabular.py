@@ -3,16 +3,17 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
+from numpy.typing import ArrayLike
 
 from ontology.errors import InputError
-from ontology.files import read_text
+from ontology.files import read_text, suffix_of
 from ontology.mistakes import raise_together, some
 from ontology.separators import SEPARATORS, splits
 
@@ -58,6 +59,8 @@ def read_table(
     being one of the `decisive` columns under another name.
     """
     path = Path(path)
+    if suffix_of(path) in (".json", ".jsonl", ".parquet", ".sqlite"):
+        raise InputError(f"{path} is not a table in text. Give it as CSV or TSV.")
     text = read_text(path)
     columns = [column.split("|") for column in (*required, *optional, *named)]
     names = [column[0] for column in columns]
@@ -172,31 +175,41 @@ def _find_layout(text: str, synonyms: dict[str, set[str]], needed: list[str]) ->
     return (best if len(needed) > 1 or 2 * split[best] > filled else "\t"), 0, []
 
 
-def _split(text: str, separator: str, path: Path, quoted: bool = True) -> pl.DataFrame:
+def _split(text: str, separator: str, path: Path) -> pl.DataFrame:
     """The `cells` of the rows that hold something, each with its first `line`."""
-    reader = csv.reader(
-        (line.rstrip(" \n") + "\n" for line in io.StringIO(text, newline=None)),
-        delimiter=separator,
-        skipinitialspace=True,
-        strict=True,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-    )
+    lines = io.StringIO(text, newline=None)
+    if '"' in text:
+        try:
+            return _filled(*_quoted_cells(lines, separator, path))
+        except InputError:
+            if separator != "\t":  # most programs write TSV without quoting
+                raise
+    rows = pl.Series(lines.getvalue().split("\n"), dtype=pl.String).str.split(separator)
+    return _filled(rows.explode(), rows.list.len().to_numpy(), np.arange(len(rows)) + 1)
+
+
+def _quoted_cells(lines: Iterable[str], separator: str, path: Path) -> tuple[pl.Series, list[int], list[int]]:
+    """All the cells, and each row's number of cells and first line."""
+    tidied = (line.rstrip(" \n") + "\n" for line in lines)
+    reader = csv.reader(tidied, delimiter=separator, skipinitialspace=True, strict=True)
     cells: list[str] = []
-    sizes, lines = [], [1]
+    sizes, starts = [], [1]
     try:
         for row in reader:
             cells += row
             sizes.append(len(row))
-            lines.append(reader.line_num + 1)
+            starts.append(reader.line_num + 1)
     except csv.Error as error:
-        if quoted and separator == "\t":  # most programs write TSV without quoting
-            return _split(text, separator, path, quoted=False)
         raise InputError(
-            f"{path}, line {lines[-1]}: {error}. Close each quoted cell, and double any quote inside it."
+            f"{path}, line {starts[-1]}: {error}. Close each quoted cell, and double any quote inside it."
         ) from error
-    bounds, stripped = np.cumsum([0, *sizes]), pl.Series(cells, dtype=pl.String).str.strip_chars()
+    return pl.Series(cells, dtype=pl.String), sizes, starts[:-1]
+
+
+def _filled(cells: pl.Series, sizes: ArrayLike, lines: ArrayLike) -> pl.DataFrame:
+    bounds, stripped = np.append(0, np.cumsum(sizes, dtype=np.int64)), cells.str.strip_chars()
     filled = np.append(0, np.cumsum((stripped != "").to_numpy()))[bounds]
     rows = pl.Series(
         pa.LargeListArray.from_arrays(bounds, stripped.to_arrow(compat_level=pl.CompatLevel.newest()))
     )
-    return pl.DataFrame({"line": np.array(lines[:-1], np.int64), "cells": rows}).filter(np.diff(filled) > 0)
+    return pl.DataFrame({"line": np.array(lines, np.int64), "cells": rows}).filter(np.diff(filled) > 0)

@@ -7,7 +7,7 @@ import typer
 
 OntologyFile = Annotated[
     Path,
-    typer.Argument(metavar="ONTOLOGY", help="An ontology: YAML, OWL, RDFS, SKOS or NELL's spreadsheets."),
+    typer.Argument(metavar="ONTOLOGY", help="An ontology: YAML, OWL, RDFS, SKOS, OBO or NELL's sheets."),
 ]
 Root = Annotated[
     str | None, typer.Option("--root", metavar="CLASS", help="Use only this class and those under it.")

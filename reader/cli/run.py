@@ -22,7 +22,7 @@ _COLUMNS = ("predicate", "beliefs", "stated", "seeds", "confidence")
 def run(
     out: Annotated[Path, typer.Option(help="The run's folder: new, empty, or a run to continue.")],
     ontology: Annotated[
-        Path | None, typer.Argument(metavar="ONTOLOGY", help="YAML, OWL, RDFS, SKOS or NELL's spreadsheets.")
+        Path | None, typer.Argument(metavar="ONTOLOGY", help="YAML, OWL, RDFS, SKOS, OBO or NELL's sheets.")
     ] = None,
     index: Annotated[str | None, typer.Option(help="An index built by `macroreader index`.")] = None,
     corpus: Annotated[

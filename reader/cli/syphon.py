@@ -20,7 +20,7 @@ def syphon(
     ontology: OntologyFile,
     index: Annotated[str, typer.Option(help="A folder written by `macroreader index`.")],
     root: Root = None,
-    out: Annotated[Path | None, typer.Option(help="A .tsv or .csv file for all the instances.")] = None,
+    out: Annotated[Path | None, typer.Option(help="A .tsv, .csv or .json file for all of them.")] = None,
     verify_index: Annotated[str | None, typer.Option(help="A larger index to take the counts from.")] = None,
     verify_search: Annotated[
         str | None, typer.Option(metavar="URL", help="A search service to take the counts from.")

@@ -135,3 +135,9 @@ def test_a_header_that_lacks_a_column_is_not_read_as_a_row(tmp_path):
     (tmp_path / "t.csv").write_text("predicate,object\nin,Norway\n")
     with pytest.raises(InputError, match="no column for subject"):
         read_table(tmp_path / "t.csv", ["subject", "predicate"], ["object"])
+
+
+def test_json_is_not_taken_for_a_table(tmp_path):
+    (file := tmp_path / "instances.json").write_text('[{"subject": "a"}]')
+    with pytest.raises(InputError, match="as CSV or TSV"):
+        read_table(file, ["subject"])
