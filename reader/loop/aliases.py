@@ -13,9 +13,11 @@ from reader.text.labels import last_word, without_label
 from reader.text.words import HONORIFICS
 
 FOUND = pl.Schema({"alias": pl.String, "key": pl.String, "pattern": pl.String, "place": pl.UInt64})
+"""An `alias`, the `key` of its name, how it was found, and any passage that shows it."""
 _HONORIFIC = f"^(?:{'|'.join(map(re.escape, sorted(HONORIFICS)))}) "
 _ABBREVIATION = r"^(?:\p{Lu}\.?){2,}$"
 _INITIALS = r"^(?:\p{Lu}\.?){2,3} | (?:(?:\p{Lu}\.?){2,3}|Inc\.?|Ltd\.?)$"  # "Fulham F.C."
+_CHAIN_ROUNDS = 2  # each doubles how far a chain of aliases is followed; a longer chain is dropped
 
 
 class Aliases:
@@ -25,36 +27,11 @@ class Aliases:
         self._names = spilled(
             index.table("names").select("name", "titles", "documents").collect()
         ).with_columns(key=keys)
-        self._together = FOUND.to_frame().drop("pattern").with_columns(share=pl.lit(None, pl.Float64))
+        self._shares = FOUND.to_frame().drop("pattern").with_columns(share=pl.lit(None, pl.Float64))
         self._titles = keys.filter(self._names["titles"] > 0).implode()
         hits = index.table("hearst").filter(pl.col("pattern") != "the X of Y")
         self._called = spilled(hits.select("name", head=last_word("label")).collect())
-        links = index.table("slots").filter(pl.col("left").str.ends_with("<a>")).select("slot")
-        linked = index.table("fields").join(links, on="slot").group_by("name").len("linked")
-        is_link = pl.col("pattern") == "link"
-        # The short name is a link's text, but follows the long one in "United Nations (UN)".
-        short, long = (
-            pl.when(is_link).then(a).otherwise(b) for a, b in (("name", "alias"), ("alias", "name"))
-        )
-        stated = (
-            index.table("aliases")
-            .select(pl.col("pattern").cast(pl.String), "place", name=short, long=long)
-            .sort("place", "pattern")
-            .group_by("name", "long")
-            .agg(pl.col("pattern", "place").first(), times=pl.len())
-            .join(linked, on="name", how="left")
-            .filter(
-                ~is_link
-                | (
-                    pl.col("times")
-                    >= (settings.LEAST_LINK_SHARE * pl.col("linked")).clip(settings.FEWEST_LINKS)
-                )
-            )
-            .collect()
-        )
-        self._stated = stated.select(
-            "pattern", "place", "times", alias=keys.gather(stated["name"]), key=keys.gather(stated["long"])
-        )
+        self._stated = _stated_aliases(index, keys)
 
     def among(
         self, members: pl.DataFrame, likely: pl.DataFrame, fixed: set[str], rejected: set[str]
@@ -67,25 +44,8 @@ class Aliases:
         short = self._stated.filter(pl.col("alias").str.contains(_ABBREVIATION))
         short = short.join(members, left_on="key", right_on="subject").select("predicate", subject="alias")
         members = pl.concat([members, short.join(likely, on=members.columns, how="semi")]).unique()
-        stated = (
-            self._stated.join(members, left_on="alias", right_on="subject")
-            .join(members, left_on=["predicate", "key"], right_on=["predicate", "subject"])
-            .filter(
-                pl.col("times")
-                >= settings.LEAST_ALIAS_SHARE * pl.col("times").sum().over("predicate", "alias")
-            )
-        )
-        # "Kingston" is part of "Kingston upon Thames", but most documents mean another town by it.
-        stated = stated.with_columns(_part_and_whole())
-        parts = self._with_shares(stated.select(alias="part", key="whole").drop_nulls())
-        stated = stated.join(
-            parts.select("share", part="alias", whole="key"), on=["part", "whole"], how="left"
-        )
-        stated = stated.filter(
-            pl.col("part").is_null() | (pl.col("share") >= settings.LEAST_SHARED_DOCUMENTS)
-        )
         found = pl.concat(
-            [stated.select(*FOUND, "predicate"), self._spelled_alike(members), self._shortened(members)]
+            [self._stated_among(members), self._spelled_alike(members), self._shortened(members)]
         )
         alias, key = pl.col("alias"), pl.col("key")
         turned = alias.is_in(fixed)
@@ -102,9 +62,28 @@ class Aliases:
         ).select(*FOUND)
         found = found.sort(*FOUND).unique("alias", keep="first", maintain_order=True)
         # "U.S." leads to "US", and on to "United States".
-        for _ in range(2):
+        for _ in range(_CHAIN_ROUNDS):
             found = found.with_columns(key.replace(found["alias"], found["key"]))
         return found.filter(~key.is_in(alias.implode()))
+
+    def _stated_among(self, members: pl.DataFrame) -> pl.DataFrame:
+        """Aliases that the corpus states, where it mostly means that one member by them."""
+        times = pl.col("times")
+        stated = (
+            self._stated.join(members, left_on="alias", right_on="subject")
+            .join(members, left_on=["predicate", "key"], right_on=["predicate", "subject"])
+            .filter(times >= settings.LEAST_ALIAS_SHARE * times.sum().over("predicate", "alias"))
+        )
+        # "Kingston" is part of "Kingston upon Thames", but most documents mean another town by it.
+        stated = stated.with_columns(_part_and_whole())
+        parts = self._with_shares(stated.select(alias="part", key="whole").drop_nulls())
+        stated = stated.join(
+            parts.select("share", part="alias", whole="key"), on=["part", "whole"], how="left"
+        )
+        stated = stated.filter(
+            pl.col("part").is_null() | (pl.col("share") >= settings.LEAST_SHARED_DOCUMENTS)
+        )
+        return stated.select(*FOUND, "predicate")
 
     def _shortened(self, members: pl.DataFrame) -> pl.DataFrame:
         """A last word that has no page of its own, and often shares its documents with one full name.
@@ -126,10 +105,11 @@ class Aliases:
         return found.with_columns(pattern=pl.lit("last word")).select(*FOUND, "predicate")
 
     def _with_shares(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """As `_shared_documents`, which is asked about each pair once."""
         pairs = pairs.select("alias", "key").unique()
-        if (new := pairs.join(self._together, on=["alias", "key"], how="anti")).height:
-            self._together = pl.concat([self._together, self._shared_documents(new)])
-        return pairs.join(self._together, on=["alias", "key"])
+        if (new := pairs.join(self._shares, on=["alias", "key"], how="anti")).height:
+            self._shares = pl.concat([self._shares, self._shared_documents(new)])
+        return pairs.join(self._shares, on=["alias", "key"])
 
     def _shared_documents(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """The `share` of each alias's documents that hold its key too, and a `place` there."""
@@ -184,6 +164,29 @@ def with_given(found: pl.DataFrame, given: pl.DataFrame) -> pl.DataFrame:
     """FOUND. The ontology's aliases come first, and its names stay names."""
     found = found.filter(~pl.col("alias").is_in(pl.concat([given["alias"], given["key"]]).implode()))
     return pl.concat([given, found.with_columns(pl.col("key").replace(given["alias"], given["key"]))])
+
+
+def _stated_aliases(index: Index, keys: pl.Series) -> pl.DataFrame:
+    """FOUND: those that the index noted, with how many `times`. A link must recur to count."""
+    links = index.table("slots").filter(pl.col("left").str.ends_with("<a>")).select("slot")
+    linked = index.table("fields").join(links, on="slot").group_by("name").len("linked")
+    is_link = pl.col("pattern") == "link"
+    # The short name is a link's text, but follows the long one in "United Nations (UN)".
+    short, long = (pl.when(is_link).then(a).otherwise(b) for a, b in (("name", "alias"), ("alias", "name")))
+    fewest_links = (settings.LEAST_LINK_SHARE * pl.col("linked")).clip(settings.FEWEST_LINKS)
+    stated = (
+        index.table("aliases")
+        .select(pl.col("pattern").cast(pl.String), "place", name=short, long=long)
+        .sort("place", "pattern")
+        .group_by("name", "long")
+        .agg(pl.col("pattern", "place").first(), times=pl.len())
+        .join(linked, on="name", how="left")
+        .filter(~is_link | (pl.col("times") >= fewest_links))
+        .collect()
+    )
+    return stated.select(
+        "pattern", "place", "times", alias=keys.gather(stated["name"]), key=keys.gather(stated["long"])
+    )
 
 
 def _part_and_whole() -> list[pl.Expr]:

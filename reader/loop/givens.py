@@ -12,6 +12,9 @@ from ontology.values import value_key
 from reader.index.store import Index
 from reader.kb.database import Database
 
+IS_GIVEN = pl.col("sources").list.first().is_in(["seed", "user"])
+"""Of BELIEFS: whether the ontology or a verdict gave it, so that it was not learned."""
+
 
 @dataclass(frozen=True)
 class Givens:
@@ -27,18 +30,15 @@ class Givens:
 
     @classmethod
     def of(cls, ontology: Ontology, index: Index) -> "Givens":
-        seeds, negatives = ([*_listed(ontology, field)] for field in ("seeds", "negatives"))
-        kinds = {name: relation.value_type for name, relation in ontology.relations.items()}
-        spellings = sorted(
-            {name for p, s, o in seeds + negatives for name in (s, "" if kinds.get(p) else o) if name}
-            | {own for name, others in ontology.aliases.items() for own in (name, *others)}
-        )
-        keys = {"": "", **dict(zip(spellings, index.find(spellings), strict=True))}
-        for category in ontology.categories.values():
-            # "cups" and "cup" share a key, but the user has listed two things.
-            for key, alike in groupby(sorted(category.seeds, key=keys.__getitem__), keys.__getitem__):
-                keys |= {seed: seed for seed in sorted(alike, key=lambda seed: seed != key)[1:]}
+        seeds, negatives = _listed(ontology, "seeds"), _listed(ontology, "negatives")
+        value_types = {name: relation.value_type for name, relation in ontology.relations.items()}
 
+        def names_in(facts: list[Fact]) -> list[str]:
+            """Their arguments, but for values."""
+            sides = ((fact.subject, "" if value_types.get(fact.predicate) else fact.object) for fact in facts)
+            return [name for name in chain.from_iterable(sides) if name]
+
+        keys = _keys_by_spelling(ontology, index, names_in(seeds + negatives))
         listed = [seed for category in ontology.categories.values() for seed in category.seeds]
         distinct = {keys[name] for name in (*listed, *ontology.aliases)}
         aliases = {
@@ -52,15 +52,12 @@ class Givens:
             return aliases.get(keys[name], keys[name])
 
         def keyed(fact: Fact) -> Fact:
-            kind = kinds.get(fact.predicate)
-            value = value_key(kind, fact.object) if kind else key_of(fact.object)
+            value_type = value_types.get(fact.predicate)
+            value = value_key(value_type, fact.object) if value_type else key_of(fact.object)
             return Fact(fact.predicate, key_of(fact.subject), value or "")
 
         true, false = ([*map(keyed, facts)] for facts in (seeds, negatives))
-        names = [
-            name for fact in seeds for name in fact[1 : 2 if kinds.get(fact.predicate) else None] if name
-        ]
-        typed = {keys[spelling]: spelling for spelling in reversed(listed + names)}
+        typed = {keys[spelling]: spelling for spelling in reversed(listed + names_in(seeds))}
         typed = {keys[name]: name for name in ontology.aliases} | typed
         typed = {keys[alias]: alias for others in ontology.aliases.values() for alias in others} | typed
         return cls(dict.fromkeys(_with_arguments(ontology, true), "seed"), set(false), typed, aliases)
@@ -89,6 +86,18 @@ class Givens:
             rejected |= renamed.difference(*map(ontology.entailments.required, true))
         rivals = frozenset(fact for fact in run.allowed_rivals() if fact.predicate in ontology.predicates)
         return Givens(true, (self.false - set(accepted)) | rejected, self.typed, self.aliases, rivals)
+
+
+def _keys_by_spelling(ontology: Ontology, index: Index, names: list[str]) -> dict[str, str]:
+    """For these names, and for those in the ontology's aliases."""
+    aliased = (own for name, others in ontology.aliases.items() for own in (name, *others))
+    spellings = sorted({*names, *aliased})
+    keys = {"": "", **dict(zip(spellings, index.find(spellings), strict=True))}
+    for category in ontology.categories.values():
+        # "cups" and "cup" share a key, but the user has listed two things.
+        for key, alike in groupby(sorted(category.seeds, key=keys.__getitem__), keys.__getitem__):
+            keys |= {seed: seed for seed in sorted(alike, key=lambda seed: seed != key)[1:]}
+    return keys
 
 
 def _listed(ontology: Ontology, field: str) -> list[Fact]:

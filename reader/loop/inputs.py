@@ -20,7 +20,7 @@ def index_for(
     force: bool = False,
     scheduler: str | None = None,
 ) -> tuple[Index, bool]:
-    """With whether it was brought up to date now. Given neither, a run takes the one that it had."""
+    """The index, and whether it was just brought up to date. With no index or corpus, it is the run's own."""
     if index is not None and corpus:
         raise InputError(
             "Give either an index (--index) or a corpus to index first (--corpus), and not both."

@@ -155,6 +155,7 @@ class Integrator:
         return candidates.with_columns(reason=reason, is_stated=is_stated), cited, patterns
 
     def _obstacles(self, facts: pl.DataFrame, cited: pl.DataFrame) -> pl.DataFrame:
+        """Each fact's `obstacle`: why its evidence fails the rule for promotion, or null."""
         is_enough = pl.len().over(FACT) >= self.agreement.sources
         columns = (
             "source",
@@ -177,9 +178,8 @@ def _agreeing(sources: list[Source], evidence: dict[str, Floats]) -> pl.Series:
     votes = np.column_stack([*evidence.values()]) > settings.AGREEING_EVIDENCE
     for column, source in enumerate(sources):
         if shared := overlaps(source):
-            votes[:, column] &= votes[:, [name not in (source.name, *shared) for name in evidence]].any(
-                axis=1
-            )
+            independent = [name not in (source.name, *shared) for name in evidence]
+            votes[:, column] &= votes[:, independent].any(axis=1)
     ballot, examples = number(mix(*votes.T))
     lists = [[name for name, vote in zip(evidence, row, strict=True) if vote] for row in votes[examples]]
     return pl.Series(lists, dtype=pl.List(pl.String)).gather(ballot)

@@ -17,7 +17,7 @@ from reader.kb.record import CANDIDATES, CITATION, LAPSES, IterationRecord
 from reader.kb.store import Store
 from reader.learn import settings
 from reader.loop.aliases import FOUND, with_given
-from reader.loop.givens import Givens
+from reader.loop.givens import IS_GIVEN, Givens
 from reader.loop.policy import CITED, Judgement, Policy
 from reader.loop.promotion import Promotion
 from reader.loop.reasons import refusals_of, why_stopped, with_details
@@ -65,31 +65,29 @@ class Loop:
         origins_before = store.origins()
         knowledge = self._knowledge(before, givens, origins_before)
         findings = self._findings(policy, knowledge)
+
         given_aliases = self._given_aliases()
         judgement = _under_their_names(policy.judge(findings, knowledge), given_aliases)
         spellings = {key: own for found in findings.values() for key, own in found.spellings.items()}
         candidates = judgement.candidates.filter(pl.col("predicate").is_in(list(self._ontology.learned)))
         lapses = LAPSES.to_frame() if forgive else store.lapses()
-        candidates = _without_the_unsettled(candidates, lapses)
-        fit = candidates.filter(pl.col("reason").is_null()).select(*FACT, "confidence", "sources")
+        candidates = _marked_unsettled(candidates, lapses)
+
         aliases = with_given(policy.aliases(candidates, givens, store), given_aliases)
         is_own_name = ~pl.any_horizontal(pl.col(FACT[1:]).is_in(aliases["alias"].implode()))
         givens = self._seeds.amended(self._ontology, store, aliases.select("alias", "key").rows())
         promotion = Promotion(self._ontology, givens, before, number)
-        learned = self._known_predicates(store.learned_beliefs())
-        # An accepted fact has vouched for itself ever since, so it counts as learned only if it was before.
-        accepted = [fact for fact, right in store.fact_verdicts().items() if right]
-        vouched = pl.DataFrame(accepted, FACTS, orient="row").join(learned, on=FACT, how="anti")
-        fit = fit.filter(is_own_name).join(vouched, on=FACT, how="anti", maintain_order="left")
-        blocked = promotion.consider(policy.queue(fit, learned), policy)
+        blocked = promotion.consider(self._queue(candidates, is_own_name, policy), policy)
         said = candidates.filter("is_stated", is_own_name).sort(-pl.col("confidence"), *FACT)
         blocked = pl.concat([promotion.keep_stated(said, policy), blocked])
         beliefs, stated = promotion.beliefs(), promotion.stated(stated_before)
+
         refused = refusals_of(candidates, blocked, beliefs, stored, aliases)
         detailed = partial(with_details, self._ontology, candidates)
         refusals = detailed(refused.filter("is_best"))
         is_near = ~pl.col("is_best") & (pl.col("confidence") >= settings.NEAR_CONFIDENCE)
         near_misses = detailed(refused.filter(is_near & is_last))
+
         quoted = _held(stored, stated_before)
         news = _in_need_of_evidence(_held(beliefs, stated), quoted.clear() if quote_all else quoted, refusals)
         origins = origins_table(promotion.entailed())
@@ -98,31 +96,25 @@ class Loop:
         cited = cited.join(news, on=FACT, how="semi", maintain_order="left")
         evidence, aliases = self._recorder.quoted(cited, aliases)
         listed = pl.concat(table.select(FACT) for table in (beliefs, stated, refusals)).unique().sort(FACT)
+        keys = (*listed.select(FACT[1:]), *near_misses.select(FACT[1:]), aliases["alias"], aliases["key"])
+        explained = (
+            _with_workings(detailed(own), judgement)
+            for own in table_blocks(refused, settings.EXPLAINED_AT_ONCE)
+        )
         return IterationRecord(
             number,
             beliefs,
-            self._recorder.names(
-                *listed.select(FACT[1:]),
-                *near_misses.select(FACT[1:]),
-                aliases["alias"],
-                aliases["key"],
-                spellings=spellings,
-            ),
-            judgement.workings(listed),
-            evidence,
-            judgement.patterns,
-            refusals,
-            aliases,
-            why_stopped(list(self._ontology.learned), beliefs, refusals, number),
-            stated,
-            _with_lapses(lapses, _learned(knowledge.beliefs).join(beliefs, on=FACT, how="anti")),
-            near_misses,
-            spooled(
-                _with_workings(detailed(own), judgement)
-                for own in table_blocks(refused, settings.EXPLAINED_AT_ONCE)
-            )
-            if is_last
-            else None,
+            names=self._recorder.names(*keys, spellings=spellings),
+            workings=judgement.workings(listed),
+            evidence=evidence,
+            patterns=judgement.patterns,
+            refusals=refusals,
+            aliases=aliases,
+            stopped=why_stopped(list(self._ontology.learned), beliefs, refusals, number),
+            stated=stated,
+            lapses=_with_lapses(lapses, _learned(knowledge.beliefs).join(beliefs, on=FACT, how="anti")),
+            near_misses=near_misses,
+            candidates=spooled(explained) if is_last else None,
         )
 
     def knowledge(self) -> Knowledge:
@@ -132,8 +124,18 @@ class Loop:
             self._known_predicates(self._store.current_beliefs()), givens, self._store.origins()
         )
 
+    def _queue(self, candidates: pl.DataFrame, is_own_name: pl.Expr, policy: Policy) -> pl.DataFrame:
+        """The facts to admit, in order, from the candidates against which there is no `reason`."""
+        fit = candidates.filter(pl.col("reason").is_null()).select(*FACT, "confidence", "sources")
+        learned = self._known_predicates(self._store.learned_beliefs())
+        # An accepted fact has vouched for itself ever since, so it counts as learned only if it was before.
+        accepted = [fact for fact, right in self._store.fact_verdicts().items() if right]
+        vouched = pl.DataFrame(accepted, FACTS, orient="row").join(learned, on=FACT, how="anti")
+        fit = fit.filter(is_own_name).join(vouched, on=FACT, how="anti", maintain_order="left")
+        return policy.queue(fit, learned)
+
     def _given_aliases(self) -> pl.DataFrame:
-        """FOUND"""
+        """FOUND: the ontology's aliases that no verdict has rejected."""
         verdicts = self._store.alias_verdicts()
         rows = [
             (*pair, "listed in the ontology", None)
@@ -191,7 +193,7 @@ class Loop:
 
 
 def _learned(beliefs: pl.DataFrame) -> pl.DataFrame:
-    return beliefs.filter(~pl.col("sources").list.first().is_in(["seed", "user"]))
+    return beliefs.filter(~IS_GIVEN)
 
 
 def _under_their_names(judgement: Judgement, aliases: pl.DataFrame) -> Judgement:
@@ -210,7 +212,7 @@ def _under_their_names(judgement: Judgement, aliases: pl.DataFrame) -> Judgement
 
 
 def _with_workings(refusals: pl.DataFrame, judgement: Judgement) -> pl.DataFrame:
-    """CANDIDATES"""
+    """CANDIDATES: the refusals with their terms, and with each source's best citations."""
     facts = refusals.select(FACT)
     cited = judgement.explain(facts).sort("source", -pl.col("weight"), maintain_order=True)
     best = cited.filter(pl.int_range(pl.len()).over(*FACT, "source") < settings.CANDIDATE_CITATIONS)
@@ -220,7 +222,8 @@ def _with_workings(refusals: pl.DataFrame, judgement: Judgement) -> pl.DataFrame
     return refusals.select(*CANDIDATES)
 
 
-def _without_the_unsettled(candidates: pl.DataFrame, lapses: pl.DataFrame) -> pl.DataFrame:
+def _marked_unsettled(candidates: pl.DataFrame, lapses: pl.DataFrame) -> pl.DataFrame:
+    """A fact that was retracted too often gets a `reason`, so that it does not come and go for ever."""
     is_unsettled = pl.col("reason").is_null() & (pl.col("count") >= settings.MOST_LAPSES)
     counted = candidates.join(lapses, on=FACT, how="left", maintain_order="left")
     return counted.with_columns(reason=pl.when(is_unsettled).then(pl.lit("unsettled")).otherwise("reason"))

@@ -16,7 +16,7 @@ _UNCHANGED = "The run is as it was."
 
 
 def check_options(store: Store, ontology: Ontology, before: Options, now: Options) -> None:
-    """For what can be told before anything is learned."""
+    """Refuses the losses that show before anything is learned: of sources, seeds, verdicts or predicates."""
     losses = []
     if forgotten := [name for name in before.extra_sources if name not in now.extra_sources]:
         losses.append(f"The run has sources of your own, which were not passed again: {some(forgotten)}.")
@@ -24,15 +24,11 @@ def check_options(store: Store, ontology: Ontology, before: Options, now: Option
         losses.append(f"The run has the seeds of {before.seeds}, and the ontology was loaded without them.")
     active = set(store.predicates.names())
     judged = store.execute("SELECT kind, predicate, object FROM standing_verdicts WHERE kind != 'alias'")
-    orphans = Counter(
-        name
-        for kind, name, value in judged
-        if name in active
-        and name
-        not in (
-            ontology.predicates if kind == "pattern" else ontology.relations if value else ontology.categories
-        )
-    )
+    orphans = Counter[str]()
+    for kind, name, value in judged:
+        of_its_kind = ontology.relations if value else ontology.categories
+        if name in active and name not in (ontology.predicates if kind == "pattern" else of_its_kind):
+            orphans[name] += 1
     if orphans:
         losses.append(
             f"{orphans.total():,} of your verdicts would no longer apply, since the ontology lacks "

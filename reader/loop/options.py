@@ -14,7 +14,7 @@ from reader.kb.view import View
 from reader.loop.presets import SOURCES, choose_sources
 from reader.output.inputs import RUN_FILE
 
-LOADING = ("root", "seeds", "exclusive")
+_LOADING_OPTIONS = ("root", "seeds", "exclusive")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,9 @@ class Options:
         """`given` has keywords of `load_ontology`: None for what it was before, and "" for nothing."""
         if not (path := path or self.ontology):
             raise InputError("Name an ontology. Only a run that has one already can go on without.")
-        kept = {name: own for name in LOADING if given.get(name) is None and (own := getattr(self, name))}
+        kept = {
+            name: own for name in _LOADING_OPTIONS if given.get(name) is None and (own := getattr(self, name))
+        }
         chosen = {name: value for name, value in given.items() if value} | kept
         try:
             loaded = load_ontology(path, **chosen)

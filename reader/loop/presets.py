@@ -91,13 +91,14 @@ def set_up(
     return DefaultPolicy(ontology, index, Integrator(learner, sources, model or Model.fitted()))
 
 
-def learner_for_reading(
-    ontology: Ontology, index: Index, given: pl.Series, chosen: Sequence[str] = ()
-) -> Learner:
+def reads_sentences(chosen: Sequence[str]) -> bool:
+    """Whether a run with these sources has all that a micro-reader learns from."""
+    return set(SENTENCE_SOURCES) <= set(chosen)
+
+
+def learner_for_reading(ontology: Ontology, index: Index, given: pl.Series, chosen: Sequence[str]) -> Learner:
     """The same as the run's own, if its `chosen` sources have those that read sentences."""
-    return _learner(
-        ontology, index, given, chosen if set(SENTENCE_SOURCES) <= set(chosen) else SENTENCE_SOURCES
-    )
+    return _learner(ontology, index, given, chosen if reads_sentences(chosen) else SENTENCE_SOURCES)
 
 
 def _learner(ontology: Ontology, index: Index, given: pl.Series, chosen: Sequence[str]) -> Learner:
@@ -109,7 +110,8 @@ def _learner(ontology: Ontology, index: Index, given: pl.Series, chosen: Sequenc
 
 def _cbl(ontology: Ontology, index: Index) -> Source:
     plurals = {
-        name: [plural_of(label).lower() for label in c.labels] for name, c in ontology.categories.items()
+        name: [plural_of(label).lower() for label in category.labels]
+        for name, category in ontology.categories.items()
     }
     tables = ("names", "contexts", "context_texts", "pairs", "pair_texts")
     return Cbl(ontology, plurals, {name: index.table(name).collect() for name in tables})

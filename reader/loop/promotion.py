@@ -39,7 +39,7 @@ class Promotion:
                 self._accepted.add(fact, fact)
         for fact in sorted(givens.rivals):
             self._rivals.add(fact, fact)
-        self._beliefs = len(self._ledger.origins)
+        self._belief_count = len(self._ledger.origins)
         """How many of the ledger's facts are beliefs. They come first."""
         self._stated: set[Fact] = set()
 
@@ -61,7 +61,7 @@ class Promotion:
             else:
                 self._admit(fact, support, policy.types_arguments)
                 gained[fact.predicate] += is_new
-        self._beliefs = len(self._ledger.origins)
+        self._belief_count = len(self._ledger.origins)
         return pl.DataFrame(refusals, REFUSALS, orient="row")
 
     def keep_stated(self, queue: pl.DataFrame, policy: Policy) -> pl.DataFrame:
@@ -78,9 +78,9 @@ class Promotion:
         return pl.DataFrame(refusals, REFUSALS, orient="row")
 
     def beliefs(self) -> pl.DataFrame:
-        """BELIEFS"""
-        rows = self._rows(0, self._beliefs, self._promoted)
-        learned = set(islice(self._ledger.origins, self._beliefs))
+        """BELIEFS: the seeds, what was admitted, and what only the user accepted."""
+        rows = self._rows(0, self._belief_count, self._promoted)
+        learned = set(islice(self._ledger.origins, self._belief_count))
         rows += [
             (*fact, 1.0, self._promoted.get(fact) or self._number, "user")
             for fact in self._accepted.origins
@@ -90,7 +90,7 @@ class Promotion:
 
     def stated(self, before: pl.DataFrame) -> pl.DataFrame:
         """With the columns of BELIEFS. `before` has those of the iteration before."""
-        return _table(self._rows(self._beliefs, None, _first_iterations(before)))
+        return _table(self._rows(self._belief_count, None, _first_iterations(before)))
 
     def entailed(self) -> dict[Fact, Fact]:
         """Each fact that is held only because another entails it or needs it, with that one."""

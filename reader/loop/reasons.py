@@ -10,8 +10,12 @@ from reader.learn import settings
 
 _NAMES = {source: source_name(source) for source in SOURCES}
 _SOURCES = pl.col("sources").list.eval(pl.element().replace(_NAMES)).list.join(" and ")
-_NUMBERS = pl.format("a confidence of {}, and it needs {}", pl.col("confidence").truncate(2), "bar")
-_AND_NUMBERS = pl.when(pl.col("bar") > 0).then(pl.format(" It has {}.", _NUMBERS)).otherwise(pl.lit(""))
+_CONFIDENCE_AND_BAR = pl.format(
+    "a confidence of {}, and it needs {}", pl.col("confidence").truncate(2), "bar"
+)
+_AND_ITS_CONFIDENCE = (
+    pl.when(pl.col("bar") > 0).then(pl.format(" It has {}.", _CONFIDENCE_AND_BAR)).otherwise(pl.lit(""))
+)
 
 
 def _seldom(share: str, template: str) -> pl.Expr:
@@ -27,11 +31,11 @@ _DETAILS = {
     .when(pl.col("sources").list.len() == 1)
     .then(pl.format("Its only support is {}, and two sources must agree.", _SOURCES))
     .otherwise(pl.lit("Too few sources cite evidence for it."))
-    + _AND_NUMBERS,
+    + _AND_ITS_CONFIDENCE,
     "drift": _seldom("labelled", "The text calls it {} only {}% as often as a member that is so well known. ")
     + _seldom("purity", "Names with this much evidence are called {} only {}% as often as the surest ones. ")
-    + pl.format("That leaves it {}.", _NUMBERS),
-    "weak evidence": pl.format("The evidence gives it {}.", _NUMBERS),
+    + pl.format("That leaves it {}.", _CONFIDENCE_AND_BAR),
+    "weak evidence": pl.format("The evidence gives it {}.", _CONFIDENCE_AND_BAR),
     "shared evidence": pl.format("Its support from {} rests on one passage, which counts once.", _SOURCES),
     "never stated": pl.format("It has support from {}, but no passage states it.", _SOURCES),
 }
@@ -82,7 +86,7 @@ def refusals_of(
 
 
 def with_details(ontology: Ontology, candidates: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFrame:
-    """REFUSALS"""
+    """The REFUSALS, each with the sentence that explains its reason."""
     labels = {name: quoted(predicate.labels) for name, predicate in ontology.predicates.items()}
     detail = pl.coalesce(pl.when(pl.col("reason") == reason).then(text) for reason, text in _DETAILS.items())
     wanting = candidates.join(refusals.filter(pl.col("detail").is_null()), on=FACT, how="semi")

@@ -43,7 +43,7 @@ class Recorder:
 
 
 def origins_table(entailed: dict[Fact, Fact]) -> pl.DataFrame:
-    """ORIGINS"""
+    """ORIGINS: each entailed fact, with the `origin` that it follows from."""
     facts, origins = (pl.DataFrame(list(side), FACTS, orient="row") for side in (entailed, entailed.values()))
     return facts.with_columns(origin=origins.to_struct())
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,7 +25,7 @@ from reader.loop.losses import check_beliefs, check_options
 from reader.loop.micro_reader import train_micro_reader
 from reader.loop.options import Options, chosen_options
 from reader.loop.policy import Policy
-from reader.loop.presets import SENTENCE_SOURCES, choose_sources, set_up
+from reader.loop.presets import choose_sources, reads_sentences, set_up
 from reader.syphon.seeds import auto_seeds
 
 
@@ -125,16 +124,14 @@ def run_loop(
         for number in numbers:
             meta["rejected patterns"] = _rejected_patterns(store)
             anew = bool(changes) or store.get_meta("rejected patterns") != meta["rejected patterns"]
-            iterate = partial(Loop.iterate, policy=policy, is_last=number == numbers[-1])
+            is_last = number == numbers[-1]
             if "ontology" in changes:
                 with _relearned(loop, store, number - 1, policy, meta) as again:
-                    keep(iterate(again, number, quote_all=True), changes)
+                    keep(again.iterate(number, policy, quote_all=True, is_last=is_last), changes)
             else:
-                keep(iterate(loop, number, quote_all=anew, forgive=anew), changes)
+                keep(loop.iterate(number, policy, quote_all=anew, forgive=anew, is_last=is_last), changes)
             changes = []
-        train_micro_reader(
-            ontology, index, store, policy.learner if set(SENTENCE_SOURCES) <= set(chosen) else None
-        )
+        train_micro_reader(ontology, index, store, policy.learner if reads_sentences(chosen) else None)
 
 
 def _changes(store: Store, meta: dict[str, object], before: Options, now: Options) -> list[str]:

@@ -1,4 +1,4 @@
-"""With several threads, BLAS adds in an order that depends on their number, and so would what is learned."""
+"""Keeps BLAS to one thread. Its sums depend on the number of threads, and so would what is learned."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
