@@ -22,10 +22,11 @@ class Cluster:
     core: str
     is_possessive: bool
     links: pl.DataFrame
-    """Those of the labels."""
+    """Those that the labels make, each turned in that direction."""
     by_subject: float
     """How often two passages give a subject the same object."""
     by_object: float
+    """How often they give an object the same subject."""
     is_symmetric: bool
 
 
@@ -40,38 +41,46 @@ def clusters(links: pl.DataFrame, type_words: Collection[str]) -> list[Cluster]:
     exchanged = said.rename(_EXCHANGED).select(said.columns).with_columns(pl.col("phrase") + 1)
     said = pl.concat([said, exchanged])
     agreement, shared = _agreement(said, 2 * phrases.height)
-    own, other_way = agreement.diagonal(), np.arange(len(agreement)) ^ 1
+    own = agreement.diagonal()
+    by_phrase = said.partition_by("phrase", as_dict=True)
+
+    def cluster(members: list[int]) -> Cluster:
+        leader, turned = members[0], members[0] ^ 1
+        due = max(own[leader], own[turned], settings.LEAST_SELF_AGREEMENT)
+        return Cluster(
+            labels=list(dict.fromkeys(phrases["label"][member // 2] for member in members)),
+            core=phrases["core"][leader // 2],
+            is_possessive=" 's " in phrases["text"][leader // 2],
+            links=pl.concat(by_phrase[member,] for member in members),
+            by_subject=own[leader],
+            by_object=own[turned],
+            is_symmetric=bool(agreement[leader, turned] >= settings.SYMMETRIC * due),
+        )
+
+    return [cluster(members[: settings.MOST_LABELS]) for members in _grouped(phrases, agreement, shared)]
+
+
+def _grouped(phrases: pl.DataFrame, agreement: Floats, shared: Floats) -> list[list[int]]:
+    """The phrase numbers of each cluster, its leader's first. A phrase joins the leader most like it."""
+    own = agreement.diagonal()
     to_value = phrases["range"].is_in(VALUE_TYPES).to_numpy()
     consistency = np.where(to_value, own[::2], np.maximum(own[::2], own[1::2]))
     least = np.where(to_value, settings.LEAST_VALUE_CONSISTENCY, settings.LEAST_CONSISTENCY)
-    likeness = _likeness(agreement, other_way)
+    likeness = _likeness(agreement)
     found: dict[int, list[int]] = {}
     for row in np.argsort(-consistency * phrases["pairs"].to_numpy(), kind="stable").tolist():
-        ways = ((likeness[first, way], first, way) for first in found for way in (2 * row, 2 * row + 1))
-        best, first, way = max(ways, default=(0, 0, 0))
+        ways = ((likeness[leader, way], leader, way) for leader in found for way in (2 * row, 2 * row + 1))
+        best, leader, way = max(ways, default=(0, 0, 0))
         # "Met" names a wife as often as "married" does, but only of those who have one.
-        is_as_strict = 2 * consistency[row] >= consistency[first // 2]
-        surely = best * shared[first, way] / (shared[first, way] + settings.FEWEST_SHARED)
-        if surely >= settings.SAME_MEANING and is_as_strict:
-            found[first].append(way)
+        is_as_strict = consistency[row] >= settings.LEAST_SHARE_OF_LEADER * consistency[leader // 2]
+        discounted = best * shared[leader, way] / (shared[leader, way] + settings.FEWEST_SHARED)
+        if discounted >= settings.SAME_MEANING and is_as_strict:
+            found[leader].append(way)
         elif best < settings.SAME_RELATION and consistency[row] >= least[row]:
             text = phrases["text"][row]
             way = 2 * row + (text.index("_2") < text.index("_1") and not to_value[row])
             found[way] = [way]
-    by_phrase = said.partition_by("phrase", as_dict=True)
-    return [
-        Cluster(
-            list(dict.fromkeys(phrases["label"][way // 2] for way in ways)),
-            phrases["core"][first // 2],
-            " 's " in phrases["text"][first // 2],
-            pl.concat(by_phrase[way,] for way in ways),
-            own[first],
-            own[first ^ 1],
-            bool(agreement[first, first ^ 1] >= settings.SYMMETRIC * max(own[first], own[first ^ 1], 1 / 2)),
-        )
-        for first, all_ways in found.items()
-        for ways in [all_ways[: settings.MOST_LABELS]]
-    ]
+    return [*found.values()]
 
 
 def _common_phrases(links: pl.DataFrame, type_words: Collection[str]) -> pl.DataFrame:
@@ -120,11 +129,14 @@ def _agreement(links: pl.DataFrame, phrases: int) -> tuple[Floats, Floats]:
     return (shared >= settings.FEWEST_SHARED) * agreeing.round(9) / (shared + 1), shared
 
 
-def _likeness(agreement: Floats, other_way: Ints) -> Floats:
+def _likeness(agreement: Floats) -> Floats:
     """Two phrases' agreement against that of the more consistent with itself, over both arguments.
 
     "Capital of" and "city in" agree on a city's country, but only the first gives a country one city.
     """
     due = np.maximum.outer(agreement.diagonal(), agreement.diagonal())
+    other_way = np.arange(len(agreement)) ^ 1
     exchanged = np.ix_(other_way, other_way)
-    return (agreement + agreement[exchanged]) / np.maximum(due + due[exchanged], 1 / 2)
+    return (agreement + agreement[exchanged]) / np.maximum(
+        due + due[exchanged], settings.LEAST_SELF_AGREEMENT
+    )

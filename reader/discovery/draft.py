@@ -11,7 +11,7 @@ import polars as pl
 
 from ontology.errors import InputError
 from ontology.files import RDF_SUFFIXES, read_text, suffix_of
-from ontology.model import Category, Ontology
+from ontology.model import Category, Ontology, Relation
 from ontology.yaml_editing import Entry, with_entries, with_paths_moved
 from ontology.yaml_format import from_yaml, to_yaml
 from reader.discovery import settings
@@ -29,7 +29,7 @@ _HEADING = """\
 # Drafted by `macroreader discover`. It runs as it stands, and learns better once you have read it:
 # delete what you do not want, and any seed that is wrong or has another meaning.
 """
-_SHORT_EXAMPLE, _LONGEST_EXAMPLE = 120, 300
+_SHORT_EXAMPLE, _LONGEST_EXAMPLE = 120, 300  # characters: the first short one is shown, or else the shortest
 _COLUMNS = pl.Schema(
     {
         **dict.fromkeys(("predicate", "kind"), pl.String()),
@@ -119,7 +119,7 @@ def _described(index: Index, found: Sequence[Proposal]) -> tuple[pl.DataFrame, d
         example = shorten(quoted["text"], _LONGEST_EXAMPLE, placeholder=" …")
         source = f" ({quoted['title']})" if quoted["title"] else ""
         count = f"{proposal.count:,} {'names' if is_category else 'pairs'}. {proposal.reason}"
-        entry = Entry(predicate.name, _keys(predicate), [count.strip(), f'"{example}"{source}'])
+        entry = Entry(predicate.name, _yaml_fields(predicate), [count.strip(), f'"{example}"{source}'])
         entries["categories" if is_category else "relations"].append(entry)
         rows.append(
             (
@@ -137,6 +137,7 @@ def _described(index: Index, found: Sequence[Proposal]) -> tuple[pl.DataFrame, d
     return pl.DataFrame(rows, _COLUMNS, orient="row"), entries
 
 
-def _keys(predicate: Any) -> dict[str, Any]:
+def _yaml_fields(predicate: Category | Relation) -> dict[str, Any]:
+    """Those that differ from their defaults."""
     stated = (own for own in fields(predicate) if own.name not in ("name", "value_type"))
     return {own.name: value for own in stated if (value := getattr(predicate, own.name)) != own.default}

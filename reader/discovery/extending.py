@@ -16,8 +16,7 @@ from reader.discovery.relations import find_relations
 from reader.discovery.terms import read_hits
 from reader.index.store import Index
 from reader.kb.store import Store
-
-_IS_GIVEN = pl.col("sources").list.first().is_in(["seed", "user"])
+from reader.loop.givens import IS_GIVEN
 
 
 def propose_extension(
@@ -31,7 +30,7 @@ def propose_extension(
     """With names that are not `taken`."""
     beliefs = store.current_beliefs().filter(pl.col("predicate").is_in(list(ontology.predicates)))
     believed = beliefs.filter(object="").select(
-        "confidence", key="subject", category="predicate", is_given=_IS_GIVEN
+        "confidence", key="subject", category="predicate", is_given=IS_GIVEN
     )
     typed = [
         name for own in ontology.categories.values() for name in (*ontology.members(own.name), *own.negatives)

@@ -27,10 +27,10 @@ class Kinds:
             if known.isdisjoint(labels):
                 name = unused_name([labels[0]], {*taken, *self.found})
                 self.found[name] = Category(name, labels[: settings.MOST_LABELS])
-        terms = label_keys(self.found).select("category", term=pl.col("term"))
+        terms = label_keys(self.found).select("category", "term")
         own = of_terms.join(terms, on="term", maintain_order="left")
         self.hits = pl.concat([match_labels(hits, given.categories).select(own.columns), own])
-        """With their `category`."""
+        """The hits that call a name by one of these kinds, with its `category`."""
         self._group = {name: number for number, name in enumerate((*given.categories, *self.found))}
         grouped = self.hits.with_columns(
             group=pl.col("category").replace_strict(self._group, return_dtype=pl.UInt32)
@@ -77,11 +77,10 @@ class Kinds:
         categories, given = dict(ontology.categories), self.given
 
         def may_overlap(name: str, other: str) -> bool:
-            """Not if the given categories above the two exclude each other, since that would end."""
+            """Not if given categories above the two exclude each other, which an overlap would undo."""
             own, theirs = (ontology.above([each]) & given.categories.keys() for each in (name, other))
-            is_barred = any(given.rivals(each) & theirs for each in own) or ontology.above([other]) & {
-                *categories[name].excludes
-            }
+            are_given_rivals = any(given.rivals(each) & theirs for each in own)
+            is_barred = are_given_rivals or not ontology.above([other]).isdisjoint(categories[name].excludes)
             return (
                 other in ontology.rivals(name)
                 and self.kinship(name, other) >= settings.OVERLAP

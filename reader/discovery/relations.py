@@ -64,7 +64,7 @@ def find_relations(
 
 
 def _broadest(ontology: Ontology, category: str) -> str:
-    """Not one that only groups others, as "location" may."""
+    """The highest category above this one that is learned, and does not only group as "location" may."""
     above = (own for own in ontology.above([category]) if own in ontology.learned)
     return min(above, key=lambda own: (len(ontology.ancestors(own)), own), default=category)
 
@@ -115,21 +115,23 @@ def _seeds(
 def _is_known(
     ontology: Ontology, cluster: Cluster, domain: str, range_: str, links: pl.DataFrame, known: pl.DataFrame
 ) -> bool:
+    """Whether one of the ontology's relations, read either way, has the cluster's label or its pairs."""
     pairs = links.select(PAIR).unique()
+    turned = pairs.select(subject="object", object="subject")
     for relation in ontology.relations.values():
-        for is_turned, sides in enumerate(((domain, range_), (range_, domain))):
-            if all(
-                _may_meet(ontology, *own)
-                for own in zip(sides, (relation.domain, relation.range), strict=True)
-            ):
-                facts = known.filter(predicate=relation.name).select(PAIR[:: -1 if is_turned else 1])
-                tested = pairs.join(facts, on="subject", how="semi")
-                agreeing = tested.join(facts, on=PAIR, how="semi").height
-                if _stems(cluster.labels[0]) in map(_stems, relation.labels) or agreeing >= max(
-                    settings.FEWEST_SHARED, settings.SAME_MEANING * tested.height
-                ):
+        for own, first, second in ((pairs, domain, range_), (turned, range_, domain)):
+            if _may_meet(ontology, first, relation.domain) and _may_meet(ontology, second, relation.range):
+                has_label = _stems(cluster.labels[0]) in map(_stems, relation.labels)
+                if has_label or _agree(own, known.filter(predicate=relation.name)):
                     return True
     return False
+
+
+def _agree(pairs: pl.DataFrame, facts: pl.DataFrame) -> bool:
+    """Whether the facts hold most of those pairs whose subjects they know."""
+    tested = pairs.join(facts, on="subject", how="semi")
+    agreeing = tested.join(facts, on=PAIR, how="semi").height
+    return agreeing >= max(settings.FEWEST_SHARED, settings.SAME_MEANING * tested.height)
 
 
 def _may_meet(ontology: Ontology, one: str, other: str) -> bool:

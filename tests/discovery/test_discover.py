@@ -108,6 +108,19 @@ def test_a_corpus_with_no_kinds_says_so(cli, tmp_path):
     assert "--index" in cli("discover", status=2)
 
 
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_relation_whose_pairs_the_run_has_either_way_round_is_not_proposed(index, tmp_path, way):
+    pairs, (domain, range_) = [pair[::way] for pair in COUNTRY.items()], ("city", "country")[::way]
+    (file := tmp_path / "mine.yaml").write_text(f"""
+categories: {{city: {{}}, country: {{}}}}
+relations:
+  goes_with: {{domain: {domain}, range: {range_}, seeds: {[*map(list, pairs)]}}}
+""")
+    kb = macroreader.run(file, index, tmp_path / "run", iterations=0)
+    kinds = macroreader.discover(run=kb.folder, categories=0).proposals["kind"]
+    assert kinds.to_list() == ["city → date"]
+
+
 def test_a_run_gets_a_subclass_a_rival_and_relations_and_goes_on_with_them(cli, index, tmp_path):
     mine = f"""# My own words
 categories:
