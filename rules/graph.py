@@ -33,7 +33,7 @@ class Links(NamedTuple):
     """`source * nodes + target` of each linked pair."""
     pair_bounds: np.ndarray
     sieve: np.ndarray
-    """True at `pair % len(sieve)` for every linked pair, and for few others."""
+    """True at the low bits of every linked pair, and of few others. Its length is a power of two."""
 
 
 class Conditions(NamedTuple):
@@ -135,8 +135,8 @@ class Graph:
         keys = self.sources[edges] * self.node_count + self.targets[edges]
         order = keys.argsort(kind="stable")
         node_bounds = self.sources[order].searchsorted(np.arange(self.node_count + 1))
-        sieve = np.zeros(32 * len(keys) + 1, bool)
-        sieve[keys % len(sieve)] = True
+        sieve = np.zeros(2 ** (16 * len(keys)).bit_length(), bool)
+        sieve[keys & len(sieve) - 1] = True
         return Links(self.steps[order], self.targets[order], node_bounds, *runs(keys[order]), sieve)
 
     @cached_property

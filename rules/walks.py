@@ -97,7 +97,9 @@ def _connect(
     for rows, edges in spread_in_blocks(links.node_bounds[near], degrees(near)):
         tick()
         if remaining == 2:
-            closing = links.sieve[(far[rows] * graph.node_count + links.targets[edges]) % len(links.sieve)]
+            closing = links.sieve.take(
+                (far * graph.node_count).take(rows) + links.targets.take(edges) & len(links.sieve) - 1
+            )
             rows, edges = rows[closing], edges[closing]
         old, is_left, nodes, steps = (
             ends.take(rows),

@@ -1,5 +1,7 @@
 """The `macroreader` command."""
 
+import atexit
+import gc
 import io
 import os
 import re
@@ -26,6 +28,7 @@ from reader.cli import (
 )
 from reader.cli.output import tell
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at the usual 700, loading the libraries mostly collects nothing
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")  # as Python keeps one in an argument
 
 app = typer.Typer(
@@ -55,6 +58,8 @@ for module in (
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # the process is ending, so its objects need no last collection
     if isinstance(sys.stdout, io.TextIOWrapper):
         if isinstance(sys.stdout.buffer, io.RawIOBase):  # unbuffered, it would let a short write pass
             sys.stdout = open(sys.stdout.fileno(), "w", 1, sys.stdout.encoding, closefd=False)  # noqa: SIM115

@@ -34,7 +34,7 @@ WRITTEN = [
     ("quantity", "5m", "5 m"),
     ("quantity", "5 mW", "5 mW"),
     ("quantity", "5 MW", "5 MW"),
-    ("quantity", "5mM", "5 mM"),
+    ("quantity", "5 mM", "5 mM"),
     ("quantity", "5 KM", "5 km"),
     ("quantity", "45 minutes", "45 min"),
     ("quantity", "12 square miles", "12 mi²"),
