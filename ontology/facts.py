@@ -26,6 +26,9 @@ BELIEFS = pl.Schema(
     }
 )
 
+IS_GIVEN = pl.col("sources").list.first().is_in(["seed", "user"])
+"""Of BELIEFS: whether the ontology or a verdict gave it, so that it was not learned."""
+
 PROPOSALS = pl.Schema({**FACTS, "score": pl.Float64()})  # the source's own probability, 0 to 1
 
 PATTERNS = pl.Schema(

@@ -45,6 +45,15 @@ class Attachment(IntEnum):
     """A participle that is not next to it."""
 
 
+class Mark(IntEnum):
+    """What a mention shows of its type. 0 is for nothing."""
+
+    QUOTED = 1
+    HE_OR_SHE = 2
+    IT = 3
+    DEFINITE = 4
+
+
 @dataclass(frozen=True)
 class Links:
     """All that one source sees of two things in one passage. Only the columns named first are needed."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from ontology.errors import InputError
-from ontology.facts import EVIDENCE, FACT, FACTS, PATTERNS, Fact, Findings, Knowledge
+from ontology.facts import EVIDENCE, FACT, FACTS, IS_GIVEN, PATTERNS, Fact, Findings, Knowledge
 from ontology.model import Ontology
 from rules.clauses import MinedRule, Rule, parse_clause
 from rules.constraints import contradicted, entailments
@@ -101,9 +101,8 @@ class Rules:
     def _objections(self, concluded: pl.DataFrame, knowledge: Knowledge) -> pl.DataFrame:
         """The candidates and beliefs that cannot hold together with a confident conclusion."""
         confident = concluded.filter(pl.col("confidence") >= OBJECTING_CONFIDENCE)
-        is_given = pl.col("sources").list.contains("seed") | pl.col("sources").list.contains("user")
         suspects = pl.concat([knowledge.candidates.select(FACT), knowledge.beliefs.select(FACT)])
-        suspects = suspects.join(knowledge.beliefs.filter(is_given), on=FACT, how="anti")
+        suspects = suspects.join(knowledge.beliefs.filter(IS_GIVEN), on=FACT, how="anti")
         return contradicted(suspects, confident, self.ontology).rename({"confidence": "score"})
 
 

@@ -13,7 +13,7 @@ from ontology.errors import InputError
 from ontology.files import RDF_SUFFIXES, read_text, suffix_of
 from ontology.model import Category, Ontology, Relation
 from ontology.yaml_editing import Entry, with_entries, with_paths_moved
-from ontology.yaml_format import from_yaml, to_yaml
+from ontology.yaml_format import to_yaml
 from reader.discovery import settings
 from reader.discovery.extending import propose_extension
 from reader.discovery.fresh import propose_ontology
@@ -100,7 +100,7 @@ def _ontology_of(store: Store) -> tuple[Ontology, Ontology, Path | None]:
     """As the run would load it now; the same without --root and --seeds; and its file, if that is YAML."""
     options = Options.of(store.folder)
     if not options.ontology or not (file := Path(options.ontology)).is_file():
-        return (stored := from_yaml(store.get_meta("ontology"))), stored, None
+        return (stored := store.ontology()), stored, None
     is_yaml = suffix_of(file) not in (*RDF_SUFFIXES, ".xls")
     return options.load(file), options.load(file, root="", seeds=""), file if is_yaml else None
 

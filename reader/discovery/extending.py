@@ -6,6 +6,7 @@ from itertools import islice
 
 import polars as pl
 
+from ontology.facts import IS_GIVEN
 from ontology.mistakes import some
 from ontology.model import Category, Ontology
 from reader.discovery import settings
@@ -16,7 +17,6 @@ from reader.discovery.relations import find_relations
 from reader.discovery.terms import read_hits
 from reader.index.store import Index
 from reader.kb.store import Store
-from reader.loop.givens import IS_GIVEN
 
 
 def propose_extension(

@@ -2,11 +2,11 @@
 
 import polars as pl
 
+from ontology.links import Mark
 from ontology.notes import Notes
 from reader.discovery import settings
 
 PERSON = "person"
-_HE_OR_SHE, _IT = 2, 3  # the marks of docs/index-format.md
 _IS_PERSONAL = pl.col("personal").sum() >= settings.PERSONAL_SHARE * pl.col("pronouns").sum()
 
 
@@ -15,12 +15,12 @@ def read_pronouns(index: Notes) -> pl.DataFrame:
     ends = pl.concat(
         index.table("links")
         .select("place", form=side, mark=f"{side}_mark")
-        .filter(pl.col("mark").is_in([_HE_OR_SHE, _IT]))
+        .filter(pl.col("mark").is_in([Mark.HE_OR_SHE, Mark.IT]))
         for side in ("first", "second")
     )
     forms = index.table("link_forms").with_row_index("form").filter(pl.col("key").str.contains(r"^\p{Lu}"))
     rows = ends.join(forms.select("form", "key"), on="form")
-    is_personal, places = pl.col("mark") == _HE_OR_SHE, pl.col("place")
+    is_personal, places = pl.col("mark") == Mark.HE_OR_SHE, pl.col("place")
     return (
         rows.group_by("key")
         .agg(

@@ -8,7 +8,7 @@ import polars as pl
 
 from ontology.arrays import NO_ITEMS, Flags, Floats, Ints, Values, halves, locate, marked, mix, number, pair
 from ontology.defaults import judge_nouns
-from ontology.facts import FACT, FACTS, Knowledge
+from ontology.facts import FACT, FACTS, IS_GIVEN, Knowledge
 from ontology.identity import FORM, turned
 from ontology.links import MANNERS, Attachment
 from ontology.model import Ontology, Relation
@@ -284,7 +284,7 @@ class Statements:
 
     @cached_property
     def _given(self) -> pl.DataFrame:
-        return self._knowledge.beliefs.filter(pl.col("sources").list.first().is_in(["seed", "user"]))
+        return self._knowledge.beliefs.filter(IS_GIVEN)
 
     def _unclaimed(self, relation: Relation, which: Ints) -> Floats:
         """The precision of some candidates' paths, less the chance that they state a competitor."""

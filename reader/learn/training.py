@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from ontology.arrays import NO_ITEMS, Ints, Values, gathered
-from ontology.facts import FACT, FACTS, Knowledge
+from ontology.facts import FACT, FACTS, IS_GIVEN, Knowledge
 from ontology.features import Arguments
 from ontology.model import Category, Ontology
 from ontology.names import Names
@@ -31,9 +31,8 @@ class TrainingSet:
             knowledge,
         )
         beliefs = knowledge.beliefs.sort("iteration", *FACT)
-        is_given = pl.col("sources").list.first().is_in(["seed", "user"])
         self._believed = names.items_by_predicate(beliefs)
-        self._learned = names.items_by_predicate(beliefs.filter(~is_given))
+        self._learned = names.items_by_predicate(beliefs.filter(~IS_GIVEN))
         self._seeds = names.items_by_predicate(beliefs.filter(iteration=0))
         self._negatives = names.items_by_predicate(knowledge.negatives)
         self._near = names.items_by_predicate(knowledge.near_misses.filter(object=""))

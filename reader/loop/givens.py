@@ -12,9 +12,6 @@ from ontology.values import value_key
 from reader.index.store import Index
 from reader.kb.database import Database
 
-IS_GIVEN = pl.col("sources").list.first().is_in(["seed", "user"])
-"""Of BELIEFS: whether the ontology or a verdict gave it, so that it was not learned."""
-
 
 @dataclass(frozen=True)
 class Givens:
@@ -30,7 +27,7 @@ class Givens:
 
     @classmethod
     def of(cls, ontology: Ontology, index: Index) -> "Givens":
-        seeds, negatives = _listed(ontology, "seeds"), _listed(ontology, "negatives")
+        seeds, negatives = listed_facts(ontology, "seeds"), listed_facts(ontology, "negatives")
         value_types = {name: relation.value_type for name, relation in ontology.relations.items()}
 
         def names_in(facts: list[Fact]) -> list[str]:
@@ -100,7 +97,7 @@ def _keys_by_spelling(ontology: Ontology, index: Index, names: list[str]) -> dic
     return keys
 
 
-def _listed(ontology: Ontology, field: str) -> list[Fact]:
+def listed_facts(ontology: Ontology, field: str) -> list[Fact]:
     return [
         Fact(name, entry) if isinstance(predicate, Category) else Fact(name, *entry)
         for name, predicate in ontology.predicates.items()

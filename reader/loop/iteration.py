@@ -9,7 +9,7 @@ from functools import partial
 import polars as pl
 
 from ontology.blocks import table_blocks
-from ontology.facts import BELIEFS, FACT, FACTS, PATTERNS, PROPOSALS, Findings, Knowledge
+from ontology.facts import BELIEFS, FACT, FACTS, IS_GIVEN, PATTERNS, PROPOSALS, Findings, Knowledge
 from ontology.model import Ontology
 from ontology.spilling import spooled
 from reader.index.store import Index
@@ -17,7 +17,7 @@ from reader.kb.record import CANDIDATES, CITATION, LAPSES, IterationRecord
 from reader.kb.store import Store
 from reader.learn import settings
 from reader.loop.aliases import FOUND, with_given
-from reader.loop.givens import IS_GIVEN, Givens
+from reader.loop.givens import Givens
 from reader.loop.policy import CITED, Judgement, Policy
 from reader.loop.promotion import Promotion
 from reader.loop.reasons import refusals_of, why_stopped, with_details

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.special import logit
 
-from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Fact, Findings, Knowledge, Terms
+from ontology.facts import EVIDENCE, FACT, IS_GIVEN, PATTERNS, PROPOSALS, Fact, Findings, Knowledge, Terms
 from ontology.model import Ontology, Relation
 from ontology.notes import Notes
 from reader.sites.arguments import Argument
@@ -33,10 +33,7 @@ class Sites:
         if not self._relations or self._pages.table.is_empty():
             return None
         # Only the user's pairs teach, so wrappers are learned once and not in every iteration.
-        sources = pl.col("sources").list
-        given = knowledge.beliefs.filter(
-            pl.col("object") != "", sources.contains("seed") | sources.contains("user")
-        )
+        given = knowledge.beliefs.filter(pl.col("object") != "", IS_GIVEN)
         rejected = {key for key, right in knowledge.verdicts.items() if not right and SITE_MARK in key[1]}
         taught_by = (frozenset(given.select(FACT).rows()), rejected)
         if taught_by != self._taught_by:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from ontology.arrays import Ints, marked
+from ontology.links import Mark
 from reader.syntax.arcs import Arcs, Shape, spell_paths
 from reader.syntax.clauses import Clauses
 from reader.syntax.constituents import Constituents, Kind, read_constituents
@@ -81,6 +82,5 @@ def _only_used(forms: pl.DataFrame, *sides: Ints) -> tuple[list[Ints], pl.DataFr
 
 
 def _marks(text: Constituents) -> Ints:
-    """What a mention shows of its type."""
     shown = [text.quoted, text.says((*HE, *SHE)), text.says(IT), text.definite]
-    return np.select(shown, list(range(1, len(shown) + 1))).astype(np.uint8)
+    return np.select(shown, list(Mark)).astype(np.uint8)

@@ -1,10 +1,13 @@
 import shutil
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import macroreader
+from ontology.yaml_format import to_yaml
 from reader.kb.store import Store
 from tests.micro.helpers import entities, relations
 
@@ -181,6 +184,20 @@ def test_a_statement_does_not_give_a_name_the_category_that_was_rejected(own_run
     kb.reject("city", "Quorrin")
     annotation = read(kb, "Quorrin is the capital of Portugal.")
     assert not relations(annotation) and {own for _, own, _ in entities(annotation)}.isdisjoint({"", "city"})
+
+
+def test_a_pair_among_the_ontologys_negatives_is_not_read(own_run):
+    kb, text = own_run(3), "Lisbon is the capital of Spain."
+    assert ("capital_of", "Lisbon", "Spain") in relations(read(kb, text))
+    with closing(Store.open(kb.folder)) as store:
+        ontology = store.ontology()
+        denying = replace(ontology.relations["capital_of"], negatives=(("Lisbon", "Spain"),))
+        store.set_meta(
+            "ontology", to_yaml(replace(ontology, relations=ontology.relations | {"capital_of": denying}))
+        )
+    assert ("capital_of", "Lisbon", "Spain") not in relations(
+        read(macroreader.KnowledgeBase(kb.folder), text)
+    )
 
 
 def test_a_word_with_two_participles_does_not_shift_what_follows(kb):
