@@ -8,7 +8,7 @@ from ontology.hashing import hash_texts
 from seal.html.markup import SPACE, Markup, Tag
 from seal.html.outline import Lines
 from seal.html.pieces import Cuts
-from seal.html.tables import LONGEST_LABEL, Grid
+from seal.html.tables import LONGEST_HEADING, LONGEST_LABEL, MAX_CELLS, Grid
 
 KINDS = ("list", "column", "row", "links", "lines", "run")
 LIST, COLUMN, ROW, LINKS, LINES, RUN = range(len(KINDS))
@@ -105,7 +105,7 @@ class Layout:
         which, row = self.rows_of(cells)
         wanted = np.isin(row, rows, kind="table")
         cells, row = cells[which[wanted]], row[wanted]
-        order = np.argsort(row << 20 | self._grid.column[cells], kind="stable")
+        order = np.argsort(row << MAX_CELLS.bit_length() | self._grid.column[cells], kind="stable")
         headers, which = np.unique(self._grid.header[cells[order]], return_inverse=True)
         labels = self.label_text(headers).str.head(LONGEST_LABEL).str.replace("(.)$", "$1: ")
         text = labels.gather(which) + self.unit_text(cells[order])
@@ -158,7 +158,7 @@ class Layout:
         def last(flags: Flags) -> Ints:
             return np.maximum.accumulate(np.where(np.roll(flags, 1), rows - 1, -1))
 
-        short = lines.length <= 2 * LONGEST_LABEL
+        short = lines.length <= LONGEST_HEADING
         section = last(short & (lines.kind == Tag.HEADING))
         section = np.where(lines.page[section] == lines.page, section, -1)
         title = last(short & is_heading)

@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from ontology.arrays import Flags, Ints, changes, spread
+from seal.html.characters import is_digit, is_letter
 from seal.html.views import slices, words_of
 
 # The parser's time grows with the square of the depth, so a page with more tags is measured before it.
 MAX_DEPTH = 10_000
 TOO_DEEP = f"nested more than {MAX_DEPTH:,} elements deep"
-LONGEST_FOOTNOTE_MARK = 20
+LONGEST_FOOTNOTE_MARK = 20  # bytes
+_MOST_FOOTNOTE_DIGITS = 3  # "[1984]" is a year
 SPACE, NEWLINE = b" \n"
 
 
@@ -82,6 +84,7 @@ _NAMES = {
     Tag.CELL: "td",
     Tag.PAGE: "html",
 }
+# Elements whose text lexbor writes as it is, angle brackets and all.
 _UNESCAPED = ["script", "style", "template", "iframe", "xmp", "noembed", "noframes", "plaintext"]
 # What a search of the page opens, and what React streams in after the page's frame.
 _SHOWN_LATER = '[hidden="until-found" i], [hidden][id^="S:"]'
@@ -91,6 +94,7 @@ _PADDING = b" " * 16  # lets eight bytes be read from any offset
 
 
 def _word(text: str) -> int:
+    """Its first eight bytes as one number, as `words_of` reads them."""
     return int.from_bytes(text.encode()[:8], "little")
 
 
@@ -115,7 +119,7 @@ class Tags:
     def __init__(self, html: bytes) -> None:
         self.data = np.frombuffer(html, np.uint8)
         self._words = words_of(self.data)
-        angles = np.flatnonzero((self.data | 2) == ord(">"))
+        angles = np.flatnonzero((self.data | 2) == ord(">"))  # "<" differs from it only in that bit
         signs = self.data[angles]
         self._blank_comments(html, angles, signs)
         angles = angles[changes(signs)]
@@ -217,7 +221,7 @@ class Markup:
 
     def _hidden(self, tags: Tags) -> Flags:
         raised = np.flatnonzero((self.kind == Tag.SUP) & self.opens)
-        after_digit = tags.data[tags.start[raised] - 1] - np.uint8(ord("0")) < 10
+        after_digit = is_digit(tags.data[tags.start[raised] - 1])
         footnotes = raised[~after_digit | (self.partner[raised] > raised + 1)]  # not "19th" or a power
         styled = self.having("style", r"(?i)(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
         unseen = np.flatnonzero(self.kind == Tag.UNSEEN)
@@ -232,7 +236,7 @@ class Markup:
         """The <br>s that only keep a header narrow, as in "Largest<br>city". They no longer end a line."""
         breaks, bounds = np.flatnonzero(self.kind == Tag.BREAK), np.flatnonzero(self.kind >= Tag.BOX)
         cell = bounds[bounds.searchsorted(breaks) - 1]
-        before_letter = (tags.data[tags.end[breaks]] | 32) - np.uint8(ord("a")) < 26
+        before_letter = is_letter(tags.data[tags.end[breaks]])
         is_header = (self.kind[cell] == Tag.HEADER) & self.opens[cell]
         wraps = breaks[before_letter & is_header & ~np.isin(cell, self._attributes["colspan"].tag)]
         self.kind[wraps] = Tag.VOID
@@ -316,7 +320,7 @@ def _bracketed_marks(text: NDArray[np.uint8], offset: Ints) -> Ints:
     opening = np.flatnonzero(text == ord("["))
     ahead = text.take(opening[:, None] + np.arange(LONGEST_FOOTNOTE_MARK), mode="clip")
     length = ((ahead == ord("]")) | (ahead == NEWLINE)).argmax(axis=1)
-    numbered = (ahead[:, 1] - np.uint8(ord("0")) < 10) & (length <= 4)
+    numbered = is_digit(ahead[:, 1]) & (length <= _MOST_FOOTNOTE_DIGITS + 1)
     linked = offset.take(offset.searchsorted(opening + 1), mode="clip") == opening + 1
     mark = (text[opening + length] == ord("]")) & (numbered | linked)
     return spread(opening[mark], length[mark] + 1)

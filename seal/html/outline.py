@@ -3,12 +3,16 @@
 import numpy as np
 
 from ontology.arrays import Flags, Ints, changes, latest, marked, mix
+from seal.html.characters import is_lower
 from seal.html.markup import NEWLINE, SPACE, Markup, Tag
 
 _MENU_ROLES = r"(?i)\b(navigation|contentinfo|complementary|banner|menu|menubar|search|dialog)\b"
 SHORTEST_SENTENCE = 20  # bytes; outside <p>, anything shorter is a name or a caption
-SHORTEST_UNPUNCTUATED = 200
+SHORTEST_UNPUNCTUATED = 200  # bytes; half of it will do in a <p> of one line
 FEWEST_LOWER_CASE = 2  # words
+# The share of a line in links from which it is a list of them. A <p> that ends in a stop may have more.
+MOST_LINKED, MOST_LINKED_IN_PARAGRAPH = 0.5, 0.8
+BOLD_SHARE = 0.9  # a bold line may leave out its colon
 
 
 class Blocks:
@@ -68,7 +72,7 @@ class Lines:
         self.block = self.blocks.of_line
         self.kind, self.page = self.blocks.kind[self.block], self.blocks.page[self.block]
         self.links = Spans(markup, self, Tag.LINK)
-        self.bold = Spans(markup, self, Tag.BOLD).share > 0.9
+        self.bold = Spans(markup, self, Tag.BOLD).share > BOLD_SHARE
         self.ending = text[self.end - 1]
         self.prose = self._read_as_sentences(markup)
 
@@ -79,6 +83,7 @@ class Lines:
         text = markup.text
         stops = np.frombuffer(b".!?", np.uint8)
         quoted = np.isin(self.ending, np.frombuffer(b"\"'", np.uint8))
+        # A curly quotation mark takes three bytes.
         before_quote = np.where(self.ending > 127, text[self.end - 4], text[self.end - 2] * quoted)
         stopped = np.isin(self.ending, stops) | np.isin(before_quote, stops)
         long = self.length >= SHORTEST_SENTENCE
@@ -86,14 +91,14 @@ class Lines:
         leads_on = long & (self.ending == ord(":"))
         sentence = (stopped & long) | (self.length >= SHORTEST_UNPUNCTUATED)
         prose = np.where(alone, stopped | leads_on | (self.length >= SHORTEST_UNPUNCTUATED / 2), sentence)
-        unlinked = self.links.share < np.where(alone & stopped, 0.8, 0.5)
+        unlinked = self.links.share < np.where(alone & stopped, MOST_LINKED_IN_PARAGRAPH, MOST_LINKED)
         prose &= unlinked & (self.kind != Tag.HEADING) & (self.kind != Tag.TITLE)
 
         # Citations, addresses and runs of names also end in stops, but few of their words are lower case.
         doubtful = np.flatnonzero(prose & ~(alone & stopped))
         spaces = np.flatnonzero(text == SPACE)
         first, last = spaces.searchsorted(self.start[doubtful]), spaces.searchsorted(self.end[doubtful])
-        lower = np.append(0, np.cumsum(text[1:][spaces[:-1]] - np.uint8(ord("a")) < 26))
+        lower = np.append(0, np.cumsum(is_lower(text[1:][spaces[:-1]])))
         prose[doubtful] = lower[last] - lower[first] >= np.maximum(FEWEST_LOWER_CASE, (last - first) / 3)
         return prose
 
@@ -114,4 +119,5 @@ class Spans:
 
 
 def trim(text: np.ndarray, start: Ints, end: Ints) -> tuple[Ints, Ints]:
+    """The ranges without a space or a newline at either end."""
     return start + (text[start] <= SPACE), end - (text[end - 1] <= SPACE)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontology.arrays import Columns, Flags, Ints, changes, latest, marked, unique
+from seal.html.characters import is_digit, is_letter, is_upper
 from seal.html.markup import NEWLINE, SPACE, Markup, Tag
 from seal.html.outline import Lines, trim
 from seal.html.tables import LONGEST_LABEL
@@ -22,6 +23,7 @@ _SEPARATORS = {
     **dict.fromkeys("•·▪●", BULLET),
     **dict.fromkeys("*†‡", NOTE),
 }
+_NAME_SUFFIXES = (b"Jr.", b"Sr.", b"Inc", b"Ltd")  # the first three bytes of each
 _FIRST_BYTES = bytes(any(sign.encode()[0] == byte for sign in _SEPARATORS) for byte in range(256))
 
 
@@ -44,7 +46,8 @@ class Cuts:
     def __init__(self, markup: Markup, lines: Lines) -> None:
         self._markup, self._lines = markup, lines
         text = markup.text
-        letters = ((text | 32) - np.uint8(ord("a")) < 26) | ((text >= 0xC3) & (text != 0xE2))  # not signs
+        # In UTF-8, most signs begin with the byte C2 or E2, and letters with the others from C3 on.
+        letters = is_letter(text) | ((text >= 0xC3) & (text != 0xE2))
         self._letters = np.cumsum(letters, dtype=np.int32)
         self.start, self.end, self.mark = _separators(markup.text)
         self.line = lines.start.searchsorted(self.start, "right") - 1
@@ -126,9 +129,9 @@ class Cuts:
 
 def _is_quantity(text: np.ndarray, start: Ints) -> Flags:
     """Text that opens with a number, like "12 May" and "3.5 million" but unlike "3M" and "1. Oslo"."""
-    quantity = (text[start] - np.uint8(ord("0")) < 10) | (text[start] == ord("$"))
+    quantity = is_digit(text[start]) | (text[start] == ord("$"))
     ahead = text[start[quantity, None] + np.arange(1, 9)]
-    rows, after = np.arange(len(ahead)), (ahead[:, :-1] - np.uint8(ord("0")) > 9).argmax(axis=1)
+    rows, after = np.arange(len(ahead)), is_digit(ahead[:, :-1]).argmin(axis=1)
     sign = ahead[rows, after]
     quantity[quantity] = (sign < ord("A")) & ((sign != ord(".")) | (ahead[rows, after + 1] != SPACE))
     return quantity
@@ -160,11 +163,9 @@ def _separators(text: np.ndarray) -> tuple[Ints, Ints, Ints]:
     joins |= np.isin(mark, (SLASH, DASH)) & ~(space_before & space_after)
     commas = np.flatnonzero((mark == COMMA) & space_after)
     word = text[end[commas, None] + np.arange(1, 6)]
-    dotted = (word == ord(".")) & (word[:, :1] - np.uint8(ord("A")) < 26)
+    dotted = (word == ord(".")) & is_upper(word[:, :1])
     initials = dotted[:, 1] & dotted[:, 3]
-    suffix = np.isin(word[:, :3].copy().view("S3").ravel(), (b"Jr.", b"Sr.", b"Inc", b"Ltd")) & dotted.any(
-        axis=1
-    )
+    suffix = np.isin(word[:, :3].copy().view("S3").ravel(), _NAME_SUFFIXES) & dotted.any(axis=1)
     joins[commas[initials | suffix]] = True
     kept = np.flatnonzero((mark > 0) & ~joins)
     return start[kept], end[kept], mark[kept]

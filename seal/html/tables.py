@@ -10,7 +10,8 @@ from seal.html.outline import Lines
 MAX_CELLS = 500_000  # in one page; a cell counts once for each row and column that it spans
 BYTES_PER_CELL = 30  # text that is copied into the rows below counts as cells too
 WIDEST_CELL = 1_000  # as in the HTML standard
-LONGEST_LABEL = 60
+LONGEST_LABEL = 60  # bytes
+LONGEST_HEADING = 2 * LONGEST_LABEL  # of a column or a section
 
 
 class Grid:
@@ -59,9 +60,8 @@ class _Cells:
 
         groups = _row_groups(markup, blocks.tag[rows])
         numbered = np.cumsum(changes(groups))
-        rows_left = (
-            numbered.searchsorted(numbered[self.row], "right") - self.row
-        )  # a span ends with its group
+        # A span ends with its group.
+        rows_left = numbered.searchsorted(numbered[self.row], "right") - self.row
         height = _span(markup, "rowspan", blocks.tag[cells])
         self.height = np.where(height == 0, rows_left, np.minimum(height, rows_left))
         self.width = np.clip(_span(markup, "colspan", blocks.tag[cells]), 1, WIDEST_CELL)
@@ -106,7 +106,7 @@ class _Cells:
 
     def headers(self, heads: Flags, headed: Flags) -> Ints:
         """For each cell, the line of the nearest header cell above it."""
-        line = np.where(heads & (self._lines.length[self.line] <= 2 * LONGEST_LABEL), self.line, -1)
+        line = np.where(heads & (self._lines.length[self.line] <= LONGEST_HEADING), self.line, -1)
         cells = np.flatnonzero(headed)
         covered = np.where(line[cells] >= 0, self.width[cells], 1)
         cell = np.repeat(cells, covered)
