@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontology.arrays import changes
+from ontology.arrays import changes, spread
 
 BLOCK = 1_000_000
 """The most walks, or entries of a matrix product, that one step holds at once."""
@@ -21,15 +21,14 @@ def blocks(sizes: np.ndarray) -> Iterator[slice]:
         start = stop
 
 
-def spread(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Lists the ranges `start .. start + size`: the number of the range, and each position in it."""
-    ranges = np.repeat(np.arange(len(sizes)), sizes)
-    return ranges, np.arange(len(ranges)) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
+def spread_numbered(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each position that `spread` lists, the number of its range; and those positions."""
+    return np.repeat(np.arange(len(sizes)), sizes), spread(starts, sizes)
 
 
 def spread_in_blocks(starts: np.ndarray, sizes: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     for block in blocks(sizes):
-        ranges, positions = spread(starts[block], sizes[block])
+        ranges, positions = spread_numbered(starts[block], sizes[block])
         yield ranges + block.start, positions
 
 

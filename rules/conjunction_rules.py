@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ontology.arrays import rows_of
-from rules.blocks import incidence, spread
+from ontology.arrays import rows_of, spread
+from rules.blocks import incidence
 from rules.search import NONE, Search
 
 
@@ -86,4 +86,5 @@ class ConjunctionRules:
 
 
 def _within(bounds: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    return spread(bounds[groups], bounds[groups + 1] - bounds[groups])[1]
+    """All the rows of these groups, given the `bounds` between groups."""
+    return spread(bounds[groups], bounds[groups + 1] - bounds[groups])

@@ -21,6 +21,7 @@ from rules.clauses import Atom, Term
 ANYTHING = -1
 MAX_SLOT_TABLE = 32_000_000
 """Up to this many steps times nodes, slots are looked up in a table instead of searched for."""
+_SIEVE_CELLS_PER_LINK = 16  # so at most one unlinked pair in so many passes the sieve
 
 
 class Links(NamedTuple):
@@ -112,6 +113,7 @@ class Graph:
         return self.sources[edges], self.targets[edges]
 
     def owners_of(self, step: int) -> np.ndarray:
+        """The nodes that the step leaves."""
         return self.slot_nodes[slice(*self.owners.indptr[step : step + 2])]
 
     @cached_property
@@ -135,8 +137,8 @@ class Graph:
         keys = self.sources[edges] * self.node_count + self.targets[edges]
         order = keys.argsort(kind="stable")
         node_bounds = self.sources[order].searchsorted(np.arange(self.node_count + 1))
-        sieve = np.zeros(2 ** (16 * len(keys)).bit_length(), bool)
-        sieve[keys & len(sieve) - 1] = True
+        sieve = np.zeros(2 ** (_SIEVE_CELLS_PER_LINK * len(keys)).bit_length(), bool)
+        sieve[keys & (len(sieve) - 1)] = True
         return Links(self.steps[order], self.targets[order], node_bounds, *runs(keys[order]), sieve)
 
     @cached_property

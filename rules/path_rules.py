@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rules.blocks import blocks, row_sizes, spread
+from rules.blocks import blocks, row_sizes, spread_numbered
 from rules.search import Search
 from rules.walks import count_connections, count_ends, reach, unpack
 
-FIRST_SUBJECTS = 32
+# Paths are followed from a growing number of subjects, so that the hopeless ones are dropped early.
+FIRST_SUBJECTS, SUBJECT_GROWTH = 32, 6
 # When sampling, a path that has made this many predictions is not followed from further subjects.
 ENOUGH_PREDICTIONS = 5_000
 
@@ -61,7 +62,7 @@ def _pca_body_sizes(
     with np.errstate(divide="ignore"):
         most, done = (support + 1) / search.settings.min_confidence, 0
     while done < len(subjects) and len(active):
-        batch = np.sort(subjects[done : max(FIRST_SUBJECTS, 6 * done)])
+        batch = np.sort(subjects[done : max(FIRST_SUBJECTS, SUBJECT_GROWTH * done)])
         done += len(batch)
         for block in blocks(np.full(len(active), len(batch))):
             paths = active[block]
@@ -80,7 +81,7 @@ def _body_sizes(search: Search, steps: np.ndarray) -> np.ndarray:
     starts, counts = graph.owners.indptr[steps[:, 0]], row_sizes(graph.owners)[steps[:, 0]]
     sizes = np.zeros(len(steps))
     for block in blocks(counts):
-        paths, slots = spread(starts[block], counts[block])
+        paths, slots = spread_numbered(starts[block], counts[block])
         sizes += _count_pairs(search, steps, paths + block.start, graph.slot_nodes[slots], np.inf)
     return sizes.astype(np.int64)
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from rules.blocks import row_sizes, runs, spread
+from ontology.arrays import spread
+from rules.blocks import row_sizes, runs, spread_numbered
 from rules.clauses import Clause
 from rules.graph import ANYTHING, Graph
 from rules.mining import SHAPE, clause_of, mine_table
@@ -15,6 +16,7 @@ from rules.walks import reach, unpack
 
 SETTINGS = Settings(min_support=2, min_head_coverage=0, min_confidence=0.01, readable=False, sample=3000)
 
+# Of the rules whose head has the question's entity as its constant, only the best so many fire.
 RULES_PER_CONSTANT = 300
 # Rules overlap, so in the noisy-or each further rule for an answer counts this much of the one before.
 DECAY = 0.6
@@ -41,7 +43,7 @@ class _Lookup:
     def find(self, numbers: np.ndarray, head: int) -> np.ndarray:
         keys = numbers.astype(np.int64) * self.step_count + head
         starts = self.keys.searchsorted(keys)
-        return self.rules[spread(starts, self.keys.searchsorted(keys, side="right") - starts)[1]]
+        return self.rules[spread(starts, self.keys.searchsorted(keys, side="right") - starts)]
 
 
 def _base_rates(search: Search) -> pl.DataFrame:
@@ -92,7 +94,7 @@ class Ranker:
         keys.sort()
         nodes, rules = np.divmod(keys, count)
         nodes, bounds = runs(nodes)
-        answers, places = spread(np.zeros_like(nodes), np.diff(bounds))
+        answers, places = spread_numbered(np.zeros_like(nodes), np.diff(bounds))
         weights = DECAY ** np.arange(places.max(initial=0) + 1)
         evidence = -np.log1p(-self._columns["score"][rules]) * weights[places]
         scores = -np.expm1(-np.bincount(answers, evidence, len(nodes)))

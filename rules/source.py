@@ -66,6 +66,7 @@ class Rules:
             return rules, concluded
         for number, count in Counter(refuted).items():
             if isinstance(rule := rules[number], MinedRule):
+                # `support / score` is the count of predictions that its score rests on.
                 rules[number] = replace(rule, score=rule.support / (rule.support / rule.score + count))
         rules = [rule for rule in rules if rule.score >= SETTINGS.min_confidence]
         return rules, conclusions(graph, rules).join(knowledge.negatives, on=FACT, how="anti")

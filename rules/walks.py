@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontology.arrays import changes, rows_of
-from rules.blocks import blocks, incidence, row_sizes, runs, spread, spread_in_blocks
+from ontology.arrays import changes, rows_of, spread
+from rules.blocks import blocks, incidence, row_sizes, runs, spread_in_blocks, spread_numbered
 from rules.graph import Graph
 
 
@@ -33,6 +33,7 @@ class _Ends(NamedTuple):
     right: np.ndarray
     path: np.ndarray
     left_digit: np.ndarray
+    """The place value, in `path`, of the next step from the left."""
     simple: np.ndarray
     """No entity has been visited twice."""
 
@@ -98,15 +99,11 @@ def _connect(
         tick()
         if remaining == 2:
             closing = links.sieve.take(
-                (far * graph.node_count).take(rows) + links.targets.take(edges) & len(links.sieve) - 1
+                ((far * graph.node_count).take(rows) + links.targets.take(edges)) & (len(links.sieve) - 1)
             )
             rows, edges = rows[closing], edges[closing]
-        old, is_left, nodes, steps = (
-            ends.take(rows),
-            from_left[rows],
-            links.targets[edges],
-            links.steps[edges],
-        )
+        old, is_left = ends.take(rows), from_left[rows]
+        nodes, steps = links.targets[edges], links.steps[edges]
         trail = [column[rows] for column in visited]
         grown = _Ends(
             old.pair,
@@ -147,7 +144,7 @@ def _advance(
         walks = alive[bounds[block.start] : bounds[block.stop]]
         if simple and steps.shape[1] > 1:
             walks = walks[: next(blocks(graph.slot_sizes[slots[walks]])).stop]
-            origins, edges = spread(graph.slot_bounds[slots[walks]], graph.slot_sizes[slots[walks]])
+            origins, edges = spread_numbered(graph.slot_bounds[slots[walks]], graph.slot_sizes[slots[walks]])
             earlier, nodes = [column[walks[origins]] for column in trail], graph.targets[edges]
             new = _is_new(nodes, earlier)
             longer = [column[new] for column in (*earlier, nodes)]
@@ -200,7 +197,7 @@ def count_ends(
         for block in blocks(np.add.reduceat(sizes, bounds[:-1])[unsure]):
             tick()
             some = unsure[block]
-            chosen = slots[spread(bounds[some], counts[some])[1]]
+            chosen = slots[spread(bounds[some], counts[some])]
             ends = row_sizes(_targets(graph, chosen, np.append(0, counts[some].cumsum())))
             sums += np.bincount(own[some], ends - least[some], len(steps))
     return sums
