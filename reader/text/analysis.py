@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ontology.arrays import Ints, number, spread
+from reader.text.arrays import HASH_MULTIPLIER
 from reader.text.chunks import POSSESSIVES, ROLES, Classes, classify, find_spans
 from reader.text.forms import LONGEST_NAME, MOST_WORDS, forms_table, tidied
 from reader.text.headlines import in_prose_case
@@ -45,7 +46,7 @@ def find_mentions(tokens: Words, tags: Tags) -> tuple[pl.DataFrame, pl.DataFrame
     classes = classify(tokens, tags)
     start, end, role = find_spans(tokens, tags, classes)
     order = np.flatnonzero(end - start <= MOST_WORDS)
-    order = order[np.argsort((start * 16 + end - start)[order], kind="stable")]
+    order = order[np.argsort((start * (MOST_WORDS + 1) + end - start)[order], kind="stable")]
     start, end, role = start[order], end[order], role[order]
 
     name, names = name_spans(tokens, classes, start, end)
@@ -95,13 +96,14 @@ def fingerprints(word: Ints, start: Ints, end: Ints) -> Ints:
     hashes = np.zeros(len(start), np.uint64)
     rows = np.arange(len(start))
     for position in range(MOST_WORDS):
-        mixed = (hashes[rows] + word[start[rows] + position].astype(np.uint64) + 1) * 0x9E3779B97F4A7C15
+        mixed = (hashes[rows] + word[start[rows] + position].astype(np.uint64) + 1) * HASH_MULTIPLIER
         hashes[rows] = mixed ^ (mixed >> 32)
         rows = rows[start[rows] + position + 1 < end[rows]]
     return hashes
 
 
 def spell(tokens: Words, start: Ints, end: Ints) -> pl.Series:
+    """The tidy text of each span of tokens."""
     word = pl.lit(tokens.vocabulary)
     is_attached = word.is_in([*POSSESSIVES, ","]) | word.str.contains(f"^{CONTRACTION}$")
     spaced = pl.select(pl.when(is_attached).then(word).otherwise(" " + word)).to_series()

@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 from ontology.arrays import Ints
 
+HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+"""2**64 over the golden ratio. A product with it has every bit of a number mixed into its high bits."""
+
 
 def before(values: NDArray, distance: int = 1) -> NDArray:
     """For each place, the value that many places earlier; zero at the edge."""

@@ -12,6 +12,7 @@ from reader.text.tokens import Words
 
 ROLES = ("phrase", "joined", "modifier", "head")
 POSSESSIVES = {"'s", "’s", "'", "’"}
+_MOST_JOINTS = 3  # small words that one name may reach across
 _SHORT_HONORIFICS = {word for word in words.HONORIFICS if word.endswith(".")}
 
 
@@ -198,7 +199,7 @@ def _joined(
 
     starts, ends = [], []
     chain = link
-    for links in range(1, 4):
+    for links in range(1, _MOST_JOINTS + 1):
         first = np.flatnonzero(chain)
         starts.append(start[first])
         ends.append(end[first + links])
@@ -210,9 +211,8 @@ def _joined(
     of_year = next_is(tokens.among({"of"})) & next_is(tokens.matching(r"^[12][0-9]{3}$"), 1) & ~dated[end - 1]
     nouns = np.zeros(len(inside), np.int16)
     nouns[noun_start] = noun_end - noun_start
-    eponym = (
-        possessive & (nouns[end + 1] == 1) & inside[end + 1] & next_is(tagged(tags, "NN"), 1)
-    )  # "Alzheimer's disease"
+    # "Alzheimer's disease"
+    eponym = possessive & (nouns[end + 1] == 1) & inside[end + 1] & next_is(tagged(tags, "NN"), 1)
     bare = possessive & ~next_is(tagged(tags, "NN NNS NNP NNPS JJ JJS JJR CD VBG VBN RB RBS ``"), 1)
     return (
         np.concatenate([*starts, start[campus], start[numbered | bare], start[eponym | of_year]]),

@@ -20,6 +20,7 @@ _MEASURE = r"^[0-9][0-9.,/:-]*(?:s|st|nd|rd|th| ?[a-z]{1,2}[²2]?)$"
 
 
 def tidied(texts: pl.Series) -> pl.Series:
+    """`tidy` of each text. It is called only on those that it might change."""
     return amend(texts, texts.str.contains(r'[^ -~]|["*\[]|  |^ |[ .]$|^(?i:the) '), texts, tidy)
 
 

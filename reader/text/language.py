@@ -5,8 +5,12 @@ import polars as pl
 from reader.text.words import word_set
 
 _SAMPLE = 2000  # Characters read of each text.
-_ENOUGH_WORDS = 12
-_ENOUGH_LETTERS = 40
+# Foreign prose has enough words, of which these shares are foreign function words and other lower-case ones.
+_ENOUGH_WORDS, _FOREIGN_SHARE, _LOWER_CASE_SHARE = 12, 0.05, 0.25
+# Its function words are of several kinds, and so many times as frequent as English ones.
+_FOREIGN_KINDS, _FOREIGN_PER_ENGLISH = 3, 2
+# Text in another script has enough letters of it, and they are this share of its characters.
+_ENOUGH_LETTERS, _OTHER_SCRIPT_SHARE = 40, 0.4
 
 _ENGLISH = word_set("""
     the of and to is was that for with as by on it from at are this be or which his her has have had were not
@@ -34,14 +38,16 @@ def is_english(texts: pl.Series) -> pl.Series:
     # Names bring a few foreign words ("de", "la") to a list; prose has many kinds, among lower-case words.
     lower_case = words.list.eval(pl.element().str.contains(r"^\p{Ll}")).list.sum()
     foreign_prose = (
-        (foreign.list.len() > 2 * english)
-        & (foreign.list.n_unique() >= 3)
+        (foreign.list.len() > _FOREIGN_PER_ENGLISH * english)
+        & (foreign.list.n_unique() >= _FOREIGN_KINDS)
         & (words.list.len() >= _ENOUGH_WORDS)
-        & (lower_case - foreign.list.len() > 0.25 * words.list.len())
-        & (foreign.list.len() > 0.05 * words.list.len())
+        & (lower_case - foreign.list.len() > _LOWER_CASE_SHARE * words.list.len())
+        & (foreign.list.len() > _FOREIGN_SHARE * words.list.len())
     )
     other_letters = text.str.count_matches(r"[\p{L}&&\P{Latin}]")
-    other_script = (other_letters >= _ENOUGH_LETTERS) & (other_letters > 0.4 * text.str.len_chars())
+    other_script = (other_letters >= _ENOUGH_LETTERS) & (
+        other_letters > _OTHER_SCRIPT_SHARE * text.str.len_chars()
+    )
     return (
         texts.cast(pl.String)
         .fill_null("")

@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ontology.arrays import Flags, Ints
-from reader.text.arrays import utf8_of
+from reader.text.arrays import HASH_MULTIPLIER, utf8_of
 from reader.text.tags import Tags
 from reader.text.tokens import Tokens
 
@@ -28,7 +28,7 @@ SHAPES = (
     r".-.",
     r".[.@/]",
 )
-AMBIGUOUS = 255
+AMBIGUOUS = 255  # In place of a tag, for the tokens that the network must score.
 _BLOCK = 1024  # Tokens scored at a time, so that the layers stay in the processor's cache.
 
 
@@ -58,7 +58,7 @@ def affixes_of(words: pl.Series, longest: int) -> tuple[list[Ints], list[Ints]]:
         prefix = prefix << 8 | data.take(starts + length - 1, mode="clip") * fits
         affixes += [suffix, prefix]
     hashed: list[Ints] = [
-        (affix * np.uint64(0x9E3779B97F4A7C15) >> 64 - AFFIX_BITS).astype(np.int64) for affix in affixes
+        (affix * HASH_MULTIPLIER >> (64 - AFFIX_BITS)).astype(np.int64) for affix in affixes
     ]
     return hashed[::2], hashed[1::2]
 

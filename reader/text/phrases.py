@@ -47,7 +47,7 @@ def longest_mentions(mentions: pl.DataFrame, edge: str, size: int) -> Ints:
 
 
 class Chunks:
-    """Columns with one row a chunk. Methods take rows, and answer False beyond either end."""
+    """Columns with one row a chunk. Beyond either end, `holds` is False and other tests see the end row."""
 
     def __init__(self, text: TaggedText) -> None:
         among = self._among = Lexicon(text.vocabulary.str.to_lowercase()).among

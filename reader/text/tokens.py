@@ -41,7 +41,8 @@ _TOKEN = re.compile(
     | [^\s\x00-\x20\u200b-\u200f\u2060\ufeff]""",
     re.VERBOSE,
 )
-_SPACES = "".join(map(chr, range(33)))
+_SPACE = ord(" ")  # The control characters, which come before it, count as spaces too.
+_SPACES = "".join(map(chr, range(_SPACE + 1)))
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def tokenise(paragraphs: pl.Series) -> tuple[Tokens, pl.DataFrame]:
     first_tokens = np.searchsorted(offset, bounds)
     opens = marked(len(word) + 1, first_tokens)[:-1]
     tokens = Tokens(vocabulary, word, opens, paragraphs, offset)
-    spaced = (data.take(offset - 1) <= 32) | opens
+    spaced = (data.take(offset - 1) <= _SPACE) | opens
 
     kept = ~_citation_marks(tokens, spaced)
     if not kept.all():
@@ -102,7 +103,7 @@ def tokenise(paragraphs: pl.Series) -> tuple[Tokens, pl.DataFrame]:
 
 def _split(data: NDArray[np.uint8], bounds: Ints) -> tuple[pl.Series, Ints, Ints]:
     """The vocabulary, and each token's word and offset."""
-    space = data <= 32
+    space = data <= _SPACE
     alone = (data == ord('"')) | (data == ord("(")) | (data == ord(")"))
     alone |= (data == ord(",")) & after(space)
     begins = (before(space | alone) | alone) & ~space

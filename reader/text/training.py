@@ -16,7 +16,15 @@ WIDTH = 24  # Of a word's vector.
 HIDDEN = 64
 BATCH = 1024
 LEAST_COUNT = 3  # For a word to get a vector of its own.
-CERTAINTY = 0.975  # The share of one tag at which a frequent word is no longer scored.
+# The share of one tag at which a frequent word, or a frequent sign, is no longer scored.
+CERTAINTY, SIGN_CERTAINTY, FREQUENT = 0.975, 0.9, 15
+CERTAIN_SAMPLE = 0.1  # The share of such tokens that an epoch still learns from.
+# A word seen so often is shown as unknown half the time, and any word a little more often than that gives.
+HALF_HIDDEN, LEAST_HIDDEN = 1.5, 0.01
+DROPOUT = 0.1
+VECTOR_RATE = 0.1  # AdaGrad's.
+LAYER_RATE, WEIGHT_DECAY, EPSILON = 0.004, 0.05, 1e-4  # Adam's.
+MEAN_STEP, SQUARE_STEP = 0.1, 0.01  # 1 less each of Adam's betas.
 
 Floats = NDArray[np.float32]
 
@@ -28,19 +36,20 @@ def train(tokens: Tokens, tags: Tags, epochs: int, progress: Callable[[int, floa
         tokens.word.astype(np.int64) * len(TAGS) + tags, minlength=len(tokens.vocabulary) * len(TAGS)
     ).reshape(-1, len(TAGS))
     totals = counts.sum(axis=1)
-    needed = np.where(tokens.vocabulary.str.contains(r"\w"), CERTAINTY, 0.9)
-    certain = (totals >= 15) & (counts.max(axis=1) >= needed * totals)
+    needed = np.where(tokens.vocabulary.str.contains(r"\w"), CERTAINTY, SIGN_CERTAINTY)
+    certain = (totals >= FREQUENT) & (counts.max(axis=1) >= needed * totals)
     lower = pl.DataFrame({"word": plain(tokens.vocabulary).str.to_lowercase(), "count": totals})
     known = lower.group_by("word").sum().filter(pl.col("count") >= LEAST_COUNT)["word"].sort()
 
     # Each word has a twin that is unknown but for its affixes; rare words are often shown so.
     features = np.vstack([features_of(tokens.vocabulary, known), features_of(tokens.vocabulary, known[:0])])
-    hide = np.append(1.5 / (1.5 + totals) + 0.01, 0)
+    hide = np.append(HALF_HIDDEN / (HALF_HIDDEN + totals) + LEAST_HIDDEN, 0)
     edge = len(tokens.vocabulary)
     padded, place = pad_sentences(tokens.word, tokens.opens, edge)
     network = _Network(feature_count(len(known)), random)
     for epoch in range(epochs):
-        rows = random.permutation(np.flatnonzero(~certain[tokens.word] | (random.random(len(tags)) < 0.1)))
+        is_shown = ~certain[tokens.word] | (random.random(len(tags)) < CERTAIN_SAMPLE)
+        rows = random.permutation(np.flatnonzero(is_shown))
         right = 0
         for start in range(0, len(rows), BATCH):
             batch = rows[start : start + BATCH]
@@ -77,7 +86,7 @@ class _Network:
         selection = sparse.csr_array((weights, columns.ravel(), bounds), (len(features), len(used)))
         first, first_bias, second, second_bias = self.layers
         inputs = (selection @ self.vectors[used]).reshape(len(tags), -1)
-        kept = (self.random.random(inputs.shape, np.float32) > 0.1) / np.float32(0.9)
+        kept = (self.random.random(inputs.shape, np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
         inputs *= kept
         hidden = np.maximum(inputs @ first + first_bias, 0)
         scores = hidden @ second + second_bias
@@ -88,12 +97,12 @@ class _Network:
         hidden_error = (error @ second.T) * (hidden > 0)
         vector_error = selection.T @ ((hidden_error @ first.T) * kept).reshape(-1, WIDTH)
         self.squares[used] += (vector_error**2).mean(axis=1)
-        self.vectors[used] -= 0.1 * rate**0.5 * vector_error / np.sqrt(self.squares[used, None])
+        self.vectors[used] -= VECTOR_RATE * rate**0.5 * vector_error / np.sqrt(self.squares[used, None])
         gradients = [inputs.T @ hidden_error, hidden_error.sum(axis=0), hidden.T @ error, error.sum(axis=0)]
         for layer, gradient, (mean, square) in zip(self.layers, gradients, self.moments, strict=True):
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient**2 - square)
-            layer -= 0.004 * rate * (mean / (np.sqrt(square) + 1e-4) + 0.05 * layer)
+            mean += MEAN_STEP * (gradient - mean)
+            square += SQUARE_STEP * (gradient**2 - square)
+            layer -= LAYER_RATE * rate * (mean / (np.sqrt(square) + EPSILON) + WEIGHT_DECAY * layer)
         return int((scores.argmax(axis=1) == tags).sum())
 
     def whole_numbers(self) -> tuple[NDArray[np.int8], Floats, Floats, Floats, Floats]:

@@ -69,14 +69,14 @@ def _dates(tokens: Words, lower: Words) -> tuple[Ints, Ints]:
     start = np.select([month_first, day_first, named], [left - 2, of - 1, left - 1], start)
     is_date = month_first | named | has_era
     is_date |= (
-        at(three_digits, row) & precedes(lower.among({"in", "c.", "d.", "b."}), row) & ~_counts(lower, row)
+        at(three_digits, row) & precedes(lower.among({"in", "c.", "d.", "b."}), row) & ~_is_count(lower, row)
     )
     is_date &= ~is_open_range & ~(month_first & at(day, row) & ~has_era)
     in_one = np.flatnonzero(tokens.matching(r"^(?:\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4})$"))
     return np.append(start[is_date], in_one), np.append((row + 1 + at(era, row + 1))[is_date], in_one + 1)
 
 
-def _counts(lower: Words, rows: Ints) -> Flags:
+def _is_count(lower: Words, rows: Ints) -> Flags:
     """Whether a word follows, as in "in 120 patients"."""
     return after(lower.matching(r"^[a-z]{4}|^%|^[a-z]+s$"))[rows]
 
@@ -84,9 +84,8 @@ def _counts(lower: Words, rows: Ints) -> Flags:
 def _amounts(tokens: Words, lower: Words, taken: Flags) -> tuple[Ints, Ints]:
     inside = np.append(~tokens.opens, [False] * 3)
     digits = tokens.matching(r"^[0-9][0-9,]*(?:\.[0-9]+)?[a-z²]{0,3}$")
-    is_name = before(tokens.matching(r"^\p{Lu}") & ~tokens.opens) & tokens.matching(
-        r"^[0-9]{1,3}$"
-    )  # Apollo 11
+    # "Apollo 11"
+    is_name = before(tokens.matching(r"^\p{Lu}") & ~tokens.opens) & tokens.matching(r"^[0-9]{1,3}$")
     row = np.flatnonzero((digits | lower.among(set(values.NUMBER_WORDS))) & ~taken & ~is_name)
     start = row - (before(lower.among(set(values.CURRENCIES)))[row] & inside[row])
     start -= before(tokens.among({"US", "A", "C"}))[start] & tokens.among({"$"})[start] & inside[start]

@@ -47,7 +47,7 @@ UNCLASSIFYING = word_set("""
     many much other others several few various numerous multiple certain such same own only more most less
     least first second third fourth fifth sixth seventh eighth ninth tenth last next former latter previous
     following additional further particular specific different similar entire whole respective so-called
-    aforementioned famous well-known notable prominent important typical actual possible likely own enough
+    aforementioned famous well-known notable prominent important typical actual possible likely enough
     countless remaining subsequent favorite favourite then very due able
 """)
 # Tagged as nouns, but they name nothing.
