@@ -112,6 +112,7 @@ class Clauses:
         lead, member = groups.listed_with(rows[is_noun | is_further])
         groups.referent[member] = groups.referent[rows[is_noun | is_further]][lead]
         self.tense = np.where(is_noun, before(groups.text.word[rows]), -1)
+        """For a predicate noun, the word of its copula: "is" or "was"."""
         return is_noun | is_further
 
     def _predicates(self) -> tuple[Ints, Ints]:

@@ -76,9 +76,8 @@ def _only_used(forms: pl.DataFrame, *sides: Ints) -> tuple[list[Ints], pl.DataFr
     is_used = marked(len(heads) + 1, np.append(used, heads[used]))[:-1]
     renumbered = np.append(np.cumsum(is_used) - 1, -1)
     head = pl.Series(renumbered[heads[is_used]]).replace(-1, None).cast(pl.UInt32)
-    return [renumbered[side] for side in sides], forms.filter(is_used).select(
-        "key", "common_key", "is_value", head=head
-    )
+    kept = forms.filter(is_used).select("key", "common_key", "is_value", head=head)
+    return [renumbered[side] for side in sides], kept
 
 
 def _marks(text: Constituents) -> Ints:

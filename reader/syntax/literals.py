@@ -15,6 +15,7 @@ from reader.text.tokens import Words
 from reader.text.values import find_values
 
 _STAND_IN = "0.0"  # no rule takes it for part of a name
+_NICKNAME_WORDS = 2  # at most, in quotation marks within a name: Edwin "Buzz" Aldrin
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,9 @@ def with_literals(tokens: Words, tags: Tags) -> Literals:
     dropped = marked(size, np.append(spread(opening + 1, title_end - opening - 1), closing))
     capital = tokens.matching(r"^\p{Lu}")
     is_nickname = before(capital & tagged(tags, "NNP"))[opening] & after(capital)[closing]
-    is_nickname &= (title_end == closing) & (title_end - opening <= 3) & after(~tokens.opens)[closing]
+    is_nickname &= (
+        (title_end == closing) & (title_end - opening <= _NICKNAME_WORDS + 1) & after(~tokens.opens)[closing]
+    )
     dropped[opening[is_nickname]] = True
     start, end, keys = find_values(tokens)
     free = ~dropped[start] & ~dropped[end - 1]

@@ -18,12 +18,13 @@ from reader.text.words import PARTICLES, PREPOSITIONS
 
 _OPENING_SENTENCES = 3  # a repeated title or a byline may come before the definition
 _LEAD_SENTENCES = 8  # in which the pronouns show whether the page is about a person
+_NO_PERSON, _MAN, _WOMAN = range(3)
 HE, SHE, IT = ("he", "his", "him"), ("she", "her"), ("it", "its")
 _SMALL_WORDS = "|".join(sorted({*PREPOSITIONS, *PARTICLES, "a", "an", "the", "and"} - {"&"}))
 
 
 class References:
-    """`form` and `manner` have a row for each constituent."""
+    """For each constituent: the `form` that it stands for, by which `manner`, and the `host` of an aside."""
 
     def __init__(self, clauses: Clauses, documents: Ints, titles: pl.DataFrame) -> None:
         """`documents` has a row for each sentence, and `titles` the form of each document's subject."""
@@ -101,7 +102,7 @@ class References:
         return rows
 
     def _genders(self) -> Ints:
-        """For each document, 1 if it is about a man, 2 if about a woman, and otherwise 0."""
+        """Whom each document is about, by the pronouns of its first sentences."""
         text, size = self._text, len(self._page)
         is_pronoun = text.is_a(Kind.PRONOUN) & (self._position < _LEAD_SENTENCES)
         he, she, it = (
@@ -111,7 +112,7 @@ class References:
         may_be = marked(
             size, self._document[rows[self._is_name[rows] & ~text.determined[rows] & ~text.quoted[rows]]]
         )
-        return np.select([~may_be | (np.maximum(he, she) <= it), he >= she], [0, 1], 2)
+        return np.select([~may_be | (np.maximum(he, she) <= it), he >= she], [_NO_PERSON, _MAN], _WOMAN)
 
     def _abbreviations(self) -> None:
         """ "doxorubicin (DOX)" """
@@ -145,7 +146,9 @@ class References:
         document, key = self._document[rows], pl.col("key")
         opening = self.forms["key"].gather(text.form[rows])
         pages = pl.DataFrame({"document": document, "form": self.form[rows], "key": self._keys(rows)})
-        pages = pages.with_columns(is_person=self._gender[document] > 0, is_plural=text.plural[rows])
+        pages = pages.with_columns(
+            is_person=self._gender[document] != _NO_PERSON, is_plural=text.plural[rows]
+        )
         both = pl.concat([pages, pages.with_columns(key=opening).filter("is_person")])
         first, last = (key.str.split(" ").list.get(end) for end in (0, -1))
         known = [
@@ -182,7 +185,7 @@ class References:
         called = self._document.astype(np.int64) * len(text.vocabulary) + text.word
         is_bare = is_common & text.definite & (groups.referent == np.arange(len(is_common))) & ~text.plural
         rows = np.flatnonzero(is_bare & (text.first_word == text.word) & ~after(text.says(["of"])))
-        rows = rows[self._gender[self._document[rows]] == 0]
+        rows = rows[self._gender[self._document[rows]] == _NO_PERSON]
         is_said = np.isin(called[rows], called[is_kind])
         self._resolve_to_page(rows[is_said], Reference.DESCRIBED)
 
@@ -193,7 +196,7 @@ class References:
         is_pronoun = text.is_a(Kind.PRONOUN)
         he, she, it = (is_pronoun & text.says(words) for words in (HE, SHE, IT))
         subjects = marked(len(page), self._groups.referent[self._subjects])
-        is_person = (self._gender[document] > 0) & is_page
+        is_person = (self._gender[document] != _NO_PERSON) & is_page
 
         def last(flags: Flags) -> tuple[Ints, Flags, Flags]:
             """The last such row, whether it is in this sentence, and whether it is at most one before."""
@@ -204,7 +207,7 @@ class References:
         is_relative = text.is_a(Kind.COMMON) & (self._groups.possessor >= 0) & ~text.plural
         other, is_here, is_recent = last(subjects & (self._is_personal | is_person | is_relative | he | she))
         is_rival = ~is_page[other] & ~is_pronoun[other]
-        fits_page = np.where(he, 1, 2) == self._gender[document]
+        fits_page = np.where(he, _MAN, _WOMAN) == self._gender[document]
         is_named_here = is_here & is_rival & self._is_name[other]
         for rows, manner in (
             ((he | she) & fits_page & ~(is_recent & is_rival), Reference.PRONOUN),
@@ -212,7 +215,7 @@ class References:
         ):
             self._resolve_to_page(np.flatnonzero(rows), manner)
         # "He married Ann, and they had a son"
-        is_couple = text.says(["they"]) & is_recent & ~is_rival & (self._gender[document] > 0)
+        is_couple = text.says(["they"]) & is_recent & ~is_rival & (self._gender[document] != _NO_PERSON)
         self._resolve_to_page(
             np.flatnonzero(is_couple & after(text.says(["had", "have"]))), Reference.CONTESTED
         )
@@ -220,7 +223,7 @@ class References:
         self._resolve(rows, self.form[other[rows]], Reference.CONTESTED)
 
         other, is_here, _ = last(subjects & ~is_pronoun)
-        is_thing = it & (self._gender[document] == 0)
+        is_thing = it & (self._gender[document] == _NO_PERSON)
         self._resolve_to_page(np.flatnonzero(is_thing & is_page[other]), Reference.PRONOUN)
         rows = np.flatnonzero(it & is_here & ~is_page[other] & self._is_name[other])
         self._resolve(rows, self.form[other[rows]], Reference.CONTESTED)
