@@ -68,7 +68,7 @@ def build_index(
 def corpus_files(
     corpora: Sequence[Location], *indexes: Folder, in_given_order: bool = False
 ) -> list[CorpusFile]:
-    """Without those inside the `indexes`, or any other."""
+    """The files of the corpora, but none inside the `indexes` or inside an index that is among them."""
     files = (
         list_files(corpora) if in_given_order else sorted(list_files(corpora), key=lambda file: file.location)
     )

@@ -21,9 +21,9 @@ def finish(folder: Folder) -> None:
 def is_sound(folder: Folder) -> bool:
     """Whether it was finished, and still is as it was then."""
     listed = _listed(folder)
-    return sorted(listed) == _tables(folder) != [] and all(
-        _agree(own, _checksum(folder, name)) for name, own in listed.items()
-    )
+    if not listed or sorted(listed) != _tables(folder):
+        return False
+    return all(_agree(own, _checksum(folder, name)) for name, own in listed.items())
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _tables(folder: Folder) -> list[str]:
 
 
 def _checksum(folder: Folder, name: str) -> list[Any]:
-    """An object store guards its own content, and to hash that would be to download it."""
+    """The size and, of a local file, the hash. To hash one in an object store would be to download it."""
     size = folder.fs.size(folder.file(name))
     if not (folder.is_local and size):
         return [size]
@@ -84,4 +84,6 @@ def _checksum(folder: Folder, name: str) -> list[Any]:
 
 def _agree(listed: Any, found: list[Any]) -> bool:
     """An index may have been copied to or from an object store, so either may lack the hash."""
-    return isinstance(listed, list) and listed[: len(found)] == found[: len(listed)] != []
+    if not isinstance(listed, list) or not listed:
+        return False
+    return listed[: len(found)] == found[: len(listed)]

@@ -12,7 +12,7 @@ from ontology.notes import DOCUMENT_SHIFT
 from reader.index.arrays import count_in_runs, looked_up, rank_hashes, tally
 from reader.index.plan import Merge
 
-_PREFIX_SHIFT = 48
+_PREFIX_SHIFT = 48  # leaves the 16 highest bits of a hash, which are enough to choose a partition
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,10 @@
 import numpy as np
 import polars as pl
 
-BINS = 64
+from reader.text.arrays import HASH_MULTIPLIER
+
+_BIN_BITS = 6  # the highest bits of a hash choose its bin
+BINS = 2**_BIN_BITS
 SHINGLE_WORDS = 5
 NEAR_COPY_RESEMBLANCE = 0.8
 # Pages made from one template ("X is a village in Y") are alike, yet each says something of its own. So a
@@ -11,7 +14,6 @@ NEAR_COPY_RESEMBLANCE = 0.8
 LEAST_SHARED_BINS = 32
 LEAST_SHARED_BINS_IF_RETITLED = 61
 _EMPTY = np.iinfo(np.uint16).max
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def text_signatures(word_hashes: np.ndarray, documents: np.ndarray, count: int) -> np.ndarray:
@@ -20,7 +22,7 @@ def text_signatures(word_hashes: np.ndarray, documents: np.ndarray, count: int) 
     shingles = np.zeros(size, np.uint64)
     for offset in range(SHINGLE_WORDS):
         shingles += word_hashes[offset : offset + size]
-        shingles *= _MIXER
+        shingles *= HASH_MULTIPLIER
     within_one = documents[:size] == documents[SHINGLE_WORDS - 1 :]
     return signatures(shingles[within_one], documents[:size][within_one], count)
 
@@ -28,7 +30,7 @@ def text_signatures(word_hashes: np.ndarray, documents: np.ndarray, count: int) 
 def signatures(hashes: np.ndarray, documents: np.ndarray, count: int) -> np.ndarray:
     """The low 16 bits of the least hash in each of a document's bins."""
     least = np.full(count * BINS, np.iinfo(np.uint64).max, np.uint64)
-    bins = (hashes >> np.uint64(58)).view(np.int64)
+    bins = (hashes >> np.uint64(64 - _BIN_BITS)).view(np.int64)
     np.minimum.at(least, documents.astype(np.int64) * BINS + bins, hashes)
     return least.astype(np.uint16).reshape(count, BINS)
 
@@ -47,6 +49,7 @@ def find_copies(documents: pl.DataFrame) -> pl.DataFrame:
     topics = documents["topic"]
     has_text = ~is_empty(text)
     main = np.ascontiguousarray(np.where(has_text[:, None], text, markup))
+    # A band is four bins, read as one number.
     for band in main.view(np.uint64).T:
         leader = _first_alike(band)
         suspects = np.flatnonzero((leader != rows) & (original == rows) & (band != np.iinfo(np.uint64).max))

@@ -86,7 +86,7 @@ def check_loss(layout: Layout, earlier: Receipts, receipts: Receipts) -> None:
 
 
 def _documents(layout: Layout, receipts: Iterable[Receipt]) -> pl.DataFrame:
-    """`url`, `digest` and `location`"""
+    """The `url`, `digest` and `location` of the documents that these receipts list."""
     parts = [(receipt.location, *part) for receipt in receipts for part in receipt.parts]
     schema = {"location": pl.String, "shard": pl.String, "start": pl.Int64, "stop": pl.Int64}
     rows = pl.DataFrame(parts, schema, orient="row").with_columns(row=pl.int_ranges("start", "stop"))

@@ -14,7 +14,7 @@ _ASIDE = r"\([^)]*\)|\[[^\]]*\]"
 
 
 @dataclass(frozen=True)
-class Markup:
+class MarkupNotes:
     records: pl.DataFrame  # document, text
     slots: pl.DataFrame  # document, block, kind, left, right, header, heading
     fields: pl.DataFrame  # slot, name, passage
@@ -22,7 +22,7 @@ class Markup:
     cells: pl.DataFrame  # slot, key, is_value, passage
 
 
-def note_markup(pages: Pages, runs: pl.DataFrame, sentences: pl.DataFrame, forms: Forms) -> Markup:
+def note_markup(pages: Pages, runs: pl.DataFrame, sentences: pl.DataFrame, forms: Forms) -> MarkupNotes:
     """`pages` are numbered as the shard's documents. Records become the passages after `sentences`."""
     passage = pl.col.record + sentences.height
     pieces = pages.fields.with_columns(name=forms.add(pages.fields["text"]), passage=passage)
@@ -40,7 +40,7 @@ def note_markup(pages: Pages, runs: pl.DataFrame, sentences: pl.DataFrame, forms
         "document", block="hash", kind=pl.lit("run"), left=pl.lit(", "), right=pl.lit(", ")
     )
     run_fields = runs.select(slot=pl.col.run.rle_id() + slots.height, name="name", passage="sentence")
-    return Markup(
+    return MarkupNotes(
         records=pages.records.select(document="page", text="text"),
         slots=pl.concat([slots, run_slots], how="diagonal").with_columns(pl.col(pl.String).fill_null("")),
         fields=pl.concat([fields.select("slot", "name", "passage"), run_fields]),

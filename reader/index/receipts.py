@@ -23,7 +23,7 @@ Receipts = dict[str, Receipt]
 
 
 def published(layout: Layout) -> Receipts:
-    """Those of the last update that ended."""
+    """The receipts of the last update that ended."""
     return _load(layout, _ALL)
 
 

@@ -92,11 +92,12 @@ class Index:
         return self._stream(call, task, self._parts(name))
 
     def sentences(self, task: Callable[[Sentences], Result]) -> Iterator[Result]:
-        """Likewise, for those of each shard."""
+        """The task's result for the sentences of each shard, in order. It may run on another machine."""
         return self._stream(_of_sentences, task, self._shards)
 
     @contextmanager
     def working_on(self, workers: "Workers") -> Iterator[None]:
+        """Within this context, the tasks of `parts` and `sentences` run on these workers."""
         before, self._stream = self._stream, workers.stream
         try:
             yield

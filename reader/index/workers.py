@@ -24,6 +24,8 @@ Result = TypeVar("Result")
 Shared = TypeVar("Shared")
 
 ATTEMPTS = 3
+_SCHEDULER_SECONDS, _FIRST_WORKER_SECONDS = 10, 60  # how long to wait for each
+_PARENT_CHECK_SECONDS = 0.1
 # Below this many bytes of files, starting processes takes longer than the work.
 _SMALL_CORPUS_BYTES = 2**22
 _WORKER_ENVIRONMENT = {
@@ -117,6 +119,7 @@ class Workers:
 
 
 def processes_for(files: list[CorpusFile], wanted: int | None) -> int:
+    """How many worker processes to start. With 0, the work is done in this one."""
     if wanted is None:
         return loky.cpu_count() if sum(file.size for file in files) > _SMALL_CORPUS_BYTES else 0
     if wanted < 1:
@@ -158,7 +161,7 @@ def _follow(parent: int) -> None:
 
     def watch() -> None:
         while os.getppid() == parent:
-            time.sleep(0.1)
+            time.sleep(_PARENT_CHECK_SECONDS)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -173,8 +176,8 @@ def _cluster(scheduler: str) -> Iterator[Any]:
         raise missing_extra("cluster", "--scheduler") from error
     with ExitStack() as stack:
         try:
-            client = stack.enter_context(Client(scheduler, timeout=10, set_as_default=False))
-            client.wait_for_workers(1, timeout=60)
+            client = stack.enter_context(Client(scheduler, timeout=_SCHEDULER_SECONDS, set_as_default=False))
+            client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         except (OSError, ValueError) as error:
             raise InputError(
                 f"No Dask scheduler with workers answers at {scheduler} ({error}). "
