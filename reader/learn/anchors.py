@@ -21,7 +21,7 @@ class Anchors:
         self._ontology, self._links = ontology, links
 
     def of(self, relation: Relation) -> Flags:
-        """For each path."""
+        """For each path, whether it has one of the relation's labels."""
         paths, found = self._links.paths, []
         for *front, word, preposition in self._labels(relation):
             roles = [preposition, ""] if preposition else list(_PLAIN_ROLES)

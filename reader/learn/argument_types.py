@@ -28,7 +28,7 @@ _GRADES = _UNFIT + 1
 
 @dataclass(frozen=True)
 class Typing:
-    """Of one category."""
+    """How likely each end of a link is to be a member of one category."""
 
     ends: Ends
     grade: Ints
@@ -74,7 +74,7 @@ class ArgumentTypes:
     def probabilities(
         self, is_member: Flags, is_rival: Flags, is_eligible: Flags, otherwise_meant: Ints
     ) -> Typing:
-        """A rival is believed to be something else."""
+        """The typing of a category. The flags are of arguments; a rival is believed to be something else."""
         grade = np.where(is_eligible, np.uint8(_RIVAL), np.uint8(_UNFIT))
         scores, is_open = self._likeness.scores(is_member, is_eligible), is_eligible & ~is_rival & ~is_member
         for band in (0, 1):

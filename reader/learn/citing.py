@@ -37,7 +37,10 @@ class OfVectors(NamedTuple):
 
 
 def cite(names: Names, features: Sequence[OfFeatures], vectors: Sequence[OfVectors]) -> pl.DataFrame:
-    """CITED. All predicates share each step, since on a small corpus the steps take longer than the rows."""
+    """The evidence for these items, as CITED.
+
+    All predicates share each step, since on a small corpus the steps take longer than the rows.
+    """
     parts: list[OfFeatures | OfVectors] = [*features, *vectors]
     if not parts:
         return CITED.to_frame()

@@ -35,14 +35,9 @@ def in_other_senses(own: pl.DataFrame, from_seeds: FeaturePrecision) -> Ints:
     usual = _likeness(own.with_columns(kind=pl.lit("")), from_seeds)["likeness"].to_numpy().sum()
     compounds = _likeness(own.filter(pl.col("kind") != pl.col("term")), from_seeds)
     sureness = pl.col("weight") / (pl.col("weight") + settings.FEWEST_IN_SENSE / 2)
-    other = compounds.filter(pl.col("likeness") < settings.OTHER_SENSE_LIKENESS * usual * sureness)[
-        "kind"
-    ].implode()
-    return (
-        own.filter(pl.col("kind").is_in(other).mean().over("item") >= settings.OTHER_SENSE_SHARE)["item"]
-        .unique()
-        .to_numpy()
-    )
+    unlike = compounds.filter(pl.col("likeness") < settings.OTHER_SENSE_LIKENESS * usual * sureness)
+    share = pl.col("kind").is_in(unlike["kind"].implode()).mean().over("item")
+    return own.filter(share >= settings.OTHER_SENSE_SHARE)["item"].unique().to_numpy()
 
 
 def _likeness(hits: pl.DataFrame, from_seeds: FeaturePrecision) -> pl.DataFrame:

@@ -20,7 +20,8 @@ from reader.learn.precision import FeaturePrecision
 from reader.learn.relations import Functionality, PairExamples
 from reader.learn.resemblance import Resemblance, VectorSpace, in_drawn_order
 from reader.learn.senses import Senses
-from reader.learn.statements import PATHS, STATEMENTS, StatementReader, Statements
+from reader.learn.statement_reader import StatementReader
+from reader.learn.statements import PATHS, STATEMENTS, Statements
 from reader.learn.training import TrainingSet
 from reader.learn.weak_labels import WeakLabels, label_weights
 
@@ -52,7 +53,7 @@ class Learner:
         return self._round
 
     def forget_round(self) -> None:
-        """To make room."""
+        """Frees the memory of the last round."""
         self._round = None
 
     @cached_property
@@ -78,6 +79,7 @@ class Learner:
 
     @property
     def labellers(self) -> tuple[str, ...]:
+        """The names of the sources that give weak labels."""
         return tuple(self._labels)
 
     @cached_property
@@ -107,6 +109,7 @@ class Learner:
 
     @cached_property
     def frequent(self) -> Floats:
+        """For each name, how well the corpus attests it, from 0 to 1."""
         return spilled(self.names.attested / (self.names.attested + np.float32(settings.HALF_ATTESTED)))
 
     def _like_seeds(self, training: TrainingSet, category: str) -> FeaturePrecision | None:
@@ -191,7 +194,7 @@ class Round:
 
     @cached_property
     def statements(self) -> pl.DataFrame:
-        """STATEMENTS"""
+        """The STATEMENTS that this round's beliefs give."""
         judged = self._judged()
         return judged.table if judged else STATEMENTS.to_frame()
 

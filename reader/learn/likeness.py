@@ -42,7 +42,7 @@ class Likeness:
         )
 
     def scores(self, is_member: Flags, is_eligible: Flags) -> Floats:
-        """Only their order means anything: the unknown members are mostly unlike the known ones."""
+        """A score for each argument. Only their order counts: unknown members are unlike the known ones."""
         members = self._in_order[is_member[self._in_order]][: settings.TYPING_MEMBERS]
         rows = np.append(members, self._as_famous(members, is_eligible & ~is_member))
         matrix = hstack([own[rows] for own in self._sampled], "csr")

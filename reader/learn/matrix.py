@@ -36,10 +36,8 @@ class FeatureMatrix:
             starts = np.flatnonzero(changes(item[rows]))
             items, weights = item[rows[starts]].astype(np.int64), weight[rows].astype(np.float32)
             counts, relied = np.diff(starts, append=len(rows)), reliance(items).astype(np.float32)
-            presence, features = (
-                np.minimum(weights, 1) * relied.repeat(counts),
-                feature[rows].astype(np.int32),
-            )
+            presence = np.minimum(weights, 1) * relied.repeat(counts)
+            features = feature[rows].astype(np.int32)
             size[:] += np.bincount(features, presence, len(size))
             pieces.append(pieces[-1] + len(items))
             # Repeats count less and less.

@@ -79,9 +79,14 @@ class PathPrecision:
             self._learn(self._is_reference | (self.by_renown >= settings.TEACHING_TYPES), choose_sides=False)
 
     @property
+    def _is_trusted(self) -> Flags:
+        """For each core, whether it is taken to state the relation, for its label or for its seeds."""
+        return self._anchors | self._from_seeds
+
+    @property
     def _is_reference(self) -> Flags:
-        """Whether it is taken to state the relation, for its label or for its seeds."""
-        return (self._anchors | self._from_seeds)[self._core]
+        """For each row, whether its core is trusted. Other rows are measured against these."""
+        return self._is_trusted[self._core]
 
     @property
     def is_anchor(self) -> Flags:
@@ -102,9 +107,7 @@ class PathPrecision:
         """How often each row's core gives a known pair, against those of the references."""
         hits = self._weight * self.is_known
         due = self._weight * _rate(hits, self._weight, self._is_reference)
-        return _smoothed(
-            self._core, hits, due, 1.0 * (self._anchors | self._from_seeds), settings.CORE_SMOOTHING
-        )[self._core]
+        return _smoothed(self._core, hits, due, 1.0 * self._is_trusted, settings.CORE_SMOOTHING)[self._core]
 
     def unknown_subjects(self) -> Floats:
         """For a subject not believed to be of its type, the share of its core's such subjects that are.
@@ -167,7 +170,7 @@ class PathPrecision:
 
     def _precision(self, weight: Floats, is_tested: Flags) -> Floats:
         """Each path's hits against those that true statements would have, drawn towards its core's."""
-        is_trusted, is_reference = self._anchors | self._from_seeds, self._is_reference
+        is_trusted, is_reference = self._is_trusted, self._is_reference
         hits, tests = weight * self.is_known, weight * self.by_renown * is_tested
         rate = _rate(hits, tests, is_reference)
         expected = (tests - settings.NEGATIVE_WEIGHT * self._is_false) * (
@@ -181,7 +184,7 @@ class PathPrecision:
         return _smoothed(self._path, hits, expected, of_core, settings.PATH_SMOOTHING, doubt)
 
     def _by_renown(self, is_clear: Flags, is_tested: Flags) -> Floats:
-        """Among the clear statements, and then for each core."""
+        """The column `by_renown`: the rates of each core, drawn towards those of all clear statements."""
         renown, weight = self._rows.renown, self._weight * self._shares[0]
         hits, tests, is_believed = weight * self.is_known, weight * is_tested, renown == 0
         rate = _rate(hits, tests, is_clear & is_believed)
@@ -222,10 +225,8 @@ class PathPrecision:
 def _elsewhere(keys: Ints, known: Ints, group: Ints) -> Flags:
     """For each row, whether a known row of another group has its key. Keys past the rows are the user's."""
     size = len(group)
-    one, is_held, has_two = (
-        np.zeros(keys.max(initial=0) + 1, group.dtype),
-        *np.zeros((2, keys.max(initial=0) + 1), bool),
-    )
+    one = np.zeros(keys.max(initial=0) + 1, group.dtype)
+    is_held, has_two = np.zeros((2, len(one)), bool)
     one[keys[known]], is_held[keys[known]] = group[known], True
     has_two[keys[known[group[known] != one[keys[known]]]]] = True
     has_two[keys[size:]] = True
@@ -234,6 +235,7 @@ def _elsewhere(keys: Ints, known: Ints, group: Ints) -> Flags:
 
 
 def _rate(hits: Floats, tests: Floats, rows: Flags) -> float:
+    """The share of these rows' tests that hit, by Laplace's rule of succession."""
     return min((hits[rows].sum() + 1) / (tests[rows].sum() + 2), 1)
 
 

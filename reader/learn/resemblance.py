@@ -18,7 +18,7 @@ from reader.learn.names import JudgedNames
 
 
 class VectorSpace:
-    """Holds what does not change from one iteration to the next."""
+    """One kind of vector, with a row for each usable name."""
 
     def __init__(self, names: Names, vectors: Vectors) -> None:
         self.wording, self._rows = vectors.wording, vectors.rows
@@ -64,7 +64,7 @@ class Resemblance:
             )
 
     def likeness(self, category: str, items: Ints) -> Floats:
-        """As that of features: above 0 if it speaks for the name."""
+        """The log of each name's score against an even one, as for features: above 0 speaks for the name."""
         scores, is_seen = self._scores(category, items)
         if (typical := self._typical[category]) <= 0:
             return np.zeros(len(items))
@@ -76,10 +76,8 @@ class Resemblance:
         scores, is_seen = np.zeros(len(items)), np.zeros(len(items), bool)
         for block in blocks(len(items), settings.SCORED_AT_ONCE):
             vectors = self.space.at(items[block])
-            scores[block], is_seen[block] = (
-                np.einsum("ij,j->i", vectors, self._weights[category]),
-                vectors[:, -1],
-            )
+            scores[block] = np.einsum("ij,j->i", vectors, self._weights[category])
+            is_seen[block] = vectors[:, -1]
         rows, found = locate(self._items, items)
         leverage, own = self._leverage[rows], np.maximum(self._examples[category].at(items[found]), 0)
         scores[found] = (scores[found] - leverage * own) / (1 - leverage)

@@ -136,7 +136,7 @@ LEAST_PURITY = 0.05
 """Below this the rate of labels is noise."""
 
 FEWEST_SEEDS = 5
-"""Fewer seeds say too little of a label's senses, or of which side of a relation is functional."""
+"""Fewer seeds say too little of a label's senses."""
 
 OTHER_SENSE_LIKENESS = 0.62
 """A compound label means something else if its names are so much less like the seeds than the label's are."""

@@ -52,6 +52,8 @@ def _together(seen: Findings, stated: Findings) -> Findings:
 
 
 class _Answer:
+    """What one source's features and vectors say in one iteration."""
+
     def __init__(self, source: FeatureSource, learner: Learner, knowledge: Knowledge) -> None:
         self._ontology, self._names, self._round = learner.ontology, learner.names, learner.round(knowledge)
         self._source, self._training = source, self._round.training

@@ -6,24 +6,19 @@ from functools import cache, cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import NO_ITEMS, Flags, Floats, Ints, Values, halves, locate, marked, mix, number, pair
+from ontology.arrays import NO_ITEMS, Flags, Floats, Ints, Values, locate, marked, mix, number, pair
 from ontology.defaults import judge_nouns
 from ontology.facts import FACT, FACTS, IS_GIVEN, Knowledge
 from ontology.identity import FORM, turned
 from ontology.links import MANNERS, Attachment
-from ontology.model import Ontology, Relation
-from ontology.notes import DOCUMENT_SHIFT
-from ontology.spilling import spilled
+from ontology.model import Relation
 from ontology.values import DATE
 from reader.learn import settings
-from reader.learn.anchors import Anchors
-from reader.learn.argument_types import ArgumentTypes, Typing
-from reader.learn.likeness import Likeness
-from reader.learn.links import LinkTable
+from reader.learn.argument_types import Typing
 from reader.learn.paths import Candidates, Examples, PathPrecision
-from reader.learn.senses import Senses
+from reader.learn.statement_reader import StatementReader
+from reader.learn.training import alias_table
 from reader.learn.variants import fullest_objects
-from reader.text.labels import last_word
 from reader.text.names import name_key
 
 STATEMENTS = pl.Schema(
@@ -61,70 +56,16 @@ PATHS = pl.Schema(
 """How sentences state the relations, for reading sentences that the index does not hold."""
 
 
-class StatementReader:
-    """Holds what does not change from one iteration to the next."""
-
-    def __init__(self, ontology: Ontology, links: LinkTable, labels: pl.DataFrame, senses: Senses) -> None:
-        self._senses, self.meant = senses, cache(self._meant)
-        self.ontology, self.links = ontology, links
-        self.types = ArgumentTypes(links, Likeness(links, labels))
-        anchors = Anchors(ontology, links)
-        self.labelled, self.naming_types = cache(anchors.of), cache(anchors.naming_types)
-        in_words = (
-            links.paths["label"].is_null().to_numpy()
-        )  # a row's label says nothing of its page's subject
-        self.vouching = cache(
-            lambda relation: np.flatnonzero((self.labelled(relation) & in_words)[links.path])
-        )
-        self.value_ends = cache(lambda kind: spilled(links.are_values(kind)[links.ends.argument]))
-
-    def _meant(self, category: str) -> tuple[Ints, Floats]:
-        """The ends whose name has two senses, with the probability that their document means this one."""
-        links, name = self.links, self.links.arguments["name"].to_numpy()
-        meant = [
-            self._senses.meant(own)
-            for own in sorted(self.ontology.below([category]))
-            if len(self._senses.of(own))
-        ]
-        if not meant:
-            return NO_ITEMS, np.zeros(0)
-        is_ambiguous = np.isin(name, np.concatenate([halves(own.items)[0] for own in meant]))
-        ends = np.flatnonzero(is_ambiguous[links.ends.argument])
-        keys = pair(name[links.ends.argument[ends]], links.place[ends % len(links.place)] >> DOCUMENT_SHIFT)
-        return ends, np.sum([own.at(keys) for own in meant], axis=0)
-
-    @cached_property
-    def is_day(self) -> Flags:
-        return self.links.are_values(DATE) & self.links.arguments["key"].str.contains(r"\d-\d+-").to_numpy()
-
-    @cached_property
-    def years(self) -> Ints:
-        """For each argument, the first with its year if it is a date, and otherwise itself."""
-        dates = np.flatnonzero(self.links.are_values(DATE))
-        table = self.links.arguments[dates].select(year=pl.col("key").str.extract(r"^(-?\d+)"), row=dates)
-        years = np.arange(self.links.arguments.height, dtype=np.int32)
-        years[dates] = table.select(pl.col("row").min().over("year")).to_series()
-        return years
-
-    @cached_property
-    def heads(self) -> Ints:
-        """For each argument, the row of its last word if it is a common name, or else -1."""
-        is_common = ~pl.col("proper") & ~pl.col("is_value")
-        heads = self.links.arguments.select(pl.when(is_common).then(last_word("key"))).to_series()
-        return spilled(self.links.numbers(heads))
-
-
 class Statements:
+    """The links, judged for each relation by one iteration's beliefs and the user's verdicts on paths."""
+
     def __init__(
         self, reader: StatementReader, knowledge: Knowledge, verdicts: dict[str, dict[str, bool]]
     ) -> None:
         self._reader, self._links, self._ontology = reader, reader.links, reader.ontology
         self._knowledge, self._verdicts = knowledge, verdicts
         self._type = cache(self._of_type)
-        aliases = pl.DataFrame(
-            list(knowledge.aliases.items()), {"alias": pl.String, "key": pl.String}, orient="row"
-        )
-        alias, key = (self._links.numbers(side) for side in aliases)
+        alias, key = (self._links.numbers(side) for side in alias_table(knowledge))
         self._canonical = np.arange(self._links.arguments.height, dtype=np.int32)
         self._canonical[alias[(alias >= 0) & (key >= 0)]] = key[(alias >= 0) & (key >= 0)]
         relations = [own for own in self._ontology.learned.values() if isinstance(own, Relation)]
@@ -132,7 +73,7 @@ class Statements:
 
     @property
     def table(self) -> pl.DataFrame:
-        """STATEMENTS"""
+        """The STATEMENTS of all the relations that are learned."""
         table = pl.concat(map(self._clear, self._judged))
         paths, which = np.unique(table["path"].to_numpy(), return_inverse=True)
         doubt = (1 + settings.MANNER_DOUBT * pl.sum_horizontal(MANNERS)) / pl.col("probability")
@@ -192,9 +133,8 @@ class Statements:
         fits = np.where(
             np.append(arguments["proper"], False), category.admits(proper=True), category.admits(proper=False)
         )
-        fits[self._links.numbers(pl.Series([*map(name_key, category.labels)]))] = (
-            False  # a drug is no drug's name
-        )
+        # "Drug" is not the name of a drug.
+        fits[self._links.numbers(pl.Series([*map(name_key, category.labels)]))] = False
         is_member, is_rival = (marked(arguments.height, rows)[self._canonical] for rows in (members, others))
         ends, share = self._reader.meant(name)
         return self._reader.types.probabilities(
@@ -304,15 +244,9 @@ class Statements:
         if self._competitors(relation):  # such a path cannot say which of them is meant, unless the user does
             is_clear &= ~self._reader.naming_types(relation)[rows.path // 2] | precision.is_accepted
         clear = np.flatnonzero(is_clear)
-        rows, probability, is_anchor = (
-            rows[clear],
-            self._unclaimed(relation, clear),
-            precision.is_anchor[clear],
-        )
-        keys, attachment = (
-            self._links.arguments["key"],
-            self._links.manners[MANNERS.index("attachment")][rows.link],
-        )
+        rows, probability = rows[clear], self._unclaimed(relation, clear)
+        keys = self._links.arguments["key"]
+        attachment = self._links.manners[MANNERS.index("attachment")][rows.link]
         # "A merged with B, based in C" says nothing of A, since B fits.
         reached = mix(rows.place, rows.object, rows.core)
         probability = probability * ~(
@@ -330,7 +264,7 @@ class Statements:
                 "object_type": rows.object_type,
                 "unknown_subjects": precision.unknown_subjects()[clear],
                 "by_renown": precision.by_renown[clear],
-                "is_anchor": is_anchor,
+                "is_anchor": precision.is_anchor[clear],
                 "is_known": precision.is_known[clear],
                 **{
                     name: manner[rows.link] for name, manner in zip(MANNERS, self._links.manners, strict=True)

@@ -24,12 +24,8 @@ class TrainingSet:
         knowledge: Knowledge,
         weak_labels: WeakLabels | None = None,
     ) -> None:
-        self._ontology, self._names, self._weak_labels, self.knowledge = (
-            ontology,
-            names,
-            weak_labels,
-            knowledge,
-        )
+        self._ontology, self._names, self._weak_labels = ontology, names, weak_labels
+        self.knowledge = knowledge
         beliefs = knowledge.beliefs.sort("iteration", *FACT)
         self._believed = names.items_by_predicate(beliefs)
         self._learned = names.items_by_predicate(beliefs.filter(~IS_GIVEN))
@@ -64,9 +60,7 @@ class TrainingSet:
 
     @cached_property
     def arguments(self) -> Arguments:
-        aliases = pl.DataFrame(
-            list(self.knowledge.aliases.items()), {"alias": pl.String, "key": pl.String}, orient="row"
-        )
+        aliases = alias_table(self.knowledge)
         numbers = pl.DataFrame([self._names.numbers(side).alias(side.name) for side in aliases]).drop_nulls()
         canonical = np.arange(len(self._names), dtype=np.uint32)
         canonical[numbers["alias"].to_numpy()] = numbers["key"].to_numpy()
@@ -105,6 +99,11 @@ class TrainingSet:
             for reading in _readings(self._ontology.categories[predicate], key)
         ]
         return pl.DataFrame(readings, FACTS, orient="row")
+
+
+def alias_table(knowledge: Knowledge) -> pl.DataFrame:
+    """Each `alias`, with the `key` that it stands for."""
+    return pl.DataFrame(list(knowledge.aliases.items()), {"alias": pl.String, "key": pl.String}, orient="row")
 
 
 def _readings(category: Category, key: str) -> list[str]:
