@@ -92,11 +92,10 @@ class _Documents:
         self._named[rows, sense] = 1
         names.data[names.indices == item] = 0
         names = csr_array((names.data, number(names.indices)[0], names.indptr))  # only the names in use
-        cosines = (names @ names[rows].T).toarray() * (np.arange(len(documents))[:, None] != rows)
-        of_sense = np.eye(len(self._categories))[sense]
-        self._likeness: Floats = (
-            np.einsum("ij,jk->ik", cosines, of_sense) / (of_sense.sum(axis=0) - self._named) + TINY
-        )
+        totals = (csr_array(self._named.T) @ names).toarray()
+        with_itself = self._named * names.power(2).sum(axis=1)[:, None]
+        others = self._named.sum(axis=0) - self._named
+        self._likeness: Floats = np.maximum(names @ totals.T - with_itself, 0) / others + TINY
         """Each document's mean cosine with the others that name each sense."""
 
     def are_apart(self) -> bool:
