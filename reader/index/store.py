@@ -119,7 +119,9 @@ class Index:
         wanted = self._with_homes(places)
         texts = [self._shards[shard].texts_at(rows["place"]) for (shard,), rows in wanted.group_by("shard")]
         found = pl.concat([pl.DataFrame(schema={"place": pl.UInt64, "text": pl.String}), *texts])
-        return wanted.join(found, on="place", maintain_order="left").select("place", "text", "url", "title")
+        quoted = wanted.join(found, on="place", maintain_order="left").lazy()
+        quoted = quoted.join(self.table("documents").drop("place"), on="document", maintain_order="left")
+        return quoted.select("place", "text", "url", "title").collect()
 
     def pages(self, places: pl.Series) -> Iterator[pl.DataFrame]:
         """These rows of the table `pages`, shard by shard."""
@@ -134,12 +136,17 @@ class Index:
         return [next((key for key in keys if key in present), keys[0]) for keys in choices]
 
     def _with_homes(self, places: Places) -> pl.DataFrame:
-        """Each distinct place, with its document's columns and `shard`."""
+        """Each distinct `place` of the index, with its `document` and `shard`."""
         given = places if isinstance(places, np.ndarray | pl.Series) else list(places)
         wanted = pl.Series("place", given, pl.UInt64).drop_nulls().unique(maintain_order=True).to_frame()
         wanted = wanted.with_columns(document=self.documents_of(wanted["place"]))
-        homes = pl.concat([self.table("documents"), pl.concat(self._merged("homes"))], how="horizontal")
-        return wanted.lazy().join(homes.drop("place"), on="document", maintain_order="left").collect()
+        wanted = wanted.filter(pl.col("document") < len(self._homes))
+        return wanted.with_columns(shard=self._homes.gather(wanted["document"]))
+
+    @cached_property
+    def _homes(self) -> pl.Series:
+        """The shard of each document."""
+        return pl.concat(self._merged("homes")).collect()["shard"]
 
     def _find_pairs(self) -> None:
         from reader.index.pairs import write_pairs  # slow to load, and few runs need pairs
