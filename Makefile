@@ -1,4 +1,4 @@
-# Every target installs what it needs into .venv. The benchmarks also need the corpus in ../shared.
+# Every target installs what it needs into .venv. The benchmarks also need their data: see docs/benchmarks.md.
 PYTHON ?= python3
 BIN := .venv/bin
 

@@ -58,6 +58,11 @@ def latest(flags: Flags) -> Ints:
     return np.maximum.accumulate(rows, out=rows)
 
 
+def soonest(flags: Flags) -> Ints:
+    """For each row, the first flagged row from it on; the last row if there is none."""
+    return len(flags) - 1 - latest(flags[::-1])[::-1]
+
+
 def counted(flags: Flags | Ints, groups: Ints) -> Ints:
     """For each row, the sum of the earlier rows of its group. A group's rows lie together."""
     before = np.cumsum(flags, dtype=np.int64) - flags

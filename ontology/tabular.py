@@ -59,7 +59,7 @@ def read_table(
     being one of the `decisive` columns under another name.
     """
     path = Path(path)
-    if suffix_of(path) in (".json", ".jsonl", ".parquet", ".sqlite"):
+    if suffix_of(path) in (".json", ".jsonl", ".parquet", ".sqlite", ".nq", ".trig"):
         raise InputError(f"{path} is not a table in text. Give it as CSV or TSV.")
     text = read_text(path)
     columns = [column.split("|") for column in (*required, *optional, *named)]

@@ -1,6 +1,6 @@
 """What the user has settled: seeds, negatives and verdicts, as facts over the index's keys."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
 
@@ -48,12 +48,7 @@ class Givens:
         def key_of(name: str) -> str:
             return aliases.get(keys[name], keys[name])
 
-        def keyed(fact: Fact) -> Fact:
-            value_type = value_types.get(fact.predicate)
-            value = value_key(value_type, fact.object) if value_type else key_of(fact.object)
-            return Fact(fact.predicate, key_of(fact.subject), value or "")
-
-        true, false = ([*map(keyed, facts)] for facts in (seeds, negatives))
+        true, false = ([keyed(ontology, fact, key_of) for fact in facts] for facts in (seeds, negatives))
         typed = {keys[spelling]: spelling for spelling in reversed(listed + names_in(seeds))}
         typed = {keys[name]: name for name in ontology.aliases} | typed
         typed = {keys[alias]: alias for others in ontology.aliases.values() for alias in others} | typed
@@ -103,6 +98,15 @@ def listed_facts(ontology: Ontology, field: str) -> list[Fact]:
         for name, predicate in ontology.predicates.items()
         for entry in getattr(predicate, field)
     ]
+
+
+def keyed(ontology: Ontology, fact: Fact, key_of: Callable[[str], str]) -> Fact:
+    """A fact as typed, with the keys of its names and of its value."""
+    if not fact.object:
+        return Fact(fact.predicate, key_of(fact.subject))
+    value_type = ontology.relations[fact.predicate].value_type
+    value = value_key(value_type, fact.object) if value_type else key_of(fact.object)
+    return Fact(fact.predicate, key_of(fact.subject), value or "")
 
 
 def _with_arguments(ontology: Ontology, facts: list[Fact]) -> list[Fact]:

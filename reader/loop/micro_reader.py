@@ -6,14 +6,12 @@ import polars as pl
 
 from ontology.agreement import BELIEF, STATED
 from ontology.errors import InputError
-from ontology.fact import Fact
 from ontology.facts import FACT, FACTS
 from ontology.model import Ontology
-from ontology.values import value_key
 from reader.index.store import Index
 from reader.kb.store import Store
 from reader.learn.learner import Learner
-from reader.loop.givens import Givens, listed_facts
+from reader.loop.givens import Givens, keyed, listed_facts
 from reader.loop.iteration import Loop
 from reader.loop.presets import learner_for_reading
 from reader.loop.threads import on_one_thread
@@ -64,16 +62,10 @@ def open_micro_reader(store: Store, weights: Weights | None = None) -> MicroRead
     return MicroReader(ontology, Model.from_bytes(arrays), known, weights)
 
 
-def _keyed(ontology: Ontology, fact: Fact) -> Fact:
-    """By spelling alone, since reading needs no index."""
-    value_type = fact.object and ontology.relations[fact.predicate].value_type
-    value = value_key(value_type, fact.object) if value_type else fact.object and name_key(fact.object)
-    return Fact(fact.predicate, name_key(fact.subject), value or "")
-
-
 def _known(ontology: Ontology, store: Store) -> Known:
     verdicts, spellings = store.fact_verdicts(), store.spellings()
-    negatives = [_keyed(ontology, fact) for fact in listed_facts(ontology, "negatives")]
+    # By spelling alone, since reading needs no index.
+    negatives = [keyed(ontology, fact, name_key) for fact in listed_facts(ontology, "negatives")]
     denied = pl.DataFrame(
         [*negatives, *(fact for fact, right in verdicts.items() if not right), *store.rejected_by_alias()],
         FACTS,

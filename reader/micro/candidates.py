@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontology.arrays import Flags, Ints, halves, locate, marked, pair, spread, unique
+from ontology.arrays import Flags, Ints, halves, locate, marked, pair, soonest, spread, unique
 from reader.micro.documents import Documents
 from reader.micro.text import Spans
 from reader.syntax.constituents import Kind
@@ -10,7 +10,6 @@ from reader.text import words
 from reader.text.arrays import after, before
 from reader.text.chunks import POSSESSIVES
 from reader.text.forms import MOST_WORDS
-from reader.text.phrases import soonest
 from reader.text.tags import tagged
 
 # Only a proper name may hold these.

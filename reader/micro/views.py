@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontology.arrays import Flags, Floats, Ints, latest, spread
+from ontology.arrays import Flags, Floats, Ints, latest, soonest, spread
 from reader.micro import settings
 from reader.micro.text import Spans, Text
 from reader.text.arrays import after
-from reader.text.phrases import soonest
 from reader.usage.averages import averages
 
 PREPOSITIONS = {"of", "for", "in", "at", "on"}

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from ontology.arrays import Flags, Ints, counted, latest
+from ontology.arrays import Flags, Ints, counted, latest, soonest
 from reader.syntax.constituents import BE, SUBJECT_PRONOUNS, Kind
 from reader.syntax.noun_groups import NounGroups
 from reader.text.arrays import after, before
-from reader.text.phrases import soonest
 
 _COPULAS = BE | {"became", "becomes", "remains", "remained"}
 

@@ -12,14 +12,14 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Ints, changes, latest, marked
+from ontology.arrays import Flags, Ints, changes, latest, marked, soonest
 from reader.syntax.literals import Literals, with_literals
 from reader.syntax.noun_phrases import NounPhrases
 from reader.text import words
 from reader.text.arrays import after, before
 from reader.text.hyphens import PARTICIPLE
 from reader.text.lexicon import Lexicon
-from reader.text.phrases import QUOTES, soonest
+from reader.text.phrases import QUOTES
 from reader.text.tags import TAGS, Tags, tagged
 from reader.text.tokens import Words
 

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, Ints, latest
+from ontology.arrays import Flags, Ints, latest, soonest
 from reader.text.analysis import TaggedText
-from reader.text.phrases import Chunks, soonest, stretches
+from reader.text.phrases import Chunks, stretches
 
 FINITE_VERBS = "VBZ VBP VBD MD"
 

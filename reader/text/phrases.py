@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ontology.arrays import Flags, Ints, latest, marked, spread
+from ontology.arrays import Flags, Ints, marked, soonest, spread
 from reader.text.analysis import TaggedText
 from reader.text.arrays import after, before
 from reader.text.lexicon import Lexicon
@@ -27,11 +27,6 @@ def stretches(first: Ints, last: Ints) -> tuple[Ints, Ints]:
     """Every number from first[i] to last[i], each with its i."""
     sizes = np.maximum(last - first + 1, 0)
     return spread(first, sizes), np.repeat(np.arange(len(first)), sizes)
-
-
-def soonest(mask: Flags) -> Ints:
-    """For each position, the first true one from it on; the last position if there is none."""
-    return len(mask) - 1 - latest(mask[::-1])[::-1]
 
 
 def longest_mentions(mentions: pl.DataFrame, edge: str, size: int) -> Ints:
