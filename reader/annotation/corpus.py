@@ -10,12 +10,13 @@ import polars as pl
 from reader.annotation.batches import annotated, batches_of
 from reader.annotation.current import current_reader
 from reader.corpus.document import Document, Skip, nothing_readable
-from reader.corpus.files import CorpusFile, Location
+from reader.corpus.files import CorpusFile, Location, lasting_name
 from reader.corpus.reading import read_file
 from reader.index.build import corpus_files
 from reader.index.workers import Progress, processes_for, start_workers
 from reader.micro.reader import MicroReader
 from reader.output.files import check_out, write_out
+from reader.output.paths import without_folders
 
 _PERCENT = 100
 _MOST_SKIPS_KEPT = 1000
@@ -47,12 +48,12 @@ def annotate_corpus(
     files, summary, skips = corpus_files(corpora, in_given_order=True), Summary(), list[Skip]()
     processes = processes_for(files, workers)
     check_out(out := Path(out), [*(file.location for file in files), run, *map(str, corpora)])
-    reader = current_reader(run)
+    reader, shown = current_reader(run), without_folders(map(lasting_name, corpora))
 
     def documents() -> Iterator[Document]:
         for item in _read(files, text_field, progress if processes or scheduler else None):
             if isinstance(item, Document):
-                yield item
+                yield item._replace(url=shown(item.url) or "")
             else:
                 summary.skipped[item.reason] += 1
                 skips.extend([item][: _MOST_SKIPS_KEPT - len(skips)])

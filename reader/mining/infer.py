@@ -44,10 +44,10 @@ def infer_facts(
     settings = Settings(min_confidence=min_confidence)
     if rounds < 1:
         raise InputError(f"There must be at least 1 round, not {rounds}.")
-    if out:
-        check_destination(Path(out), TABLE_SUFFIXES, [source, rules, ontology])
     given = read_rules(Path(rules)) if rules else None
     triples = read_triples(source, ontology, progress, include)
+    if out:
+        check_destination(Path(out), TABLE_SUFFIXES, [source, rules, ontology, *triples.files])
     graph = Graph(triples.facts)
     applied: Sequence[Rule]
     if given is None:
@@ -96,9 +96,9 @@ def rank_answers(
     if not name or (subject and object):
         raise InputError("Give either a subject or an object. The other is what gets ranked.")
     settings = replace(ranking.SETTINGS, heads=(predicate,), max_body=max_body)
-    if out:
-        check_destination(Path(out), TABLE_SUFFIXES, [source, ontology])
     triples = read_triples(source, ontology, progress, include)
+    if out:
+        check_destination(Path(out), TABLE_SUFFIXES, [source, ontology, *triples.files])
     graph = Graph(triples.facts)
     if predicate in graph.category_numbers:
         raise InputError(f"{predicate} is a category. Ask about a relation.")

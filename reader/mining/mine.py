@@ -70,9 +70,9 @@ def mine_rules(
     settings = replace(
         PRESETS[preset.lower()], **{name: value for name, value in changes.items() if value is not None}
     )
-    if out:
-        check_destination(Path(out), TABLE_SUFFIXES + PROLOG_SUFFIXES, [source, ontology])
     triples = read_triples(source, ontology, progress, include)
+    if out:
+        check_destination(Path(out), TABLE_SUFFIXES + PROLOG_SUFFIXES, [source, ontology, *triples.files])
     graph = Graph(triples.uninferred)
     rules, remarks = learn(triples, graph, settings, time_limit, progress)
     rules = rules[:top]

@@ -16,9 +16,12 @@ _SCHEMA_NAMESPACES = tuple(map(str, (RDF, RDFS, OWL)))
 _LABELS = {SKOS.prefLabel, SKOS.altLabel, SKOS.hiddenLabel}
 
 
-def read_rdf_facts(path: Path) -> pl.DataFrame:
-    """`rdf:type` gives categories. Labels, and the triples that make up a schema, are not facts."""
-    graph, _ = read_graph(path)
+def read_rdf_facts(path: Path) -> tuple[pl.DataFrame, list[Path]]:
+    """The facts, and the other files that were read.
+
+    `rdf:type` gives categories. Labels, and the triples that make up a schema, are not facts.
+    """
+    graph, imports = read_graph(path)
     facts: list[tuple[Node, Node, Node | None]] = []
     for subject, predicate, object_ in graph:
         if predicate == RDF.type:
@@ -31,7 +34,7 @@ def read_rdf_facts(path: Path) -> pl.DataFrame:
     predicates = _names(graph, {fact[0] for fact in facts})
     entities = _names(graph, {term for fact in facts for term in fact[1:] if term is not None})
     rows = [(predicates[p], entities[s], "" if o is None else entities[o]) for p, s, o in facts]
-    return pl.DataFrame(rows, FACTS, orient="row").sort(FACT)
+    return pl.DataFrame(rows, FACTS, orient="row").sort(FACT), imports.files
 
 
 def _names(graph: Graph, terms: set[Node]) -> dict[Node, str]:

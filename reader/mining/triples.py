@@ -28,6 +28,8 @@ class Triples:
     rejected_rules: frozenset[str] = frozenset()
     spellings: dict[str, str] = field(default_factory=dict)
     """A run's usual spelling of each key."""
+    files: tuple[str | Path, ...] = ()
+    """Those that were read with it: imports, contexts and the ontology's own."""
 
     def spell(self, key: str) -> str:
         return self.spellings.get(key, key)
@@ -46,12 +48,12 @@ def read_triples(
     elif include:
         raise InputError(f"--include is for a run, and {path} is not a run's folder. Leave it out.")
     else:
-        facts = _read_rdf(path) if suffix_of(path) in RDF_SUFFIXES else _read_delimited(path)
+        facts, files = _read_rdf(path) if suffix_of(path) in RDF_SUFFIXES else (_read_delimited(path), [])
         if facts.is_empty():
             raise InputError(f"{path} holds no facts. Give rows of subject, predicate and object.")
         # A repeated fact keeps its first confidence, which is then its best.
         facts = facts.sort("confidence", descending=True, maintain_order=True)
-        triples = Triples(facts, facts)
+        triples = Triples(facts, facts, files=tuple(files))
     if progress:
         relations, categories = (
             triples.facts.filter(kind)["predicate"].n_unique()
@@ -62,14 +64,11 @@ def read_triples(
         return triples
     from ontology.load import load_ontology
 
-    return replace(triples, ontology=load_ontology(ontology))
+    loaded = load_ontology(ontology)
+    return replace(triples, ontology=loaded, files=(*triples.files, *loaded.files))
 
 
 def _read_delimited(path: Path) -> pl.DataFrame:
-    if suffix_of(path) in (".parquet", ".jsonl", ".sqlite", ".xlsx", ".nq", ".trig"):
-        raise InputError(
-            f"Cannot mine a {suffix_of(path)} file. Give a run's folder, or TSV, CSV or RDF triples."
-        )
     required = ["subject|head|entity", "predicate|relation|property"]
     optional = ["object|tail|value", "confidence|probability|score"]
     table = read_table(path, required, optional, decisive=["object", "confidence"])
@@ -102,10 +101,11 @@ def probabilities(table: pl.DataFrame, column: str, path: Path) -> pl.Series:
     return numbers
 
 
-def _read_rdf(path: Path) -> pl.DataFrame:
+def _read_rdf(path: Path) -> tuple[pl.DataFrame, list[Path]]:
     from reader.mining.rdf import read_rdf_facts  # rdflib is slow to load
 
-    return read_rdf_facts(path).with_columns(confidence=1.0)
+    facts, files = read_rdf_facts(path)
+    return facts.with_columns(confidence=1.0), files
 
 
 def _read_run(folder: Path, include: str | None) -> Triples:

@@ -34,6 +34,7 @@ def test_every_document_has_a_line_in_the_order_given(kb, tmp_path):
     assert list(first["entities"][0]) == ["start", "end", "category", "name", "confidence"]
     assert list(first["relations"][0]) == ["predicate", "subject", "object", "confidence"]
     assert empty["entities"] == empty["relations"] == foreign["entities"] == []
+    assert page["url"] == "a.html"
     assert page["text"] == "They moved to Paris." and entities(page) == [("Paris", "city", "Paris")]
     assert (summary.documents, summary.unread, summary.skipped) == (
         5,

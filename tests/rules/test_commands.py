@@ -208,3 +208,12 @@ def test_the_input_is_never_overwritten(triples):
     with pytest.raises(InputError, match="overwrite"):
         mine_rules(triples, triples)
     assert triples.read_text() == before
+
+
+@pytest.mark.parametrize("command", [mine_rules, infer_facts])
+def test_the_output_replaces_no_file_that_the_input_refers_to(tmp_path, command):
+    context = written(tmp_path, "context.json", text := '{"@context": {"@vocab": "http://example.org/"}}')
+    facts = written(tmp_path, "a.jsonld", '{"@context": "context.json", "@id": "http://a.org/a", "p": "b"}')
+    with pytest.raises(InputError, match="overwrite an input"):
+        command(facts, out=context)
+    assert context.read_text() == text
