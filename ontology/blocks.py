@@ -1,6 +1,6 @@
 """Steps on columns that grow with the corpus, a block at a time, so that their temporary arrays do not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
@@ -20,6 +20,14 @@ def blocks(size: int, rows: int | None = None) -> Iterator[slice]:
 
 def table_blocks(table: pl.DataFrame, rows: int | None = None) -> Iterator[pl.DataFrame]:
     return (table[own] for own in blocks(table.height, rows))
+
+
+def predicate_blocks(tables: Sequence[pl.DataFrame], rows: int) -> Iterator[list[pl.DataFrame]]:
+    """The tables' rows for a few predicates at a time, in the order of their names. At least one block."""
+    sizes = pl.concat(table.group_by("predicate").len() for table in tables).group_by("predicate").sum()
+    numbered = sizes.sort("predicate").with_columns(block=pl.col("len").cum_sum() // rows)
+    for block in numbered.partition_by("block") or [numbered]:
+        yield [table.filter(pl.col("predicate").is_in(block["predicate"].implode())) for table in tables]
 
 
 def counts_of(keys: Ints, size: int) -> Ints:

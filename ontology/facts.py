@@ -52,6 +52,12 @@ EVIDENCE = pl.Schema(
 )
 
 
+def among(table: pl.DataFrame, facts: pl.DataFrame) -> pl.DataFrame:
+    """The rows about these FACTS. The join is slow, so it sees only their predicates' rows."""
+    own = table.filter(pl.col("predicate").is_in(facts["predicate"].unique().implode()))
+    return own.join(facts, on=FACT, how="semi", maintain_order="left")
+
+
 def with_identity(table: pl.DataFrame) -> pl.DataFrame:
     """PATTERNS or EVIDENCE with a `feature`: the identity that verdicts on the pattern are kept under.
 

@@ -1,6 +1,6 @@
 """What a source hands to the learner: features of names and pairs, each with a passage that shows it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import ClassVar
@@ -96,11 +96,11 @@ class Vectors:
 class Arguments:
     """The names that may be the arguments of relations in one iteration."""
 
-    def __init__(self, canonical: Ints, members: Callable[[str], Ints], categories: Iterable[str]) -> None:
+    def __init__(self, canonical: Ints, members: Mapping[str, Ints]) -> None:
         """`canonical` has, for each name, the name that its facts are kept under."""
-        self._canonical, self._members, self._categories = canonical, members, categories
+        self._canonical, self._members = canonical, members
         self._marks = lru_cache(_CACHED_CATEGORIES)(
-            lambda category: marked(len(canonical), members(category))
+            lambda category: marked(len(canonical), members[category])
         )
 
     @property
@@ -122,7 +122,7 @@ class Arguments:
 
     @cached_property
     def _may_be_argument(self) -> Flags:
-        members = np.concatenate([*map(self._members, self._categories)])
+        members = np.concatenate([*self._members.values()])
         return marked(len(self._canonical), members)[self._canonical]
 
 

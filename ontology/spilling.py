@@ -4,6 +4,7 @@ The process then holds only the parts that are in use. The system caches the res
 """
 
 import mmap
+import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,14 +18,16 @@ from weakref import ref
 
 import numpy as np
 import polars as pl
+import psutil
 import pyarrow as pa
 from scipy.sparse import csc_array, csr_array
 
 from ontology.arrays import compacted
 
 FEWEST_BYTES = 2**22  # less is not worth a file
-_MOST_FILES = 200  # a map keeps its file open, and macOS allows 256
-_RELEASE_SECONDS = 0.05  # how often the mapped pages are handed back to the system
+_MOST_FILES = 200 if sys.platform == "darwin" else 900  # a map keeps its file open, of 256 or 1,024 allowed
+_GROWTH_BYTES = 2**29  # when the process has grown by so much, it hands back what it can
+_WATCH_SECONDS = 0.02
 
 Value = TypeVar("Value")
 
@@ -42,6 +45,16 @@ class _Spill:
         for own in self.in_use() if hasattr(mmap, "MADV_DONTNEED") else ():  # not on Windows
             own.madvise(mmap.MADV_DONTNEED)
         pa.default_memory_pool().release_unused()
+        pa.system_memory_pool().release_unused()  # also the gaps that NumPy's arrays left
+
+    def watch(self, finished: threading.Event) -> None:
+        process = psutil.Process()
+        lowest = process.memory_info().rss
+        while not finished.wait(_WATCH_SECONDS):
+            lowest = min(lowest, resident := process.memory_info().rss)
+            if resident > lowest + _GROWTH_BYTES:
+                self.release()
+                lowest = process.memory_info().rss
 
 
 _SPILL: ContextVar[_Spill | None] = ContextVar("spill", default=None)
@@ -51,12 +64,7 @@ _SPILL: ContextVar[_Spill | None] = ContextVar("spill", default=None)
 def spilling_to(folder: Path) -> Iterator[None]:
     """Outside it, all stays in memory. The files have no names, so they go even if the process is killed."""
     spill, finished = _Spill(folder), threading.Event()
-
-    def release() -> None:
-        while not finished.wait(_RELEASE_SECONDS):
-            spill.release()
-
-    threading.Thread(target=release, daemon=True).start()
+    threading.Thread(target=spill.watch, args=[finished], daemon=True).start()
     token = _SPILL.set(spill)
     try:
         yield
@@ -133,7 +141,7 @@ def spooled_numbers(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
 
 
 def spilled(value: Value) -> Value:
-    """The same array, table or list of them, on disk if it is large."""
+    """The same array, table, or list or dict of them, on disk if it is large."""
     return _spilled(value) if _SPILL.get() else value
 
 
@@ -156,6 +164,8 @@ def _spilled(value: Any) -> Any:
             value.data, value.indices, value.indptr = map(_spilled, (value.data, value.indices, value.indptr))
         case list():
             return [*map(_spilled, value)]
+        case dict():
+            return {key: _spilled(own) for key, own in value.items()}
     return value.rechunk() if isinstance(value, pl.Series) else value
 
 

@@ -17,11 +17,15 @@ if TYPE_CHECKING:
     import polars as pl
 
 _ROWS_PER_BUCKET = 200
+_BUCKETS_AT_ONCE = 1000  # to bound memory
 
 
 def write_candidates(database: Database, candidates: "pl.DataFrame | None") -> None:
     """CANDIDATES, or None if they are not kept."""
     import polars as pl
+
+    from ontology.arrays import compacted
+    from ontology.blocks import blocks
 
     database.execute("DELETE FROM candidates")
     if candidates is None:
@@ -30,11 +34,17 @@ def write_candidates(database: Database, candidates: "pl.DataFrame | None") -> N
     subjects = candidates["subject"].unique()
     buckets = pl.Series([_bucket(fold(subject), count) for subject in subjects], dtype=pl.Int64)
     bucket = pl.col("subject").replace_strict(subjects, buckets, return_dtype=pl.Int64)
-    parts = candidates.with_columns(bucket=bucket).partition_by("bucket", as_dict=True, include_key=False)
-    lines = (parts.get((number,), candidates.clear()).write_ndjson().encode() for number in range(count))
-    database.execute_many(
-        "INSERT INTO candidates VALUES (?, ?)", enumerate(zlib.compress(own, 1) for own in lines)
-    )
+    numbers = candidates.select(bucket).to_series()
+    for own in blocks(count, _BUCKETS_AT_ONCE):
+        is_inside = numbers.is_between(own.start, own.stop, "left")
+        rows = compacted(candidates.filter(is_inside)).with_columns(bucket=numbers.filter(is_inside))
+        rows = rows.sort(
+            -pl.col("confidence"), *Fact._fields
+        )  # of names that match alike, the first is taken
+        parts = rows.partition_by("bucket", as_dict=True, include_key=False)
+        for number in range(own.start, own.stop):
+            lines = parts.get((number,), candidates.clear()).write_ndjson().encode()
+            database.execute("INSERT INTO candidates VALUES (?, ?)", [number, zlib.compress(lines, 1)])
 
 
 def are_all_kept(database: Database) -> bool:

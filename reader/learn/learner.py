@@ -196,7 +196,7 @@ class Round:
     def statements(self) -> pl.DataFrame:
         """The STATEMENTS that this round's beliefs give."""
         judged = self._judged()
-        return judged.table if judged else STATEMENTS.to_frame()
+        return spilled(judged.table) if judged else STATEMENTS.to_frame()
 
     def paths(self, least: float) -> pl.DataFrame:
         """The PATHS that are at least so precise."""

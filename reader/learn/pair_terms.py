@@ -87,7 +87,8 @@ def _of_arguments(learner: Learner, this_round: Round, category: str, keys: pl.S
     is_open = (items >= 0) & ~np.isin(items, this_round.training.believed(category))
     unlike, is_proper = np.zeros(len(keys)), keys.str.contains(r"\p{Lu}").to_numpy()
     unlike[is_open] = this_round.unlikeness(category, items[is_open])
-    instances = keys.replace_strict(*learner.kinds, default=0, return_dtype=pl.Float64).to_numpy()
+    kinds = learner.kinds.filter(pl.col("label").is_in(keys.implode()))
+    instances = keys.replace_strict(*kinds, default=0, return_dtype=pl.Float64).to_numpy()
     return {
         "unlike name": unlike * is_proper,
         "unlike common noun": unlike * ~is_proper,

@@ -39,12 +39,14 @@ class WeighedSource:
 
 
 def _together(seen: Findings, stated: Findings) -> Findings:
+    scorers, explainers = (seen.terms, stated.terms), (seen.explain, stated.explain)
+
     def terms(facts: pl.DataFrame) -> Terms:
-        one, other = (found.terms(facts) for found in (seen, stated) if found.terms)
+        one, other = (score(facts) for score in scorers if score)
         return Terms({**one.evidence, **other.evidence}, one.assessments)
 
     def explain(facts: pl.DataFrame) -> pl.DataFrame:
-        return pl.concat([seen.explain(facts), stated.explain(facts)], how="diagonal")
+        return pl.concat([own(facts) for own in explainers], how="diagonal")
 
     patterns = pl.concat([with_identity(found.patterns) for found in (seen, stated)], how="diagonal")
     proposals = pl.concat([seen.proposals, stated.proposals])

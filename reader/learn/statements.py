@@ -1,5 +1,6 @@
 """The statements of one iteration: the links that, each read alone, clearly say a fact."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -64,12 +65,12 @@ class Statements:
     ) -> None:
         self._reader, self._links, self._ontology = reader, reader.links, reader.ontology
         self._knowledge, self._verdicts = knowledge, verdicts
-        self._type = cache(self._of_type)
         alias, key = (self._links.numbers(side) for side in alias_table(knowledge))
         self._canonical = np.arange(self._links.arguments.height, dtype=np.int32)
         self._canonical[alias[(alias >= 0) & (key >= 0)]] = key[(alias >= 0) & (key >= 0)]
         relations = [own for own in self._ontology.learned.values() if isinstance(own, Relation)]
-        self._judged = {relation: self._judge(relation) for relation in relations}
+        typing_of = cache(self._of_type)
+        self._judged = {own: self._judge(own, self._candidates(own, typing_of)) for own in relations}
 
     @property
     def table(self) -> pl.DataFrame:
@@ -144,7 +145,7 @@ class Statements:
             ends[share < settings.CLEAR_SENSE],
         )
 
-    def _candidates(self, relation: Relation) -> Candidates:
+    def _candidates(self, relation: Relation, typing_of: Callable[[str], Typing]) -> Candidates:
         links, reader, canonical = self._links, self._reader, self._canonical
         vouching, ends = reader.vouching(relation), (links.first, links.second)
 
@@ -152,13 +153,13 @@ class Statements:
             """Whether it is likely in each link, and how likely in those whose label vouches for it."""
             if name == relation.value_type:
                 return (own := np.split(reader.value_ends(name), 2)[side]), own[vouching].astype(np.float32)
-            typing, seeds = self._type(name), judge_nouns(self._ontology.members(name))
+            typing, seeds = typing_of(name), judge_nouns(self._ontology.members(name))
             return typing.is_likely(side), reader.types.vouched(typing, side, vouching, seeds)
 
         def probability(name: str, side: int, link: Ints) -> Floats:
             if name == relation.value_type:
                 return np.ones(len(link), np.float32)
-            return self._type(name).at(link + side * len(links.path))
+            return typing_of(name).at(link + side * len(links.path))
 
         ways = []
         for is_turned in (0, 1):
@@ -211,9 +212,8 @@ class Statements:
         heads, members = self._reader.heads[values], self._members.filter("true", predicate=relation.range)
         return np.where(np.isin(heads, members["row"]), heads, values)
 
-    def _judge(self, relation: Relation) -> tuple[Candidates, PathPrecision]:
-        rows, knowledge = self._candidates(relation), self._knowledge
-        given = Examples(self._pairs(relation, self._given), self._pairs(relation, knowledge.negatives))
+    def _judge(self, relation: Relation, rows: Candidates) -> tuple[Candidates, PathPrecision]:
+        given = Examples(self._pairs(relation, self._given), self._pairs(relation, self._knowledge.negatives))
         verdicts = np.full(len(rows.link), np.nan)
         if own := self._verdicts[relation.name]:
             paths, which = np.unique(rows.path, return_inverse=True)

@@ -3,8 +3,9 @@
 import numpy as np
 import polars as pl
 
-from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Terms
+from ontology.facts import EVIDENCE, FACT, PATTERNS, PROPOSALS, Findings, Terms, among
 from ontology.notes import DOCUMENT_OF_PLACE
+from ontology.spilling import spilled
 from reader.learn import settings
 
 _CITED = pl.Schema({**EVIDENCE, "feature": pl.String()})
@@ -18,6 +19,7 @@ def stated_findings(statements: pl.DataFrame) -> Findings:
     is_apart = pl.col("feature", "document") != pl.col("feature", "document").first().over(FACT)
     distinct = table.filter(best | pl.all_horizontal(is_apart)).filter(is_new)
     distinct = distinct.filter(pl.struct(*FACT, "document").is_first_distinct())
+    distinct = spilled(distinct.select(*FACT, "pattern", "feature", "place", "probability", "is_full"))
     by_fact = distinct.group_by(FACT, maintain_order=True).agg(
         score=pl.col("probability").first(), count=pl.len()
     )
@@ -28,7 +30,7 @@ def stated_findings(statements: pl.DataFrame) -> Findings:
         return Terms({"statement": -np.log1p(-score), "restatements": np.log(count)}, {})
 
     def explain(facts: pl.DataFrame) -> pl.DataFrame:
-        rows = distinct.join(facts, on=FACT, how="semi", maintain_order="left")
+        rows = among(distinct, facts)
         rows = rows.filter(pl.int_range(pl.len()).over(FACT) < settings.MOST_CITATIONS)
         # A passage with only the year, or part of a name, ranks below any source's passage with all of it.
         weight = (pl.col("probability") / (2 - pl.col("is_full"))).cum_min().over(FACT)

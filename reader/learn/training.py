@@ -67,7 +67,7 @@ class TrainingSet:
         relations = self._ontology.relations.values()
         types = {side for relation in relations for side in (relation.domain, relation.range)}
         types &= self._ontology.categories.keys()
-        return Arguments(canonical, self._nearly_believed, types)
+        return Arguments(canonical, {name: self._nearly_believed(name) for name in types})
 
     def _nearly_believed(self, category: str) -> Ints:
         """The names that are in the category, or near enough that a relation could settle it."""

@@ -1,6 +1,5 @@
 """From the sources' findings to each candidate's terms, its confidence, and the sources that agree on it."""
 
-from collections import defaultdict
 from functools import partial
 
 import numpy as np
@@ -11,16 +10,17 @@ from ontology.agreement import Agreement, Citation
 from ontology.arrays import Floats, mix, number
 from ontology.facts import (
     FACT,
-    FACTS,
     Findings,
     Knowledge,
     Source,
     Terms,
+    among,
     overlaps,
     quotes_passages,
     states_categories,
 )
 from ontology.notes import DOCUMENT_OF_PLACE
+from ontology.spilling import spilled
 from reader.kb.record import Term, Workings
 from reader.learn import settings
 from reader.learn.learner import Learner
@@ -56,7 +56,7 @@ class Integrator:
     def judge(self, findings: dict[str, Findings], knowledge: Knowledge) -> Judgement:
         proposed = (found.proposals.select(FACT) for found in findings.values())
         facts = pl.concat([*proposed, knowledge.beliefs.select(FACT)]).unique().sort(FACT)
-        said = {name: _terms(found, facts) for name, found in findings.items()}
+        said = {name: Terms(*map(spilled, _terms(found, facts))) for name, found in findings.items()}
         nothing = np.zeros(facts.height, np.float32)
         evidence = {name: sum(own.evidence.values(), nothing) for name, own in said.items()}
         # A very common name has mostly general features, and a source's own measures then speak for it.
@@ -65,7 +65,7 @@ class Integrator:
             for name, own in said.items()
         }
         terms = pl.DataFrame(
-            general_terms(self.learner, knowledge, facts, evidence)
+            spilled(general_terms(self.learner, knowledge, facts, evidence))
             | absent_sources(self._model, evidence)
             | {
                 f"{name}: {term}": values
@@ -82,7 +82,7 @@ class Integrator:
             bar=(_BAR - pl.col("margin").fill_null(0)).round(_DECIMALS),
             sources=_agreeing(self.sources, support),
         )
-        settled, cited, patterns = self._settle(findings, candidates, terms)
+        settled, cited, patterns = map(spilled, self._settle(findings, candidates, terms))
         return Judgement(
             settled.select(
                 *FACT, "confidence", "bar", "sources", "reason", "is_stated", "purity", "labelled"
@@ -94,7 +94,7 @@ class Integrator:
         )
 
     def _workings(self, candidates: pl.DataFrame, terms: pl.DataFrame, facts: pl.DataFrame) -> Workings:
-        rows = candidates.join(facts, on=FACT, how="semi", maintain_order="left")
+        rows = among(candidates.select(*FACT, "row", "bar"), facts)
         weights = {name: self._model.weight(name) for name in terms.columns}
         amounts = pl.concat_list(
             (pl.col(name) * weight).round(_TERM_DECIMALS).cast(pl.String) for name, weight in weights.items()
@@ -136,8 +136,14 @@ class Integrator:
         cited, patterns = explanations(self.sources, findings, likely)
         stating = cited.filter("states", _IS_RELATION | pl.col("source").is_in(defining))
         said = stating.select(*FACT, is_said=True).unique()
+        checked = likely.select(*FACT, "row")
         for table in (self._obstacles(likely, cited), said):
-            candidates = candidates.join(table, on=FACT, how="left", maintain_order="left")
+            checked = checked.join(table, on=FACT, how="left")
+        candidates = candidates.hstack(
+            candidates.select("row")
+            .join(checked.drop(FACT), on="row", how="left", maintain_order="left")
+            .drop("row")
+        )
         reason = (
             pl.when((sources == [Rules.name]) & ~is_agreed)
             .then(pl.lit("inferred only"))
@@ -152,7 +158,8 @@ class Integrator:
             .otherwise("obstacle")
         )
         is_stated = may_be_stated & pl.col("is_said").fill_null(False)
-        return candidates.with_columns(reason=reason, is_stated=is_stated), cited, patterns
+        settled = candidates.with_columns(reason=reason, is_stated=is_stated)
+        return settled.drop("undrifted", "margin", "obstacle", "is_said"), cited, patterns
 
     def _obstacles(self, facts: pl.DataFrame, cited: pl.DataFrame) -> pl.DataFrame:
         """Each fact's `obstacle`: why its evidence fails the rule for promotion, or null."""
@@ -164,11 +171,11 @@ class Integrator:
             DOCUMENT_OF_PLACE.alias("document"),
             pl.when(_IS_RELATION).then("feature"),
         )
-        citations = defaultdict(list)
-        for row in cited.filter(is_enough).select(*FACT, *columns).iter_rows():
-            citations[row[: len(FACT)]].append(Citation(*row[len(FACT) :]))
-        rows = [(*fact, self.agreement.obstacle(own) or "") for fact, own in citations.items()]
-        judged = pl.DataFrame(rows, {**FACTS, "obstacle": pl.String}, orient="row")
+        judged = cited.filter(is_enough).select(*FACT, *columns).group_by(FACT).agg(pl.all())
+        obstacles = [
+            self.agreement.obstacle([*map(Citation, *own)]) or "" for own in judged.drop(FACT).iter_rows()
+        ]
+        judged = judged.select(*FACT, obstacle=pl.Series(obstacles, dtype=pl.String))
         obstacle = pl.col("obstacle").fill_null(self.agreement.obstacle(())).replace("", None)
         return facts.select(FACT).join(judged, on=FACT, how="left").with_columns(obstacle)
 

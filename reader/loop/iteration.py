@@ -11,7 +11,7 @@ import polars as pl
 from ontology.blocks import table_blocks
 from ontology.facts import BELIEFS, FACT, FACTS, IS_GIVEN, PATTERNS, PROPOSALS, Findings, Knowledge
 from ontology.model import Ontology
-from ontology.spilling import spooled
+from ontology.spilling import spilled, spooled
 from reader.index.store import Index
 from reader.kb.record import CANDIDATES, CITATION, LAPSES, IterationRecord
 from reader.kb.store import Store
@@ -71,7 +71,7 @@ class Loop:
         spellings = {key: own for found in findings.values() for key, own in found.spellings.items()}
         candidates = judgement.candidates.filter(pl.col("predicate").is_in(list(self._ontology.learned)))
         lapses = LAPSES.to_frame() if forgive else store.lapses()
-        candidates = _marked_unsettled(candidates, lapses)
+        candidates = spilled(_marked_unsettled(candidates, lapses))
 
         aliases = with_given(policy.aliases(candidates, givens, store), given_aliases)
         is_own_name = ~pl.any_horizontal(pl.col(FACT[1:]).is_in(aliases["alias"].implode()))
@@ -81,16 +81,17 @@ class Loop:
         said = candidates.filter("is_stated", is_own_name).sort(-pl.col("confidence"), *FACT)
         blocked = pl.concat([promotion.keep_stated(said, policy), blocked])
         beliefs, stated = promotion.beliefs(), promotion.stated(stated_before)
+        origins = origins_table(promotion.entailed())
+        del promotion  # it holds every fact as an object
 
         refused = refusals_of(candidates, blocked, beliefs, stored, aliases)
         detailed = partial(with_details, self._ontology, candidates)
-        refusals = detailed(refused.filter("is_best"))
+        refusals = detailed(refused.filter("is_best").sort(-pl.col("confidence"), *FACT))
         is_near = ~pl.col("is_best") & (pl.col("confidence") >= settings.NEAR_CONFIDENCE)
-        near_misses = detailed(refused.filter(is_near & is_last))
+        near_misses = detailed(refused.filter(is_near & is_last).sort(-pl.col("confidence"), *FACT))
 
         quoted = _held(stored, stated_before)
         news = _in_need_of_evidence(_held(beliefs, stated), quoted.clear() if quote_all else quoted, refusals)
-        origins = origins_table(promotion.entailed())
         cited = pl.concat([judgement.evidence, entailment_evidence(origins, judgement.evidence)])
         news = pl.concat([news, _with_other_origins(origins, origins_before)])
         cited = cited.join(news, on=FACT, how="semi", maintain_order="left")
@@ -186,7 +187,7 @@ class Loop:
             proposals = self._known_predicates(
                 found.proposals.select(*PROPOSALS).cast(PROPOSALS).drop_nulls().drop_nans()
             )
-            findings[source.name] = replace(found, proposals=proposals)
+            findings[source.name] = replace(found, proposals=spilled(proposals))
             best = proposals.filter(pl.col("score") >= settings.OBJECTED_SCORE)
             knowledge = replace(knowledge, candidates=pl.concat([knowledge.candidates, best]))
         return findings
@@ -224,9 +225,9 @@ def _with_workings(refusals: pl.DataFrame, judgement: Judgement) -> pl.DataFrame
 
 def _marked_unsettled(candidates: pl.DataFrame, lapses: pl.DataFrame) -> pl.DataFrame:
     """A fact that was retracted too often gets a `reason`, so that it does not come and go for ever."""
-    is_unsettled = pl.col("reason").is_null() & (pl.col("count") >= settings.MOST_LAPSES)
-    counted = candidates.join(lapses, on=FACT, how="left", maintain_order="left")
-    return counted.with_columns(reason=pl.when(is_unsettled).then(pl.lit("unsettled")).otherwise("reason"))
+    unsettled = lapses.filter(pl.col("count") >= settings.MOST_LAPSES).select(FACT).to_struct()
+    is_unsettled = pl.col("reason").is_null() & pl.struct(FACT).is_in(unsettled.implode())
+    return candidates.with_columns(reason=pl.when(is_unsettled).then(pl.lit("unsettled")).otherwise("reason"))
 
 
 def _with_lapses(lapses: pl.DataFrame, retracted: pl.DataFrame) -> pl.DataFrame:

@@ -16,6 +16,7 @@ from ontology.facts import (
     Findings,
     Knowledge,
     Source,
+    among,
     quotes_passages,
     with_identity,
 )
@@ -93,10 +94,9 @@ def evidence_for(
 ) -> pl.DataFrame:
     """CITED for some of the candidates, by any source that speaks for them or that proposed them."""
     proposed = pl.concat(
-        found.proposals.join(facts, on=FACT, how="semi").select(*FACT, sources=pl.lit(name))
-        for name, found in findings.items()
+        among(found.proposals, facts).select(*FACT, sources=pl.lit(name)) for name, found in findings.items()
     )
-    agreeing = candidates.join(facts, on=FACT, how="semi").select(*FACT, "sources").explode("sources")
+    agreeing = among(candidates.select(*FACT, "sources"), facts).explode("sources")
     asked = pl.concat([proposed, agreeing.drop_nulls()]).group_by(FACT).agg("sources").sort(FACT)
     return explanations(sources, findings, asked)[0]
 

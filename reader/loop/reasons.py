@@ -2,8 +2,10 @@
 
 import polars as pl
 
-from ontology.facts import FACT, Fact
+from ontology.blocks import predicate_blocks
+from ontology.facts import FACT, Fact, among
 from ontology.model import Ontology
+from ontology.spilling import spooled
 from reader.kb.glossary import PERCENT, SOURCES, quoted, source_name
 from reader.kb.record import REFUSALS
 from reader.learn import settings
@@ -51,7 +53,19 @@ def refusals_of(
     """All REFUSALS, with `is_best` for the retracted and the likeliest others. `blocked` has some already.
 
     Most are never stored, so the candidates' own reasons get their `detail` only from `with_details`.
+    They come by predicate, the likeliest first.
     """
+    tables = [candidates.select(*FACT, "confidence", "reason"), blocked, beliefs, before]
+    return spooled(_refusals(aliases, *own) for own in predicate_blocks(tables, settings.EXPLAINED_AT_ONCE))
+
+
+def _refusals(
+    aliases: pl.DataFrame,
+    candidates: pl.DataFrame,
+    blocked: pl.DataFrame,
+    beliefs: pl.DataFrame,
+    before: pl.DataFrame,
+) -> pl.DataFrame:
     merged = (
         candidates.join(aliases.rename({"alias": side}), on=side)
         .filter(pl.col("reason").is_null())
@@ -73,7 +87,7 @@ def refusals_of(
         .join(beliefs, on=FACT, how="anti")
         .join(before.select(*FACT, retracted=True), on=FACT, how="left")
         .join(beliefs.group_by("predicate").len("size"), on="predicate", how="left")
-        .sort(-pl.col("confidence"), *FACT)
+        .sort("predicate", -pl.col("confidence"), *FACT[1:])
     )
     is_inference = pl.col("reason") == "inferred only"
     room = (
@@ -89,7 +103,7 @@ def with_details(ontology: Ontology, candidates: pl.DataFrame, refusals: pl.Data
     """The REFUSALS, each with the sentence that explains its reason."""
     labels = {name: quoted(predicate.labels) for name, predicate in ontology.predicates.items()}
     detail = pl.coalesce(pl.when(pl.col("reason") == reason).then(text) for reason, text in _DETAILS.items())
-    wanting = candidates.join(refusals.filter(pl.col("detail").is_null()), on=FACT, how="semi")
+    wanting = among(candidates, refusals.filter(pl.col("detail").is_null()))
     details = wanting.with_columns(labels=pl.col("predicate").replace(labels)).select(*FACT, own=detail)
     refusals = refusals.join(details, on=FACT, how="left", maintain_order="left")
     return refusals.with_columns(pl.col("detail").fill_null(pl.col("own"))).select(*REFUSALS)

@@ -56,3 +56,6 @@ is half of it."""
 
 LEAST_PATH = 0.02
 """A path that is less precise than this is not kept."""
+
+HITS_AT_ONCE = 200_000
+"""This only bounds memory."""

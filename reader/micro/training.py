@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 
 from ontology.agreement import BELIEF, STATED
-from ontology.arrays import NO_VALUES, Floats, mix, number
+from ontology.arrays import NO_VALUES, Floats, Ints, mix, number, unique
+from ontology.blocks import table_blocks
 from ontology.facts import Knowledge
 from ontology.notes import DOCUMENT_SHIFT
 from reader.index.store import Index
@@ -32,7 +33,8 @@ def train(index: Index, learner: Learner, knowledge: Knowledge, known: Known) ->
     classes, vectors, text = Classes(learner.ontology), index.word_vectors, _sample(index)
     start, end, _ = find_spans(text.tokens, text.tags, text.classes)
     mentions = Spans(start, end)[end - start <= MOST_WORDS]
-    types = learn_types(text, mentions, _examples(learner, known, classes, vectors), classes)
+    descriptions = _descriptions(learner, unique(text.fingerprints.of(mentions)), vectors)
+    types = learn_types(text, mentions, _examples(learner, known, classes, descriptions), classes)
     return Model(vectors, types, phrase_counts(index), word_shares(text), paths)
 
 
@@ -56,7 +58,7 @@ def _turn(part: Sentences) -> Floats:
     return part.places % 2**DOCUMENT_SHIFT + mix(part.places) / np.iinfo(np.uint64).max
 
 
-def _examples(learner: Learner, known: Known, classes: Classes, vectors: WordVectors) -> Examples:
+def _examples(learner: Learner, known: Known, classes: Classes, descriptions: Table) -> Examples:
     members, keys = known.members(), learner.names.keys
     is_only_denied = (pl.col("standing") == DENIED).all().over("subject")
     sure = pl.concat(
@@ -71,12 +73,6 @@ def _examples(learner: Learner, known: Known, classes: Classes, vectors: WordVec
                 pl.col("weight") >= settings.LEAST_LABEL_SHARE
             )
         )
-    hits = learner.hits.select(subject=keys.gather(learner.hits["item"]), head=last_word("label")).sort(
-        pl.all()
-    )
-    described, row = np.unique(fingerprints_of(hits["subject"]), return_inverse=True)
-    heads = hits["head"].unique().sort()
-    called = averages(row, heads.search_sorted(hits["head"]).to_numpy(), (len(described), len(heads)))
     return Examples(
         Table.of(*classes.by_name(sure.with_columns(weight=1))[:2]),
         Table.of(
@@ -84,5 +80,18 @@ def _examples(learner: Learner, known: Known, classes: Classes, vectors: WordVec
                 :2
             ]
         ),
-        Table.of(described, called @ vectors.of(heads)),
+        descriptions,
     )
+
+
+def _descriptions(learner: Learner, wanted: Ints, vectors: WordVectors) -> Table:
+    """Of the names with these fingerprints."""
+    parts = []
+    for own in table_blocks(learner.hits, settings.HITS_AT_ONCE):
+        keys = fingerprints_of(learner.names.keys.gather(own["item"]))
+        parts.append(own.select(key=keys, head=last_word("label")).filter(np.isin(keys, wanted)))
+    hits = pl.concat(parts).sort(pl.all())
+    described, row = np.unique(hits["key"].to_numpy(), return_inverse=True)
+    heads = hits["head"].unique().sort()
+    called = averages(row, heads.search_sorted(hits["head"]).to_numpy(), (len(described), len(heads)))
+    return Table.of(described, called @ vectors.of(heads))

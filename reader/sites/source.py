@@ -7,7 +7,18 @@ import numpy as np
 import polars as pl
 from scipy.special import logit
 
-from ontology.facts import EVIDENCE, FACT, IS_GIVEN, PATTERNS, PROPOSALS, Fact, Findings, Knowledge, Terms
+from ontology.facts import (
+    EVIDENCE,
+    FACT,
+    IS_GIVEN,
+    PATTERNS,
+    PROPOSALS,
+    Fact,
+    Findings,
+    Knowledge,
+    Terms,
+    among,
+)
 from ontology.model import Ontology, Relation
 from ontology.notes import Notes
 from reader.sites.arguments import Argument
@@ -154,7 +165,7 @@ class Sites:
             return Terms({"template": logit(scores.fill_null(1 / 2).to_numpy()).astype(np.float32)}, {})
 
         def explain(facts: pl.DataFrame) -> pl.DataFrame:
-            rows = cited.join(facts, on=FACT, how="semi", maintain_order="left").with_columns(premises=[])
+            rows = among(cited, facts).with_columns(premises=[])
             return rows.select(*EVIDENCE, "feature", "quotation").cast(EVIDENCE)
 
         described = pl.DataFrame(patterns, {**PATTERNS, "feature": pl.String})

@@ -50,7 +50,7 @@ def test_a_verdict_outlives_the_wording_of_its_pattern(demo, own_run, monkeypatc
 
 def test_turning_a_pair_round_swaps_only_its_blanks():
     rows = pl.DataFrame({"first": [0], "second": [1], "form": ["_1 in _2"], "page": ["list_1990_2"]})
-    arguments = Arguments(pl.Series([0, 1]).to_numpy(), {"land": [1], "town": [0]}.get, ["land", "town"])
+    arguments = Arguments(pl.Series([0, 1]).to_numpy(), {"land": [1], "town": [0]})
     turned = Features.of_parts(rows.with_columns(ONCE, NOWHERE)).oriented(
         Relation("has", "land", "town"), arguments
     )

@@ -1,5 +1,6 @@
 """The same input gives the same knowledge base, however the work was divided or interrupted."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -13,8 +14,11 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import macroreader
 from ontology import blocks, spilling
+from ontology.facts import Findings, Knowledge
 from reader.kb.store import Store
 from reader.learn import settings
+from reader.learn.learner import Round
+from reader.learn.statements import Statements
 from tests.loop.helpers import Scripted, exported, learned
 
 PRESETS = ["default", "paper"]
@@ -57,6 +61,24 @@ def test_tables_on_disk_and_small_blocks_change_nothing_and_leave_no_file(
     assert exported(theirs) == exported(ours)
     assert_frame_equal(theirs.patterns(), ours.patterns())
     assert all(path.name.startswith("kb.") for path in theirs.folder.iterdir())
+
+
+def test_an_iteration_leaves_no_tables_to_the_garbage_collector(demo, tmp_path):
+    """It comes too seldom in a large run, whose memory would grow with every iteration."""
+    left = []
+
+    def collect(_):
+        gc.collect()
+        left.extend(own for own in gc.garbage if isinstance(own, Round | Knowledge | Statements | Findings))
+
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        demo.run(tmp_path / "run", 2, progress=collect)
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+    assert not left
 
 
 def test_linear_algebra_has_one_thread_while_the_sources_learn(demo, tmp_path):

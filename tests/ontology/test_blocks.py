@@ -34,3 +34,17 @@ def test_spooled_tables_are_joined_whatever_their_sizes(sizes, tmp_path):
         assert spilling.spooled_numbers(numbers).equals(pl.concat(numbers))
         assert spilling.spilled(pl.concat(tables)).equals(pl.concat(tables))
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_blocks_of_predicates_hold_every_row_and_split_no_predicate(seed):
+    chance = np.random.default_rng(seed)
+    tables = [
+        pl.DataFrame({"predicate": chance.integers(9, size=size)}).cast(pl.String).with_row_index()
+        for size in chance.choice([0, 3, 100], 3)
+    ]
+    found = list(blocks.predicate_blocks(tables, 20))
+    for table, parts in zip(tables, zip(*found, strict=True), strict=True):
+        assert pl.concat(parts).sort("index").equals(table)
+    names = [name for block in found for name in sorted(set(pl.concat(block)["predicate"]))]
+    assert names == sorted(set(pl.concat(tables)["predicate"]))
