@@ -49,9 +49,13 @@ class Locator(NamedTuple):
         ]
         if self.left and not self.right:  # what runs to the end of its text runs on across inline markup
             wholes = spots.get(WHOLE_OF + self.path, ())
+            marked = "".join(f"\n{whole.text}" for whole in wholes if self.left in whole.text)
             own = [
-                next((whole for whole in wholes if whole.text.startswith(spot.text)), spot) for spot in own
+                next((whole for whole in wholes if whole.text.startswith(spot.text)), spot)
+                for spot in own
+                if self.left in spot.text or f"\n{spot.text}" in marked  # the search is slow
             ]
+        own = [spot for spot in own if self.left in spot.text and self.right in spot.text]
         return [(text, spot) for spot in own for text in self.pieces(spot.text) if text]
 
     def pieces(self, text: str) -> list[str]:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Flags, marked
+from ontology.arrays import Ints, unique
 from ontology.model import Ontology, Relation
 from ontology.spilling import spilled
 from ontology.values import DATE
@@ -20,8 +20,8 @@ class Anchors:
     def __init__(self, ontology: Ontology, links: LinkTable) -> None:
         self._ontology, self._links = ontology, links
 
-    def of(self, relation: Relation) -> Flags:
-        """For each path, whether it has one of the relation's labels."""
+    def of(self, relation: Relation) -> Ints:
+        """The paths that have one of the relation's labels."""
         paths, found = self._links.paths, []
         for *front, word, preposition in self._labels(relation):
             roles = [preposition, ""] if preposition else list(_PLAIN_ROLES)
@@ -46,16 +46,14 @@ class Anchors:
         rows = np.concatenate([np.zeros(0, int), *found])
         # Of a table's other columns, only one that is called by the subject's type surely holds the subject.
         other = _stemmed(paths["other_label"].gather(rows)).str.split(" ").list.last()
-        return marked(
-            paths.height, rows[other.is_in(self._type_words(relation.domain)).fill_null(True).to_numpy()]
-        )
+        return unique(rows[other.is_in(self._type_words(relation.domain)).fill_null(True).to_numpy()])
 
-    def naming_types(self, relation: Relation) -> Flags:
+    def naming_types(self, relation: Relation) -> Ints:
         """The paths whose one word only says what an argument is: "Wilder's film", "a film by Wilder"."""
         words = self._type_words(relation.domain) | self._type_words(relation.range)
         words -= {word for label in self._labels(relation) for word in label}
         cores = [form.format(word) for word in words for form in ("{} of", "{} by", "_2 {}")]
-        return self._heads.is_in(cores).fill_null(False).to_numpy()
+        return np.flatnonzero(self._heads.is_in(cores).fill_null(False))
 
     @cached_property
     def _heads(self) -> pl.Series:

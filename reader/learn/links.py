@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
-from ontology.arrays import Columns, Flags, Floats, Ints, counted, marked, mix, number
+from ontology.arrays import Columns, Flags, Floats, Ints, changes, counted, marked, mix, number, spread
 from ontology.blocks import blocks, counts_of, in_order_of, table_blocks
 from ontology.hashing import hash_texts
 from ontology.identity import identity, swapped
@@ -108,13 +108,15 @@ class LinkTable:
 
     def numbers(self, keys: pl.Series, value_type: str | None = None) -> Ints:
         """The row of each key among the arguments, or -1."""
-        table = self._numbered.filter(pl.col("key").is_in(keys.implode()))
-        if value_type != TEXT:
-            table = table.filter(is_value=bool(value_type))
-        found = keys.to_frame("key").join(
-            table.unique("key", keep="first"), on="key", how="left", maintain_order="left"
-        )
-        return found["row"].cast(pl.Int64).fill_null(-1).to_numpy()
+        hashes, rows = self._by_hash
+        found, is_given = np.full(len(keys), -1), keys.is_not_null().to_numpy()
+        wanted = hash_texts(keys.drop_nulls())
+        first, stop = (hashes.searchsorted(wanted, side) for side in ("left", "right"))
+        which, own = np.flatnonzero(is_given).repeat(stop - first), rows[spread(first, stop - first)]
+        fits = (self.arguments["is_value"].gather(own).to_numpy() == bool(value_type)) | (value_type == TEXT)
+        which, own = which[fits], own[fits]
+        found[which[changes(which)]] = own[changes(which)]
+        return found
 
     def are_values(self, value_type: str) -> Flags:
         if value_type == TEXT:
@@ -147,8 +149,10 @@ class LinkTable:
         return pl.concat(tables).sort("position").drop("position")
 
     @cached_property
-    def _numbered(self) -> pl.DataFrame:
-        return self.arguments.select("key", "is_value").with_row_index("row")
+    def _by_hash(self) -> list[np.ndarray]:
+        """The arguments' hashes in order, and their rows. A name and a value may share one."""
+        order = np.argsort(self.hashes, kind="stable")
+        return spilled([self.hashes[order], order])
 
 
 def _may_be_related(ontology: Ontology, arguments: pl.DataFrame) -> Callable[[Ints, Ints], Flags]:

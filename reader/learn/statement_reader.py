@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import numpy as np
 import polars as pl
 
-from ontology.arrays import NO_ITEMS, Flags, Floats, Ints, halves, pair
+from ontology.arrays import NO_ITEMS, Flags, Floats, Ints, halves, marked, pair
 from ontology.model import Ontology
 from ontology.notes import DOCUMENT_SHIFT
 from ontology.spilling import spilled
@@ -30,7 +30,9 @@ class StatementReader:
         # A row's label says nothing of its page's subject.
         in_words = links.paths["label"].is_null().to_numpy()
         self.vouching = cache(
-            lambda relation: np.flatnonzero((self.labelled(relation) & in_words)[links.path])
+            lambda relation: np.flatnonzero(
+                (marked(len(in_words), self.labelled(relation)) & in_words)[links.path]
+            )
         )
         """The links whose sentence has one of a relation's labels, and so vouches for their types."""
         self.value_ends = cache(lambda kind: spilled(links.are_values(kind)[links.ends.argument]))

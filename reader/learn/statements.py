@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -68,14 +68,15 @@ class Statements:
         alias, key = (self._links.numbers(side) for side in alias_table(knowledge))
         self._canonical = np.arange(self._links.arguments.height, dtype=np.int32)
         self._canonical[alias[(alias >= 0) & (key >= 0)]] = key[(alias >= 0) & (key >= 0)]
-        relations = [own for own in self._ontology.learned.values() if isinstance(own, Relation)]
-        typing_of = cache(self._of_type)
-        self._judged = {own: self._judge(own, self._candidates(own, typing_of)) for own in relations}
 
     @property
     def table(self) -> pl.DataFrame:
         """The STATEMENTS of all the relations that are learned."""
-        table = pl.concat(map(self._clear, self._judged))
+        is_clear = pl.col("probability") >= settings.CLEAR_STATEMENT
+        table = pl.concat(
+            fullest_objects(self._with_keys(own.filter(is_clear)), relation, self._given)
+            for relation, own in self._judged(self._clear).items()
+        )
         paths, which = np.unique(table["path"].to_numpy(), return_inverse=True)
         doubt = (1 + settings.MANNER_DOUBT * pl.sum_horizontal(MANNERS)) / pl.col("probability")
         order = (
@@ -90,25 +91,13 @@ class Statements:
         )
 
     def paths(self, least: float) -> pl.DataFrame:
-        parts, described = [], self._links.paths
-        for relation, (rows, precision) in self._judged.items():
-            _, own = number(rows.path)
-            own = own[described["form"].gather(rows.path[own] // 2).is_not_null().to_numpy()]
-            path = rows.path[own]
-            columns = {
-                "is_turned": path % 2 == 1,
-                "probability": self._unclaimed(relation, own),
-                "is_anchor": precision.is_anchor[own],
-                "familiarity": precision.familiarity()[own],
-                "usual": np.full(len(own), precision.usual),
-            }
-            table = (
-                described[path // 2]
-                .select("core", "label", "form")
-                .with_columns(predicate=pl.lit(relation.name), **columns)
-            )
-            parts.append(table.filter(pl.col("label").is_null()))
-        paths = pl.concat(parts).with_columns(feature=pl.when("is_turned").then(turned(FORM)).otherwise(FORM))
+        rows = pl.concat(self._judged(partial(self._precise_paths, least)).values())
+        paths = (
+            self._links.paths[rows["path"] // 2]
+            .select("core", "form")
+            .hstack(rows.with_columns(is_turned=pl.col("path") % 2 == 1))
+            .with_columns(feature=pl.when("is_turned").then(turned(FORM)).otherwise(FORM))
+        )
         core, probability = ("predicate", "core", "is_turned"), pl.col("probability")
         paths = paths.filter(probability.max().over(core) >= least)
         cores = paths.group_by(core).agg(
@@ -172,7 +161,7 @@ class Statements:
             link = link[canonical[links.first[link]] != canonical[links.second[link]]]
             subject, value = (canonical[end[link]] for end in sides)
             path = links.path[link]
-            is_labelled = reader.labelled(relation)[path]
+            is_labelled = np.isin(path, reader.labelled(relation))
             subject_type, object_type = (probability(*own, link) for own in types)
             rows, found = locate(vouching, link)
             subject_type[found], object_type[found] = (own[rows] for own in vouched)
@@ -212,7 +201,31 @@ class Statements:
         heads, members = self._reader.heads[values], self._members.filter("true", predicate=relation.range)
         return np.where(np.isin(heads, members["row"]), heads, values)
 
-    def _judge(self, relation: Relation, rows: Candidates) -> tuple[Candidates, PathPrecision]:
+    def _judged(
+        self, keep: Callable[[Relation, Candidates, PathPrecision], pl.DataFrame]
+    ) -> dict[Relation, pl.DataFrame]:
+        """What is kept of each relation's candidates, since all of them together would fill the memory.
+
+        A row's `probability` is its path's precision, less the chance that the path states a competitor.
+        """
+        relations = [own for own in self._ontology.learned.values() if isinstance(own, Relation)]
+        typing_of, kept, claims = cache(self._of_type), {}, {}
+        for relation in relations:
+            precision = self._precision(relation, rows := self._candidates(relation, typing_of))
+            kept[relation] = keep(relation, rows, precision).with_columns(predicate=pl.lit(relation.name))
+            claim = np.where(precision.is_anchor, 1, precision.of_path)
+            strong = claim >= settings.RIVAL_PRECISION
+            claims[relation.name] = Values.highest(rows.path[strong], claim[strong])
+        for relation, table in kept.items():
+            path, probability, is_anchor = (
+                table[name].to_numpy() for name in ("path", "probability", "is_anchor")
+            )
+            for other in self._competitors(relation):
+                probability = np.where(is_anchor, probability, probability * (1 - claims[other].at(path)))
+            kept[relation] = table.with_columns(probability=probability)
+        return kept
+
+    def _precision(self, relation: Relation, rows: Candidates) -> PathPrecision:
         given = Examples(self._pairs(relation, self._given), self._pairs(relation, self._knowledge.negatives))
         verdicts = np.full(len(rows.link), np.nan)
         if own := self._verdicts[relation.name]:
@@ -220,43 +233,50 @@ class Statements:
             features = self._links.named(paths)["feature"]
             verdicts = features.replace_strict(own, default=None, return_dtype=pl.Float64).to_numpy()[which]
         tested = replace(rows, object=self._tested(relation, rows.object))
-        return rows, PathPrecision(tested, given, verdicts)
+        return PathPrecision(tested, given, verdicts)
 
     @cached_property
     def _given(self) -> pl.DataFrame:
         return self._knowledge.beliefs.filter(IS_GIVEN)
 
-    def _unclaimed(self, relation: Relation, which: Ints) -> Floats:
-        """The precision of some candidates' paths, less the chance that they state a competitor."""
-        rows, precision = self._judged[relation]
-        probability, is_anchor = precision.of_path[which], precision.is_anchor[which]
-        for other in self._competitors(relation):
-            theirs, their_precision = self._judged[self._ontology.relations[other]]
-            claims = np.where(their_precision.is_anchor, 1, their_precision.of_path)
-            strong = claims >= settings.RIVAL_PRECISION
-            claim = Values.highest(theirs.path[strong], claims[strong]).at(rows.path[which])
-            probability = np.where(is_anchor, probability, probability * (1 - claim))
-        return probability
+    def _precise_paths(
+        self, least: float, relation: Relation, rows: Candidates, precision: PathPrecision
+    ) -> pl.DataFrame:
+        """The paths of sentences, for each core that has one of at least this precision."""
+        _, own = number(rows.path)
+        core = 2 * self._links.core[rows.path[own] // 2] + rows.path[own] % 2
+        own = own[np.isin(core, core[precision.of_path[own] >= least])]
+        described = self._links.paths[rows.path[own] // 2]
+        return pl.DataFrame(
+            {
+                "path": rows.path[own],
+                "probability": precision.of_path[own],
+                "is_anchor": precision.is_anchor[own],
+                "familiarity": precision.familiarity()[own],
+                "usual": np.full(len(own), precision.usual),
+            }
+        ).filter(described["form"].is_not_null() & described["label"].is_null())
 
-    def _clear(self, relation: Relation) -> pl.DataFrame:
-        rows, precision = self._judged[relation]
+    def _with_keys(self, table: pl.DataFrame) -> pl.DataFrame:
+        keys = self._links.arguments["key"]
+        return table.with_columns(keys.gather(table[side]).alias(side) for side in FACT[1:])
+
+    def _clear(self, relation: Relation, rows: Candidates, precision: PathPrecision) -> pl.DataFrame:
         is_clear = precision.of_path >= settings.CLEAR_STATEMENT
         if self._competitors(relation):  # such a path cannot say which of them is meant, unless the user does
-            is_clear &= ~self._reader.naming_types(relation)[rows.path // 2] | precision.is_accepted
+            is_clear &= ~np.isin(rows.path // 2, self._reader.naming_types(relation)) | precision.is_accepted
         clear = np.flatnonzero(is_clear)
-        rows, probability = rows[clear], self._unclaimed(relation, clear)
-        keys = self._links.arguments["key"]
+        rows = rows[clear]
         attachment = self._links.manners[MANNERS.index("attachment")][rows.link]
         # "A merged with B, based in C" says nothing of A, since B fits.
         reached = mix(rows.place, rows.object, rows.core)
-        probability = probability * ~(
+        probability = precision.of_path[clear] * ~(
             (attachment == Attachment.LOOSE) & np.isin(reached, reached[attachment < Attachment.LOOSE])
         )
-        table = pl.DataFrame(
+        return pl.DataFrame(
             {
-                "predicate": pl.repeat(relation.name, len(clear), dtype=pl.String, eager=True),
-                "subject": keys.gather(rows.subject),
-                "object": keys.gather(rows.object),
+                "subject": rows.subject,
+                "object": rows.object,
                 "path": rows.path,
                 "place": rows.place,
                 "probability": probability,
@@ -270,8 +290,7 @@ class Statements:
                     name: manner[rows.link] for name, manner in zip(MANNERS, self._links.manners, strict=True)
                 },
             }
-        ).filter(pl.col("probability") >= settings.CLEAR_STATEMENT)
-        return fullest_objects(table, relation, self._given)
+        )
 
     def _competitors(self, relation: Relation) -> list[str]:
         """The relations between the same types that neither entail it nor follow from it."""
