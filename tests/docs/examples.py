@@ -18,6 +18,10 @@ def blocks(page):
     return _BLOCK.finditer(page.read_text("utf-8"))
 
 
+def examples(page):
+    return [block[0] for block in blocks(page)]
+
+
 def commands(block):
     """The arguments of each `macroreader` line."""
     for line in _COMMAND.findall(block["text"]) if block["kind"] != "python" else ():
