@@ -38,9 +38,8 @@ def write_candidates(database: Database, candidates: "pl.DataFrame | None") -> N
     for own in blocks(count, _BUCKETS_AT_ONCE):
         is_inside = numbers.is_between(own.start, own.stop, "left")
         rows = compacted(candidates.filter(is_inside)).with_columns(bucket=numbers.filter(is_inside))
-        rows = rows.sort(
-            -pl.col("confidence"), *Fact._fields
-        )  # of names that match alike, the first is taken
+        # Of names that match alike, the first is taken.
+        rows = rows.sort(-pl.col("confidence"), *Fact._fields)
         parts = rows.partition_by("bucket", as_dict=True, include_key=False)
         for number in range(own.start, own.stop):
             lines = parts.get((number,), candidates.clear()).write_ndjson().encode()

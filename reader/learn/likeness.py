@@ -24,10 +24,10 @@ from reader.text.labels import last_word
 class Likeness:
     def __init__(self, links: LinkTable, labels: pl.DataFrame) -> None:
         """`labels` has the `item` and `label` of what the text calls the index's names."""
-        size, draw = links.arguments.height, links.hashes
+        size = links.arguments.height
         self.uses = counts_of(links.ends.argument, size)
         self._fame = np.log2(self.uses + 1).astype(np.uint8)
-        self._in_order = np.argsort(draw, kind="stable")
+        _, self._in_order = links.by_hash
         self._by_fame = self._in_order[np.argsort(self._fame[self._in_order], kind="stable")]
         spill_fields(self)
         owner, key, is_sampled = spooled_arrays(_slots(links))

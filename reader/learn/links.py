@@ -108,7 +108,7 @@ class LinkTable:
 
     def numbers(self, keys: pl.Series, value_type: str | None = None) -> Ints:
         """The row of each key among the arguments, or -1."""
-        hashes, rows = self._by_hash
+        hashes, rows = self.by_hash
         found, is_given = np.full(len(keys), -1), keys.is_not_null().to_numpy()
         wanted = hash_texts(keys.drop_nulls())
         first, stop = (hashes.searchsorted(wanted, side) for side in ("left", "right"))
@@ -149,7 +149,7 @@ class LinkTable:
         return pl.concat(tables).sort("position").drop("position")
 
     @cached_property
-    def _by_hash(self) -> list[np.ndarray]:
+    def by_hash(self) -> list[np.ndarray]:
         """The arguments' hashes in order, and their rows. A name and a value may share one."""
         order = np.argsort(self.hashes, kind="stable")
         return spilled([self.hashes[order], order])

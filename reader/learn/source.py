@@ -39,6 +39,7 @@ class WeighedSource:
 
 
 def _together(seen: Findings, stated: Findings) -> Findings:
+    # Keeping the findings themselves would keep their proposals in memory.
     scorers, explainers = (seen.terms, stated.terms), (seen.explain, stated.explain)
 
     def terms(facts: pl.DataFrame) -> Terms:

@@ -6,7 +6,6 @@ holds an index without its corpus, a corrected run of each preset, and their exp
 
 import json
 import sqlite3
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -21,17 +20,6 @@ from tests.loop.helpers import believed, learned
 
 RELEASE = Path(__file__).with_name("0.1.0")
 RUNS = [("run", "default", 3), ("paper", "paper", 2)]
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def stored():
-    with tarfile.open(RELEASE / "stored.tar.xz") as archive:
-        archive.extractall(filter="data")
 
 
 def assert_exports_as_released(name, iterations):

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -15,17 +14,6 @@ from tests.loop.helpers import believed, learned
 from tests.releases.store import RUNS, SENTENCE, describe
 
 RELEASE = Path(__file__).with_name("0.2.0")
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def stored():
-    with tarfile.open(RELEASE / "stored.tar.xz") as archive:
-        archive.extractall(filter="data")
 
 
 def contents(folder):
