@@ -177,14 +177,14 @@ def _find_layout(text: str, synonyms: dict[str, set[str]], needed: list[str]) ->
 
 def _split(text: str, separator: str, path: Path) -> pl.DataFrame:
     """The `cells` of the rows that hold something, each with its first `line`."""
-    lines = io.StringIO(text, newline=None)
     if '"' in text:
         try:
-            return _filled(*_quoted_cells(lines, separator, path))
+            return _filled(*_quoted_cells(io.StringIO(text, newline=None), separator, path))
         except InputError:
             if separator != "\t":  # most programs write TSV without quoting
                 raise
-    rows = pl.Series(lines.getvalue().split("\n"), dtype=pl.String).str.split(separator)
+    lines = pl.Series([text.replace("\r\n", "\n").replace("\r", "\n")]).str.split("\n").explode()
+    rows = lines.str.split(separator)
     return _filled(rows.explode(), rows.list.len().to_numpy(), np.arange(len(rows)) + 1)
 
 

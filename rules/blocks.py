@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 
 from ontology.arrays import changes, spread
 
-BLOCK = 1_000_000
-"""The most walks, or entries of a matrix product, that one step holds at once."""
+BLOCK = 250_000
+"""The most walks, or entries of a matrix product, that one step holds at once. More would leave the cache."""
 
 
 def blocks(sizes: np.ndarray) -> Iterator[slice]:

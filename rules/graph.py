@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, vstack
 
-from ontology.arrays import rows_of
+from ontology.arrays import rows_of, stable_order
 from ontology.facts import FACT
 from rules.blocks import incidence, row_sizes, runs
 from rules.clauses import Atom, Term
@@ -74,10 +74,10 @@ class Graph:
             binary, _numbers(objects, entities), len(entities) + _numbers(predicates, categories)
         )
         steps, sources, targets = np.r_[forward, forward ^ 1], np.r_[first, second], np.r_[second, first]
-        keys = self._edge_keys(steps, sources, targets)
-        order = keys.argsort()
-        self._edges, self._edge_facts = keys[order], order % max(len(self.facts), 1)
+        order = stable_order(steps, sources, targets)
         self.steps, self.sources, self.targets = steps[order], sources[order], targets[order]
+        self._edges = self._edge_keys(self.steps, self.sources, self.targets)
+        self._edge_facts = order % max(len(self.facts), 1)
         self.step_bounds = self.steps.searchsorted(np.arange(self.step_count + 1))
 
         self._slots, self.slot_bounds = runs(self.steps * self.node_count + self.sources)
@@ -135,7 +135,7 @@ class Graph:
     def links(self) -> Links:
         edges = slice(self.step_bounds[self.category_step])
         keys = self.sources[edges] * self.node_count + self.targets[edges]
-        order = keys.argsort(kind="stable")
+        order = stable_order(self.sources[edges], self.targets[edges])
         node_bounds = self.sources[order].searchsorted(np.arange(self.node_count + 1))
         sieve = np.zeros(2 ** (_SIEVE_CELLS_PER_LINK * len(keys)).bit_length(), bool)
         sieve[keys & (len(sieve) - 1)] = True

@@ -98,7 +98,7 @@ class Search:
     ) -> None:
         if seconds is not None and not seconds > 0:
             raise InputError(f"The time limit must be more than 0 seconds, not {seconds}.")
-        if graph.step_count**settings.max_body * len(graph.steps) >= 2**63:
+        if graph.step_count**settings.max_body * len(graph.steps) >= 2**62:
             raise InputError(
                 f"{len(graph.relations):,} relations are too many for such long paths. Ask for fewer atoms."
             )

@@ -9,9 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontology.arrays import changes, rows_of, spread
+from ontology.arrays import changes, locate, spread
 from rules.blocks import blocks, incidence, row_sizes, runs, spread_in_blocks, spread_numbered
 from rules.graph import Graph
+
+MOST_SIMPLE_WALKS = 1_000_000  # of one row, which cannot be cut into blocks
 
 
 def unpack(graph: Graph, paths: np.ndarray, length: int) -> np.ndarray:
@@ -37,9 +39,6 @@ class _Ends(NamedTuple):
     simple: np.ndarray
     """No entity has been visited twice."""
 
-    def take(self, rows: np.ndarray) -> "_Ends":
-        return _Ends(*(column[rows] for column in self))
-
 
 class Connections(NamedTuple):
     paths: np.ndarray
@@ -53,24 +52,24 @@ def count_connections(
     graph: Graph, left: np.ndarray, right: np.ndarray, length: int, tick: Callable[[], None]
 ) -> Connections:
     """The paths of this length that lead from some `left` to its `right`."""
-    count = len(left)
-    pairs = np.arange(count)
+    pairs, pair_bits = np.arange(len(left)), len(left).bit_length()
     start = _Ends(pairs, left, right, np.zeros_like(pairs), np.ones_like(pairs), left != right)
     held = np.zeros(0, np.int64)
     totals = Connections(held, held, held)
     for walks in _connect(graph, start, [left, right], length, tick):
-        keys = np.sort(np.r_[held, (walks.path * count + walks.pair) * 2 + ~walks.simple])
-        keys = keys[changes(keys // 2)]
+        keys = np.concatenate([held, (walks.path << pair_bits | walks.pair) << 1 | ~walks.simple])
+        keys.sort()
+        keys = keys[changes(keys >> 1)]
         # Walks come in the order of their pairs, so only a block's last pair can go on in the next.
-        is_open = keys // 2 % count >= walks.pair.max(initial=0)
-        held, totals = keys[is_open], _add_walks(totals, keys[~is_open], count)
-    return _add_walks(totals, held, count)
+        is_open = keys >> 1 & 2**pair_bits - 1 >= walks.pair.max(initial=0)
+        held, totals = keys[is_open], _add_walks(totals, keys[~is_open], pair_bits)
+    return _add_walks(totals, held, pair_bits)
 
 
-def _add_walks(totals: Connections, keys: np.ndarray, count: int) -> Connections:
-    paths, bounds = runs(keys // (2 * count))
+def _add_walks(totals: Connections, keys: np.ndarray, pair_bits: int) -> Connections:
+    paths, bounds = runs(keys >> pair_bits + 1)
     support = np.diff(bounds)
-    simple_support = support - np.add.reduceat(keys % 2, bounds[:-1])
+    simple_support = support - np.add.reduceat(keys & 1, bounds[:-1])
     paths, rows = np.unique(np.r_[totals.paths, paths], return_inverse=True)
     sums = (np.r_[totals.support, support], np.r_[totals.simple_support, simple_support])
     return Connections(paths, *(np.bincount(rows, column).astype(np.int64) for column in sums))
@@ -81,12 +80,8 @@ def _connect(
 ) -> Iterator[_Walks]:
     links = graph.links
     if remaining == 1:
-        pairs = rows_of(links.pairs, ends.left * graph.node_count + ends.right)
-        starts = links.pair_bounds[pairs]
-        sizes = np.where(pairs < 0, 0, links.pair_bounds[pairs + 1] - starts)
-        for rows, edges in spread_in_blocks(starts, sizes):
-            path = ends.path[rows] + links.steps[edges] * ends.left_digit[rows]
-            yield _Walks(ends.pair[rows], path, ends.simple[rows])
+        for rows, steps in _steps_between(graph, ends.left * graph.node_count + ends.right):
+            yield _Walks(ends.pair[rows], steps, ends.simple[rows])
         return
 
     def degrees(nodes: np.ndarray) -> np.ndarray:
@@ -95,26 +90,44 @@ def _connect(
     # Growing the end with fewer edges keeps walks from fanning out of hubs.
     from_left = degrees(ends.left) <= degrees(ends.right)
     near, far = np.where(from_left, ends.left, ends.right), np.where(from_left, ends.right, ends.left)
+    near_digit = ends.left_digit * np.where(from_left, 1, graph.step_count ** (remaining - 1))
+    left_digit = ends.left_digit * np.where(from_left, graph.step_count, 1)
+
+    def path_over(rows: np.ndarray, edges: np.ndarray) -> np.ndarray:
+        return ends.path[rows] + (links.steps[edges] ^ ~from_left[rows]) * near_digit[rows]
+
+    def is_simple(rows: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+        return ends.simple[rows] & _is_new(nodes, [column[rows] for column in visited])
+
     for rows, edges in spread_in_blocks(links.node_bounds[near], degrees(near)):
         tick()
+        nodes = links.targets.take(edges)
         if remaining == 2:
-            closing = links.sieve.take(
-                ((far * graph.node_count).take(rows) + links.targets.take(edges)) & (len(links.sieve) - 1)
-            )
-            rows, edges = rows[closing], edges[closing]
-        old, is_left = ends.take(rows), from_left[rows]
-        nodes, steps = links.targets[edges], links.steps[edges]
-        trail = [column[rows] for column in visited]
+            # Asked from the far end, one pair's keys ascend, so that the search stays within the cache.
+            for closed, steps in _steps_between(graph, (far * graph.node_count).take(rows) + nodes):
+                own = rows[closed]
+                path = path_over(own, edges[closed]) + (steps ^ from_left[own]) * left_digit[own]
+                yield _Walks(ends.pair[own], path, is_simple(own, nodes[closed]))
+            continue
         grown = _Ends(
-            old.pair,
-            np.where(is_left, nodes, old.left),
-            np.where(is_left, old.right, nodes),
-            old.path
-            + old.left_digit * np.where(is_left, steps, (steps ^ 1) * graph.step_count ** (remaining - 1)),
-            np.where(is_left, old.left_digit * graph.step_count, old.left_digit),
-            old.simple & _is_new(nodes, trail),
+            ends.pair[rows],
+            np.where(from_left[rows], nodes, far[rows]),
+            np.where(from_left[rows], far[rows], nodes),
+            path_over(rows, edges),
+            left_digit[rows],
+            is_simple(rows, nodes),
         )
-        yield from _connect(graph, grown, [*trail, nodes], remaining - 1, tick)
+        yield from _connect(graph, grown, [*(column[rows] for column in visited), nodes], remaining - 1, tick)
+
+
+def _steps_between(graph: Graph, pairs: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Rows of `pairs`, which are keys as in Links, each with a step from its source to its target."""
+    links = graph.links
+    likely = np.flatnonzero(links.sieve.take(pairs & (len(links.sieve) - 1)))
+    found, which = locate(links.pairs, pairs[likely])
+    starts, linked = links.pair_bounds[found], likely[which]
+    for rows, edges in spread_in_blocks(starts, links.pair_bounds[found + 1] - starts):
+        yield linked[rows], links.steps[edges]
 
 
 def _is_new(nodes: np.ndarray, trail: list[np.ndarray]) -> np.ndarray:
@@ -127,7 +140,7 @@ def reach(
     """Follows the path `steps[row]` from each (row, node), with `rows` sorted.
 
     Yields some rows at a time with the matrix of the nodes that they reach. `simple` leaves out the walks
-    that visit an entity twice, and those of one row past the size of a block.
+    that visit an entity twice, and those of one row past MOST_SIMPLE_WALKS.
     """
     return _advance(graph, steps, rows, [nodes], simple)
 
@@ -143,7 +156,7 @@ def _advance(
     for block in blocks(np.add.reduceat(graph.slot_sizes[slots[alive]], bounds[:-1])):
         walks = alive[bounds[block.start] : bounds[block.stop]]
         if simple and steps.shape[1] > 1:
-            walks = walks[: next(blocks(graph.slot_sizes[slots[walks]])).stop]
+            walks = walks[: max(1, np.sum(graph.slot_sizes[slots[walks]].cumsum() <= MOST_SIMPLE_WALKS))]
             origins, edges = spread_numbered(graph.slot_bounds[slots[walks]], graph.slot_sizes[slots[walks]])
             earlier, nodes = [column[walks[origins]] for column in trail], graph.targets[edges]
             new = _is_new(nodes, earlier)
