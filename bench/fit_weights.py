@@ -39,10 +39,6 @@ UNLABELLED_SHARE = 0.2  # the first task without its labels is there only for th
 PENALTY = 400  # on how far a kind of feature's weight is from that of the other kinds
 FREE = 20  # a column scaled by this is hardly penalised
 EITHER_SIGN = ("category", "relation", "unguarded")
-ABLATIONS = {
-    "without the walk": ["seal: walk"],
-    "without OntoSyphon": ["syphon: strength", "syphon: class picking"],
-}
 ABOUT = ["task", *FACT, "true"]
 
 
@@ -143,6 +139,14 @@ def report(title: str, task: Task, scores: dict[str, tuple[int, int]]) -> None:
     print("   ", json.dumps(scores), file=sys.stderr, flush=True)
 
 
+def run_all(pool: Executor, title: str, every: list[Task], weights: dict[str, float]) -> list[pl.DataFrame]:
+    samples = []
+    for task, (labelled, scores) in zip(every, pool.map(run, every, repeat(Watched(weights))), strict=True):
+        samples.append(labelled)
+        report(title, task, scores)
+    return samples
+
+
 def validate(pool: Executor, every: list[Task], candidates: pl.DataFrame) -> None:
     first = every[0]
     by_predicate = pool.submit(run, first, leaving_out_predicates(first, candidates))
@@ -155,41 +159,29 @@ def validate(pool: Executor, every: list[Task], candidates: pl.DataFrame) -> Non
         report("task left out", task, scores)
 
 
-def ablate(pool: Executor, every: list[Task], candidates: pl.DataFrame) -> None:
-    """Fits and runs again without each of the published methods' terms."""
-    for title, terms in ABLATIONS.items():
-        weights = fit(candidates.drop(terms)) | dict.fromkeys(terms, 0)
-        for task, (_, scores) in zip(every, pool.map(run, every, repeat(Watched(weights))), strict=True):
-            report(title, task, scores)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--out", type=Path, default=Path("runs"), help="where the indexes are, or are built")
     parser.add_argument("--rounds", type=int, default=2)
-    parser.add_argument("--validate", action="store_true", help="also leave out predicates, tasks and terms")
+    parser.add_argument(
+        "--validate", action="store_true", help="leave out predicates and tasks; write nothing"
+    )
     arguments = parser.parse_args()
-    every, weights, samples = tasks(arguments.shared, arguments.out), Model.fitted().weights, []
+    every, weights = tasks(arguments.shared, arguments.out), Model.fitted().weights
     for task in every:
         task.index()
     os.environ["POLARS_MAX_THREADS"] = "1"  # two runs go side by side
     print("| weights | task | predicates | typical yield | mean precision |\n|---|---|---|---:|---:|")
     with ProcessPoolExecutor(2, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for number in range(arguments.rounds):
-            for task, (labelled, scores) in zip(
-                every, pool.map(run, every, repeat(Watched(weights))), strict=True
-            ):
-                samples.append(labelled)
-                report(f"round {number}", task, scores)
-            candidates = pl.concat(samples, how="diagonal")
-            weights = fit(candidates)
-            WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n", "utf-8")
-        for task, (_, scores) in zip(every, pool.map(run, every, repeat(Watched(weights))), strict=True):
-            report("final", task, scores)
+        samples = run_all(pool, "fitted to all", every, weights)
         if arguments.validate:
-            validate(pool, every, candidates)
-            ablate(pool, [task for task in every if task.name in ("first", "medicine")], candidates)
+            validate(pool, every, pl.concat(samples, how="diagonal"))
+            return
+        for number in range(1, arguments.rounds + 1):
+            weights = fit(pl.concat(samples, how="diagonal"))
+            WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n", "utf-8")
+            samples += run_all(pool, f"round {number}", every, weights)
 
 
 if __name__ == "__main__":
