@@ -1,8 +1,13 @@
+import gc
 import sys
 
 import pytest
 
 from reader.cli.app import main
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the collector would otherwise walk through all the libraries again and again
 
 
 def pytest_make_parametrize_id(val, argname):

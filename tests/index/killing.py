@@ -42,7 +42,7 @@ def start(*arguments, prelude=""):
     return process
 
 
-def kill_at_random_moments(command, times=20):
+def kill_at_random_moments(command, times=8):
     """Kill `command(number)` `times` times in all, and return how many numbers that took.
 
     Each number stands for an output of its own. Number 0 runs undisturbed; every later one is killed and

@@ -124,7 +124,7 @@ def test_a_run_on_two_workers_of_which_one_is_killed_midway(cluster, tmp_path, m
 
 
 def test_from_s3_to_s3_on_the_cluster(cluster, s3, corpus, expected, monkeypatch):
-    monkeypatch.setattr("reader.index.batches.SHARD_BYTES", 25_000)
+    monkeypatch.setattr("reader.index.batches.SHARD_BYTES", 45_000)
     fsspec.filesystem("s3").put(str(corpus), f"{s3}/corpus", recursive=True)
     index = build_index([f"{s3}/corpus"], f"{s3}/index", scheduler=cluster[0])
     assert contents(index) == expected

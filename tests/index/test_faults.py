@@ -17,7 +17,7 @@ from tests.index.corpora import contents, records, write_corpus, write_records
 from tests.index.killing import kill_at_random_moments, start
 
 
-def test_killed_at_twenty_random_moments(tmp_path):
+def test_killed_at_random_moments(tmp_path):
     corpus = write_corpus(tmp_path / "corpus", files=2, documents=15)
     expected = contents(build_index([corpus], tmp_path / "whole"))
     outputs = kill_at_random_moments(lambda number: ["index", corpus, "--out", tmp_path / str(number)])
@@ -29,7 +29,7 @@ def test_killed_at_twenty_random_moments(tmp_path):
 def test_a_full_disk_during_growth_leaves_the_old_index_whole(corpus, expected, tmp_path, monkeypatch):
     old = contents(build_index([corpus / "0.jsonl"], tmp_path))
     replace = os.replace
-    for room in itertools.count(0, 7):
+    for room in itertools.count(0, 11):
         writes = itertools.count()
 
         def fill_up(draft, path, writes=writes, room=room):

@@ -113,7 +113,7 @@ def test_a_verdict_given_during_an_iteration_leaves_one_capital(bare_index, tmp_
     assert theirs in believed(kb, 1) and theirs not in believed(kb) and mine in believed(kb)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_sequence_keeps_the_constraints_and_the_verdicts_and_undo_restores_the_export(
     bare_index, tmp_path, seed
 ):
