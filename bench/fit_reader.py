@@ -19,7 +19,9 @@ from tasks import Task
 import macroreader
 from reader.kb.store import Store
 from reader.loop.micro_reader import open_micro_reader
+from reader.micro.documents import Documents
 from reader.micro.segmentation import Lattice
+from reader.micro.text import Spans
 from reader.micro.weights import Weights
 
 WEIGHTS = Path(__file__).parents[1] / "reader/micro/weights.json"
@@ -31,7 +33,9 @@ PENALTY, BINS = 1e-4, 10
 class Watched(Weights):
     """Keeps what it last weighed."""
 
-    def of_mentions(self, terms, documents, spans, categories):
+    def of_mentions(
+        self, terms: dict[str, np.ndarray], documents: Documents, spans: Spans, categories: pl.Series
+    ) -> np.ndarray:
         places = (
             documents.text.document[spans.start],
             documents.start[spans.start],
@@ -45,7 +49,7 @@ class Watched(Weights):
         self.documents = documents
         return super().of_mentions(terms, documents, spans, categories)
 
-    def of_relations(self, terms, readings):
+    def of_relations(self, terms: dict[str, np.ndarray], readings: pl.DataFrame) -> np.ndarray:
         self.readings = pl.DataFrame(terms).cast(pl.Float64), readings
         return super().of_relations(terms, readings)
 
@@ -194,13 +198,14 @@ def main() -> None:
     )
     parser.add_argument("--split", default="dev", help="to score; test where a task has it")
     parser.add_argument("--errors", type=int, default=0, help="show each predicate, with so many errors")
-    parser.add_argument("--validate", action="store_true", help="also fit without each task")
+    parser.add_argument("--validate", action="store_true", help="leave out each task; write no weights")
     arguments = parser.parse_args()
     tasks = [Task(name, arguments.shared, arguments.out) for name in TASKS]
     every = [Labelled(task, "dev") for task in tasks]
     spans = {own.task.name: own.spans() for own in every}
-    weights = fit(every, spans)
-    WEIGHTS.write_text(json.dumps(vars(weights), indent=2) + "\n", "utf-8")
+    weights = Weights.fitted() if arguments.validate else fit(every, spans)
+    if not arguments.validate:
+        WEIGHTS.write_text(json.dumps(vars(weights), indent=2) + "\n", "utf-8")
     print("| weights | task | | precision | recall | F1 | calibration error |")
     print("|---|---|---|---:|---:|---:|---:|")
     for task in tasks:

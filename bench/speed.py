@@ -1,6 +1,6 @@
 """Time each command, with its Python and web equivalents, on the demo and on the benchmark.
 
-Prints Markdown tables. In full it takes about half an hour, and the clock's figures need two idle cores.
+Prints Markdown tables. In full it takes some two hours, and the clock's figures need two idle cores.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from cost import Cost, macroreader, measure
 PARTS = ("small", "large", "peers", "annotate", "workers", "nell")
 THREADS = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 ITERATIONS = 10
-NELL_ITERATIONS = 5
+NELL_ITERATIONS = 2
 SIMILAR = ["France", "Germany", "Japan"]
 SENTENCE = "Lisbon is the capital of Portugal."
 

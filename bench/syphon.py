@@ -9,6 +9,7 @@ import argparse
 import io
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
@@ -18,9 +19,10 @@ import zstandard
 from syphon_gold import animal_gold
 
 from ontology.load import load_ontology
+from ontology.model import Ontology
 from reader.cli.output import print_table
 from reader.evaluation.files import evaluate
-from reader.evaluation.grading import Answer, fold, grade
+from reader.evaluation.grading import Answer, Evaluation, Gold, fold, grade
 from reader.index.build import build_index
 from reader.index.store import Index
 from reader.syphon.assessment import Assessor
@@ -37,12 +39,12 @@ SMALL = ("Strength", "Str-CNorm", "Urns", "Urns-INorm", "Urns-CNorm", SUPPORT)
 LARGE = ("Strength", "Str-CNorm", "PMI-Base", "PMI-Unify", "PMI-Unify-Resample", SUPPORT)
 
 
-def graded(rows, gold, ontology):
+def graded(rows: list[tuple], gold: Gold, ontology: Ontology) -> Evaluation:
     answers = (Answer(category, name, "", score) for name, category, score in rows)
     return grade(answers, gold, Taxonomy.of(ontology))
 
 
-def animals(ontology, index, gold):
+def animals(ontology: Ontology, index: Index, gold: Gold) -> Iterator[dict]:
     methods = {
         "default": Method(),
         "--no-narrow": Method(narrow=False),
@@ -67,7 +69,7 @@ def animals(ontology, index, gold):
         }
 
 
-def score_bands(ontology, index, gold):
+def score_bands(ontology: Ontology, index: Index, gold: Gold) -> Iterator[dict]:
     found = populate(ontology, index).instances
     for low, high in ((0.5, 1), (0.2, 0.5), (0.05, 0.2), (0, 0.05)):
         names = found.filter(pl.col("score").is_between(low, high, closed="left"))["instance"]
@@ -75,7 +77,7 @@ def score_bands(ontology, index, gold):
         yield {"score": f"{low} to {high}", "instances": len(names), "animals": share}
 
 
-def table_4(ontology, quarter, index, gold):
+def table_4(ontology: Ontology, quarter: Index, index: Index, gold: Gold) -> Iterator[dict]:
     """As in the paper, only true animals that have hits for several classes are graded."""
     small, large = (Corpus(each, PATTERN_SETS["reliable"]) for each in (quarter, index))
     terms = label_keys(ontology.categories).with_columns(trust=1.0)
@@ -96,7 +98,7 @@ def table_4(ontology, quarter, index, gold):
             yield row
 
 
-def quarter_index(corpus, folder):
+def quarter_index(corpus: Path, folder: Path) -> Index:
     if not (folder / "index").exists():
         folder.mkdir(parents=True, exist_ok=True)
         with (folder / "corpus.jsonl").open("w", encoding="utf-8") as sample:
@@ -107,7 +109,7 @@ def quarter_index(corpus, folder):
     return Index.open(folder / "index")
 
 
-def judged(domain, ontology, index):
+def judged(domain: str, ontology: Ontology, index: Index) -> dict:
     """The results that have a model-labelled judgement; the file's first line says how they were drawn."""
     population = populate(ontology, index)
     with tempfile.TemporaryDirectory() as folder:
@@ -125,7 +127,7 @@ def judged(domain, ontology, index):
     }
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("index")
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
