@@ -82,11 +82,11 @@ def job_row(label: str, command: Cost, python: Cost | None = None, web: Cost | N
     others = (
         figure for cost in (python, web) for figure in ((cost.cpu, cost.gigabytes) if cost else ("", ""))
     )
-    row(label, command.cpu, command.clock, command.gigabytes, *others)
+    row(label, command.cpu, command.gigabytes, *others)
 
 
 def jobs_heading(title: str) -> None:
-    heading(title, "job", "command, CPU s", "clock s", "GB", "Python, CPU s", "GB", "web, CPU s", "GB")
+    heading(title, "job", "command, CPU s", "GB", "Python, CPU s", "GB", "web, CPU s", "GB")
 
 
 def time_jobs(task: Task, folder: Path) -> None:

@@ -8,8 +8,13 @@ categories:
     seeds: [Johann Sebastian Bach, Ludwig van Beethoven, Johannes Brahms, Giuseppe Verdi, Claude Debussy,
             Igor Stravinsky, Franz Schubert, Richard Wagner, Gustav Mahler, Joseph Haydn, Antonio Vivaldi,
             Jean Sibelius]
-  novelist:
+  writer:
+    labels: [writer, author]
     parents: [person]
+    seeds: [William Shakespeare, John Milton, Emily Dickinson, Walt Whitman, Anton Chekhov, Oscar Wilde,
+            Dante Alighieri, Jorge Luis Borges, Samuel Johnson, Ralph Waldo Emerson]
+  novelist:
+    parents: [writer]
     seeds: [Jane Austen, Charles Dickens, Leo Tolstoy, Virginia Woolf, Ernest Hemingway, George Orwell,
             Franz Kafka, Toni Morrison, Herman Melville, Gustave Flaubert, James Joyce, John Steinbeck]
   painter:
@@ -21,9 +26,14 @@ categories:
     parents: [person]
     seeds: [Alfred Hitchcock, Stanley Kubrick, Akira Kurosawa, Steven Spielberg, Federico Fellini,
             Ingmar Bergman, Martin Scorsese, Orson Welles, Billy Wilder, Ridley Scott, Fritz Lang]
-  novel:
+  written_work:
+    labels: [book, poem]
     parents: [work]
-    overlaps: [film]  # a film often bears the title of its novel
+    overlaps: [film]  # a film often bears the title of its book
+    seeds: [Paradise Lost, Leaves of Grass, Divine Comedy, Iliad, Aeneid, Walden, Silent Spring, Das Kapital,
+            Wealth of Nations, A Brief History of Time]
+  novel:
+    parents: [written_work]
     seeds: [Pride and Prejudice, Great Expectations, Anna Karenina, Moby-Dick, Madame Bovary, Jane Eyre,
             Don Quixote, Wuthering Heights, Brave New World, Middlemarch, Oliver Twist]
   film:
@@ -41,8 +51,8 @@ categories:
             bossa nova]
 relations:
   wrote:
-    domain: novelist
-    range: novel
+    domain: writer
+    range: written_work
     inverse_functional: true
     seeds:
       - [Jane Austen, Pride and Prejudice]
