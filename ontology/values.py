@@ -47,6 +47,7 @@ UNITS = CURRENCIES | _by_spelling(
     meters, km kilometre kilometres kilometer kilometers, inch inches, ft foot feet, yd yards, mi mile miles,
     m² m2 sq_m square_metres square_meters, km² km2 sq_km square_kilometres square_kilometers,
     mi² sq_mi square_miles, ft² sq_ft square_feet, ha hectare hectares, acre acres,
+    m³ m3 cubic_metres cubic_meters, km³ km3 cubic_kilometres cubic_kilometers,
     ml, l litre litres liter liters, cc, µg mcg micrograms, mg milligrams, g gram grams,
     kg kilogram kilograms,
     tonne tonnes, ton tons, oz ounces, lb lbs pound pounds, ms, sec second seconds, min mins minute minutes,

@@ -16,7 +16,7 @@ from reader.index.shard import note_shard
 from reader.text.tagger import load_tagger
 
 # Raise this when a release reads or notes documents differently, and old shards are made again.
-NOTES_VERSION = 9
+NOTES_VERSION = 10
 # Bytes of text in a shard. They set a worker's memory.
 SHARD_BYTES = 12 * 2**20
 # Markup takes about this many times less memory than as much text.

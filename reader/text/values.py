@@ -81,12 +81,20 @@ def _is_count(lower: Words, rows: Ints) -> Flags:
     return after(lower.matching(r"^[a-z]{4}|^%|^[a-z]+s$"))[rows]
 
 
+def _in_expressions(tokens: Words) -> Flags:
+    """The parts of "3 × 10⁻⁶" or "8 1⁄2", none of which is the amount."""
+    bars, times = tokens.among({"⁄"}), tokens.among({"×"})
+    fractions = after(bars) | tokens.matching(r"^[0-9]/[0-9]{1,2}$")
+    return before(bars | times) | after(bars | times | fractions | tokens.among({"⁻"}))
+
+
 def _amounts(tokens: Words, lower: Words, taken: Flags) -> tuple[Ints, Ints]:
     inside = np.append(~tokens.opens, [False] * 3)
     digits = tokens.matching(r"^[0-9][0-9,]*(?:\.[0-9]+)?[a-z²]{0,3}$")
     # "Apollo 11"
     is_name = before(tokens.matching(r"^\p{Lu}") & ~tokens.opens) & tokens.matching(r"^[0-9]{1,3}$")
-    row = np.flatnonzero((digits | lower.among(set(values.NUMBER_WORDS))) & ~taken & ~is_name)
+    is_number = (digits | lower.among(set(values.NUMBER_WORDS))) & ~_in_expressions(tokens)
+    row = np.flatnonzero(is_number & ~taken & ~is_name)
     start = row - (before(lower.among(set(values.CURRENCIES)))[row] & inside[row])
     start -= before(tokens.among({"US", "A", "C"}))[start] & tokens.among({"$"})[start] & inside[start]
     start -= before(tokens.among({"−"}))[start] & inside[start]

@@ -15,6 +15,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from ontology.arrays import Flags, Ints, changes, spread
 from seal.html.characters import is_digit, is_letter
+from seal.html.superscripts import with_superscripts_as_text
 from seal.html.views import slices, words_of
 
 # The parser's time grows with the square of the depth, so a page with more tags is measured before it.
@@ -222,7 +223,7 @@ class Markup:
     def _hidden(self, tags: Tags) -> Flags:
         raised = np.flatnonzero((self.kind == Tag.SUP) & self.opens)
         after_digit = is_digit(tags.data[tags.start[raised] - 1])
-        footnotes = raised[~after_digit | (self.partner[raised] > raised + 1)]  # not "19th" or a power
+        footnotes = raised[~after_digit | (self.partner[raised] > raised + 1)]  # not "19th"
         styled = self.having("style", r"(?i)(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
         unseen = np.flatnonzero(self.kind == Tag.UNSEEN)
         elements = np.concatenate([footnotes, styled, unseen, self._attributes["hidden"].tag])
@@ -263,7 +264,7 @@ def _repair(page: bytes) -> bytes:
         if page.count(b"<" + name) > page.count(b"</" + name):
             for element in tree.css(f"{name.decode()}:last-child"):
                 element.unwrap()
-    return (tree.root and tree.root.html or "<html></html>").encode()
+    return with_superscripts_as_text((tree.root and tree.root.html or "<html></html>").encode())
 
 
 def _partners(level: Ints, step: Ints) -> Ints:

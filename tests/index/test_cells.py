@@ -11,6 +11,10 @@ VALUES = {
     "45 min": "45 min",
     "about $2bn, up from $1bn": "2000000000 $",
     "(2011 census)": None,
+    "500 km<sup>2</sup>": "500 km²",
+    "7 m<sup>3</sup>": "7 m³",
+    "3 × 10<sup>−6</sup> kg": None,
+    "8 <sup>1</sup>⁄<sub>2</sub> m": None,
 }
 LAYOUTS = {
     "row": "<table><tr><th>Place</th><td>Ulm</td></tr><tr><th>Figure {}</th><td>{}</td></tr></table>",
@@ -22,7 +26,7 @@ LAYOUTS = {
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_cell_gives_its_first_value_outside_brackets(tmp_path, layout):
-    labels = "abcdefgh"
+    labels = "abcdefghijkl"
     index = indexed(tmp_path, *map(LAYOUTS[layout].format, labels, VALUES))
     found = index.table("cells").filter("is_value").select("header", "key").collect().rows()
     expected = [(f"Figure {label}", key) for label, key in zip(labels, VALUES.values(), strict=True) if key]

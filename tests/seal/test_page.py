@@ -117,10 +117,19 @@ def test_running_text_leaves_out_menus_and_hidden_text():
     assert pages.paragraphs.rows() == [(7, SENTENCE), (7, "Oslo is old.")]
 
 
-def test_superscripts_that_belong_to_a_number_stay():
-    assert (
-        read("<p>It won its 19<sup>th</sup> cup.<sup>4</sup>").paragraphs["text"][0] == "It won its 19th cup."
-    )
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("its 19<sup>th</sup> cup<sup>4</sup>", "its 19th cup"),
+        ("500&nbsp;km<sup>2</sup> and 7m<sup class='x'>3</sup>", "500 km² and 7m³"),
+        ("3 × 10<sup>6</sup> or 10<sup>−12</sup>", "3 × 10⁶ or 10⁻¹²"),
+        ("Ca<sup>2+</sup> at 5 m s<sup>-1</sup>", "Ca²⁺ at 5 m s⁻¹"),
+        ("8 <sup>1</sup>⁄<sub>2</sub> or 8<sup>3</sup>/<sub>4</sub>", "8 1⁄2 or 8 3/4"),
+        ("the film<sup>2</sup> in Berlin<sup>3</sup> and Rome<sup>1-3</sup>", "the film in Berlin and Rome"),
+    ],
+)
+def test_superscripts_that_are_no_footnote_marks_stay(html, text):
+    assert read(f"<p>It was {html} at the end.</p>").paragraphs["text"][0] == f"It was {text} at the end."
 
 
 def test_titles():
