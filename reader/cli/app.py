@@ -6,6 +6,7 @@ import io
 import os
 import re
 import sys
+from typing import Annotated
 
 import typer
 
@@ -26,7 +27,7 @@ from reader.cli import (
     serve,
     syphon,
 )
-from reader.cli.output import tell
+from reader.cli.output import say, tell
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at the usual 700, loading the libraries mostly collects nothing
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")  # as Python keeps one in an argument
@@ -55,6 +56,23 @@ for module in (
     expand,
 ):
     app.add_typer(module.commands)
+
+
+def _say_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version  # slow to load
+
+        say(f"macroreader {version('macroreader')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_say_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

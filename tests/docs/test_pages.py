@@ -35,6 +35,10 @@ def test_the_readme_works_on_a_folder_of_pages():
     assert any(command.startswith("run") for command, _ in follow(ROOT / "README.md"))
 
 
+def test_the_changelog_has_the_version(cli):
+    assert f"## {cli('--version').split()[-1]}\n" in (ROOT / "CHANGELOG.md").read_text("utf-8")
+
+
 @each_page
 def test_commands_and_options_exist(page):
     for name, *arguments in (arguments for block in blocks(page) for arguments in commands(block)):
