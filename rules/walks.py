@@ -61,13 +61,13 @@ def count_connections(
         keys.sort()
         keys = keys[changes(keys >> 1)]
         # Walks come in the order of their pairs, so only a block's last pair can go on in the next.
-        is_open = keys >> 1 & 2**pair_bits - 1 >= walks.pair.max(initial=0)
+        is_open = (keys >> 1) & (2**pair_bits - 1) >= walks.pair.max(initial=0)
         held, totals = keys[is_open], _add_walks(totals, keys[~is_open], pair_bits)
     return _add_walks(totals, held, pair_bits)
 
 
 def _add_walks(totals: Connections, keys: np.ndarray, pair_bits: int) -> Connections:
-    paths, bounds = runs(keys >> pair_bits + 1)
+    paths, bounds = runs(keys >> (pair_bits + 1))
     support = np.diff(bounds)
     simple_support = support - np.add.reduceat(keys & 1, bounds[:-1])
     paths, rows = np.unique(np.r_[totals.paths, paths], return_inverse=True)
