@@ -83,9 +83,9 @@ def _is_count(lower: Words, rows: Ints) -> Flags:
 
 def _in_expressions(tokens: Words) -> Flags:
     """The parts of "3 × 10⁻⁶" or "8 1⁄2", none of which is the amount."""
-    bars, times = tokens.among({"⁄"}), tokens.among({"×"})
-    fractions = after(bars) | tokens.matching(r"^[0-9]/[0-9]{1,2}$")
-    return before(bars | times) | after(bars | times | fractions | tokens.among({"⁻"}))
+    inside, signs = ~tokens.opens, tokens.among({"⁄", "×"})
+    fractions = after(tokens.among({"⁄"}) & inside) | tokens.matching(r"^[0-9]/[0-9]{1,2}$")
+    return (before(signs) & inside) | after((signs | fractions | tokens.among({"⁻"})) & inside)
 
 
 def _amounts(tokens: Words, lower: Words, taken: Flags) -> tuple[Ints, Ints]:

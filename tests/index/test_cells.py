@@ -1,5 +1,7 @@
+import polars as pl
 import pytest
 
+from reader.text.values import values_in
 from tests.loop.helpers import indexed
 
 VALUES = {
@@ -22,6 +24,10 @@ LAYOUTS = {
     "<tr><td>Rome</td><td>none</td></tr></table>",
     "item": "<ul><li>Place: Ulm</li><li>Figure {}: {}</li></ul>",
 }
+
+
+def test_an_expression_does_not_reach_into_the_next_cell():
+    assert values_in(pl.Series(["5", "×", "8", "1/2"])).rows() == [(0, "5"), (2, "8")]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
