@@ -203,8 +203,10 @@ def main() -> None:
     tasks = [Task(name, arguments.shared, arguments.out) for name in TASKS]
     every = [Labelled(task, "dev") for task in tasks]
     spans = {own.task.name: own.spans() for own in every}
-    weights = Weights.fitted() if arguments.validate else fit(every, spans)
-    if not arguments.validate:
+    if arguments.validate:
+        weights = Weights.fitted()
+    else:
+        weights = fit(every, spans)
         WEIGHTS.write_text(json.dumps(vars(weights), indent=2) + "\n", "utf-8")
     print("| weights | task | | precision | recall | F1 | calibration error |")
     print("|---|---|---|---:|---:|---:|---:|")
