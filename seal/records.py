@@ -10,12 +10,13 @@ from ontology.links import Links
 from ontology.names import Names
 from ontology.notes import DOCUMENT_OF_PLACE, Notes
 from ontology.spilling import Spool, spilled
-from ontology.values import TEXT
+from ontology.values import DATE, KEY_FORMS, TEXT
 from seal.wording import HEADING_UNLESS_HEADER, PARTS, WORDING, form, wrapper_parts
 
 MOST_FIELDS_IN_RECORD = 30  # a longer record is a list, and its pairs would grow with the square
 
 _SLOT = ["kind", "left", "right", "header", "heading"]
+_SLOT_PAIR = ["slot", "slot_right"]
 _LINK = ["first", "second", "place"]
 _AFTER_ALL_SLOTS = pl.lit(2**32, pl.Int64)  # in a record, the values come after the names
 
@@ -47,7 +48,7 @@ def _in_markup(
         slots = fields[examples].join(
             documents.select("document", "url", "subject"), on="document", maintain_order="left"
         )
-        fields = fields.select("name", "place", "order", slot=slot)
+        fields = fields.select("name", "place", "order", "is_amount", slot=slot)
         yield _in_records(fields, slots, name_count)
         yield _of_subjects(fields, slots)
 
@@ -66,11 +67,16 @@ def _cells(index: Notes, names: Names, value_types: Collection[str]) -> tuple[pl
     """The fields that hold the values which are wanted, and the forms."""
     forms = names.keys.to_frame("key").with_columns(is_value=False)
     if not value_types:
-        return pl.DataFrame(schema={"document": pl.UInt32}), forms
+        return pl.DataFrame(schema={"document": pl.UInt32, "is_amount": pl.Boolean}), forms
     cells = index.table("cells").filter(pl.col("is_value") | (TEXT in value_types)).collect()
     value, examples = number(cells.select("key", "is_value").hash_rows().to_numpy())
     values = cells.select(
-        "place", *_SLOT, document=DOCUMENT_OF_PLACE, name=value + len(names), order=_AFTER_ALL_SLOTS
+        "place",
+        *_SLOT,
+        document=DOCUMENT_OF_PLACE,
+        name=value + len(names),
+        order=_AFTER_ALL_SLOTS,
+        is_amount=pl.col("is_value") & ~pl.col("key").str.contains(KEY_FORMS[DATE]),
     )
     return spilled(values.cast({"name": pl.UInt32})), pl.concat(
         [forms, cells[examples].select("key", is_value=True)]
@@ -84,8 +90,9 @@ def _in_records(
     fields = fields.filter(pl.len().over("place").is_between(2, MOST_FIELDS_IN_RECORD))
     joined = fields.filter(pl.col("name") < name_count).join(fields, on="place", maintain_order="left_right")
     joined = joined.filter(pl.col("order") < pl.col("order_right"), pl.col("name") != pl.col("name_right"))
-    path, examples = number(joined.select("slot", "slot_right").hash_rows().to_numpy())
-    first, second = (slots[joined[side].gather(examples)] for side in ("slot", "slot_right"))
+    joined = joined.join(_grouping(joined), on=_SLOT_PAIR, how="anti", maintain_order="left")
+    path, examples = number(joined.select(_SLOT_PAIR).hash_rows().to_numpy())
+    first, second = (slots[joined[side].gather(examples)] for side in _SLOT_PAIR)
     paths = first.with_columns(
         second.select(form_second=form(pl.col("left"), "_2", pl.col("right")), label="header")
     )
@@ -103,6 +110,18 @@ def _in_records(
         pl.when(in_one_cell).then(pl.lit("")).otherwise(name).alias(name) for name in ("header", "label")
     )
     return joined.select("place", first="name", second="name_right", path=path), paths.with_columns(parts)
+
+
+def _grouping(pairs: pl.DataFrame) -> pl.DataFrame:
+    """The pairs of slots in which a name has more than two amounts on average, each in its own record.
+
+    Such names only group the records, as regions do a table of towns, so the amounts are not theirs.
+    A date is left alone: it says when of the whole record.
+    """
+    with_amounts = pairs.join(pairs.filter("is_amount_right"), on=_SLOT_PAIR, how="semi")
+    amounts = pl.min_horizontal(pl.col("name_right", "place").filter("is_amount_right").n_unique())
+    slots = with_amounts.group_by(_SLOT_PAIR).agg(groups=amounts > 2 * pl.col("name").n_unique())
+    return slots.filter("groups")
 
 
 def _of_subjects(fields: pl.DataFrame, slots: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

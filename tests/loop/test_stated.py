@@ -286,6 +286,25 @@ def test_a_word_for_the_type_does_not_choose_between_relations(tmp_path, has_riv
     assert pairs(kb, "directed_by") == set(made[:-1] if has_rival else made)
 
 
+def test_an_amount_is_not_of_a_name_that_only_groups_the_rows(tmp_path):
+    def table(rows):
+        cells = "".join(f"<tr><td>{'<td>'.join(row)}" for row in rows)
+        return f"<table><tr><th>Region<th>Population<th>Grew{cells}</table>"
+
+    regions = TOWNS[:20] + TOWNS[20:22] * 15
+    rows = [(region, str(5000 + number), str(1900 + number)) for number, region in enumerate(regions)]
+    sizes, years = ([(row[0], row[column]) for row in rows] for column in (1, 2))
+    ontology = from_yaml(f"""
+        categories: {{place: {{seeds: {TOWNS[:22]}}}}}
+        relations:
+          population: {{domain: place, range: number, seeds: {[*map(list, sizes[:10])]}}}
+          grew: {{domain: place, range: date, seeds: {[*map(list, years[:10])]}}}
+    """)
+    index = indexed(tmp_path, table(rows[:20]), table(rows[20:]))
+    kb = macroreader.run(ontology, index, tmp_path / "run", iterations=2)
+    assert pairs(kb, "population") == set(sizes[:20]) and pairs(kb, "grew") == set(years)
+
+
 def test_the_best_quotation_gives_the_whole_date(tmp_path):
     pages = [f"{name} was born on {day + 1} May 1900." for day, name in enumerate(PEOPLE[:11])]
     pages += [
