@@ -32,7 +32,6 @@ class Tag(IntEnum):
     INLINE = 0
     VOID = auto()
     UNSEEN = auto()
-    SUP = auto()
     SPAN = auto()
     ITALIC = auto()
     BOLD = auto()
@@ -59,8 +58,7 @@ class Tag(IntEnum):
 
 _NAMES = {
     Tag.VOID: "area base basefont bgsound col embed frame img input keygen link meta param source track wbr",
-    Tag.UNSEEN: "svg math textarea rt rp audio video object canvas",
-    Tag.SUP: "sup",
+    Tag.UNSEEN: "svg math textarea rt rp audio video object canvas sup",
     Tag.SPAN: "span",
     Tag.ITALIC: "i em",
     Tag.BOLD: "b strong label",
@@ -190,7 +188,7 @@ class Markup:
             raise PastLimit(self.page[self.level > MAX_DEPTH], TOO_DEEP)
         self.partner = _partners(self.level, tags.step)
         self.kind = tags.kind
-        shown = ~self._hidden(tags)
+        shown = ~self._hidden()
         self.kind *= shown
         self.kind[(self.kind == Tag.PAGE) & (self.level > 1)] = Tag.BOX
         self.text, self.offset = _visible_text(tags, shown, self._wraps_in_headers(tags))
@@ -220,13 +218,10 @@ class Markup:
         steps[elements], steps[self.partner[elements]] = 1, -1
         return np.cumsum(steps, dtype=np.int16) > 0
 
-    def _hidden(self, tags: Tags) -> Flags:
-        raised = np.flatnonzero((self.kind == Tag.SUP) & self.opens)
-        after_digit = is_digit(tags.data[tags.start[raised] - 1])
-        footnotes = raised[~after_digit | (self.partner[raised] > raised + 1)]  # not "19th"
+    def _hidden(self) -> Flags:
         styled = self.having("style", r"(?i)(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
         unseen = np.flatnonzero(self.kind == Tag.UNSEEN)
-        elements = np.concatenate([footnotes, styled, unseen, self._attributes["hidden"].tag])
+        elements = np.concatenate([styled, unseen, self._attributes["hidden"].tag])
         # A page that hides all of itself does so only until its scripts have run.
         elements = elements[self.opens[elements] & (self.level[elements] > 2)]
         hidden = self.within(elements)

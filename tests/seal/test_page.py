@@ -120,6 +120,7 @@ def test_running_text_leaves_out_menus_and_hidden_text():
 @pytest.mark.parametrize(
     ("html", "text"),
     [
+        ("in 1990<sup hidden>1</sup> or 1991<sup style='display:none'>a</sup>", "in 1990 or 1991"),
         ("its 19<sup>th</sup> cup<sup>4</sup>", "its 19th cup"),
         ("500&nbsp;km<sup>2</sup> and 7m<sup class='x'>3</sup>", "500 km² and 7m³"),
         ("3 × 10<sup>6</sup> or 10<sup>−12</sup>", "3 × 10⁶ or 10⁻¹²"),
