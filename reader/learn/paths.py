@@ -46,12 +46,19 @@ class Examples:
 class PathPrecision:
     """Its columns have a row for each candidate."""
 
-    def __init__(self, rows: Candidates, given: Examples, verdicts: Floats) -> None:
-        """`verdicts` has 1 or 0 for the rows whose path the user accepted or rejected, and otherwise NaN."""
+    def __init__(self, rows: Candidates, given: Examples, verdicts: Floats, magnitudes: Ints | None) -> None:
+        """`verdicts` has 1 or 0 for the rows whose path the user accepted or rejected, and otherwise NaN.
+
+        Where the objects are amounts, those of about one size have the same number in `magnitudes`.
+        """
         self._rows, self._verdicts = rows, verdicts
         size = len(rows.link)
         pairs = np.append(pair(rows.subject, rows.object), given.true)
         self._keys = [number(keys)[0] for keys in (pairs, *halves(pairs))]
+        self._roughly: Ints | None = None
+        if magnitudes is not None:
+            subjects, objects = halves(pairs)
+            self._roughly, _ = number(pair(subjects, magnitudes[objects]))
         self._said, _ = number(mix(pairs[:size], rows.place))
         self._days, _ = number(pair(rows.subject, rows.day + 1))
         self._is_false = np.isin(pairs[:size], given.false)
@@ -70,11 +77,14 @@ class PathPrecision:
         """How often objects as well known as the row's are borne out, against believed ones."""
         self.is_known = np.zeros(size, bool)
         """Whether the user or another statement gives the pair."""
+        self._is_near = np.zeros(size, bool)
+        """Whether it is a reference, and a like amount is known. Counts differ from one year to the next."""
         self._anchors = self._from_seeds = np.zeros(len(self._cores), bool)
         self._sides = [0]
         """Those that test paths, the more telling first: 0 for the subject and 1 for the object."""
-        self._learn(np.zeros(size, bool), choose_sides=True)
-        self._learn(self._is_reference, choose_sides=True)
+        choose_sides = magnitudes is None  # a wrong amount is nobody's, so only the subject can show it up
+        self._learn(np.zeros(size, bool), choose_sides)
+        self._learn(self._is_reference, choose_sides)
         for _ in range(settings.PATH_ROUNDS):
             self._learn(self._is_reference | (self.by_renown >= settings.TEACHING_TYPES), choose_sides=False)
 
@@ -135,6 +145,10 @@ class PathPrecision:
         if not len(known):
             self._from_seeds = self._best_for_seeds(*by_cores)
         self.is_known, *is_tested = self._tests(known, by_cores)
+        if self._roughly is not None:
+            self._is_near = (
+                self._is_reference & ~self._is_false & _elsewhere(self._roughly, known, rows.place)
+            )
         is_clear = self._is_reference | (self.of_path >= settings.CLEAR_STATEMENT)
         self.by_renown = self._by_renown(is_clear, is_tested[0])
         # Where unknown objects are mostly not of their type, as among countries, they tell nothing of a path.
@@ -173,6 +187,7 @@ class PathPrecision:
         is_trusted, is_reference = self._is_trusted, self._is_reference
         hits, tests = weight * self.is_known, weight * self.by_renown * is_tested
         rate = _rate(hits, tests, is_reference)
+        hits = np.where(self._is_near, weight, hits)
         expected = (tests - settings.NEGATIVE_WEIGHT * self._is_false) * (
             rate + settings.REFERENCE_ERRORS * (1 - rate)
         )

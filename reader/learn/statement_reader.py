@@ -9,7 +9,7 @@ from ontology.arrays import NO_ITEMS, Flags, Floats, Ints, halves, marked, pair
 from ontology.model import Ontology
 from ontology.notes import DOCUMENT_SHIFT
 from ontology.spilling import spilled
-from ontology.values import DATE
+from ontology.values import DATE, NUMBER, QUANTITY
 from reader.learn.anchors import Anchors
 from reader.learn.argument_types import ArgumentTypes
 from reader.learn.likeness import Likeness
@@ -65,6 +65,18 @@ class StatementReader:
         years = np.arange(self.links.arguments.height, dtype=np.int32)
         years[dates] = table.select(pl.col("row").min().over("year")).to_series()
         return years
+
+    @cached_property
+    def magnitudes(self) -> Ints:
+        """For each argument, the first with its unit, sign and nearest power of two, if it is an amount."""
+        amounts = np.flatnonzero(self.links.are_values(NUMBER) | self.links.are_values(QUANTITY))
+        parts = self.links.arguments["key"].gather(amounts).str.splitn(" ", 2)
+        table = parts.struct.rename_fields(["amount", "unit"]).struct.unnest().with_columns(row=amounts)
+        amount = pl.col("amount").cast(pl.Float64)
+        first = pl.col("row").min().over("unit", (amount < 0).alias("sign"), amount.abs().log(2).round())
+        magnitudes = np.arange(self.links.arguments.height, dtype=np.int32)
+        magnitudes[amounts] = table.select(first).to_series()
+        return magnitudes
 
     @cached_property
     def heads(self) -> Ints:

@@ -13,7 +13,7 @@ from ontology.facts import FACT, FACTS, IS_GIVEN, Knowledge
 from ontology.identity import FORM, turned
 from ontology.links import MANNERS, Attachment
 from ontology.model import Relation
-from ontology.values import DATE
+from ontology.values import DATE, NUMBER, QUANTITY
 from reader.learn import settings
 from reader.learn.argument_types import Typing
 from reader.learn.paths import Candidates, Examples, PathPrecision
@@ -233,7 +233,8 @@ class Statements:
             features = self._links.named(paths)["feature"]
             verdicts = features.replace_strict(own, default=None, return_dtype=pl.Float64).to_numpy()[which]
         tested = replace(rows, object=self._tested(relation, rows.object))
-        return PathPrecision(tested, given, verdicts)
+        magnitudes = self._reader.magnitudes if relation.value_type in (NUMBER, QUANTITY) else None
+        return PathPrecision(tested, given, verdicts, magnitudes)
 
     @cached_property
     def _given(self) -> pl.DataFrame:

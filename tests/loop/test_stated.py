@@ -305,6 +305,25 @@ def test_an_amount_is_not_of_a_name_that_only_groups_the_rows(tmp_path):
     assert pairs(kb, "population") == set(sizes[:20]) and pairs(kb, "grew") == set(years)
 
 
+@pytest.mark.parametrize(("value_type", "unit"), [("number", ""), ("quantity", " ha")])
+def test_a_label_is_borne_out_by_a_like_amount_and_other_words_are_not(tmp_path, value_type, unit):
+    def sizes(factor):
+        return [(town, f"{round(factor * (5003 + 100 * n**2))}{unit}") for n, town in enumerate(TOWNS[:30])]
+
+    def table(header, factor):
+        cells = "".join(f"<tr><td>{town}<td>{size}" for town, size in sizes(factor))
+        return f"<table><tr><th>Place<th>{header}{cells}</table>"
+
+    ontology = from_yaml(f"""
+        categories: {{place: {{seeds: {TOWNS[:30]}}}}}
+        relations: {{size: {{domain: place, range: {value_type}, seeds: {[*map(list, sizes(1)[:20])]}}}}}
+    """)
+    tables = [("Size", 1), ("Sizes", 1.1), ("Sized", 0.1), ("Forest", 0.9)]
+    index = indexed(tmp_path, *(table(*own) for own in tables))
+    kb = macroreader.run(ontology, index, tmp_path / "run", iterations=2)
+    assert pairs(kb, "size") == {*sizes(1), *sizes(1.1)}
+
+
 def test_the_best_quotation_gives_the_whole_date(tmp_path):
     pages = [f"{name} was born on {day + 1} May 1900." for day, name in enumerate(PEOPLE[:11])]
     pages += [
