@@ -1,6 +1,7 @@
 # Every target installs what it needs into .venv. The benchmarks also need their data: see docs/benchmarks.md.
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/pip install --disable-pip-version-check
 
 .PHONY: demo install test lint bench bench-speed weights
 
@@ -34,9 +35,9 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(INSTALL) --quiet --editable .
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(INSTALL) --quiet --editable '.[dev]'
 	@touch .venv/.installed $@
