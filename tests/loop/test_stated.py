@@ -324,6 +324,17 @@ def test_a_label_is_borne_out_by_a_like_amount_and_other_words_are_not(tmp_path,
     assert pairs(kb, "size") == {*sizes(1), *sizes(1.1)}
 
 
+def test_a_relation_of_amounts_runs_on_a_corpus_with_no_number(tmp_path):
+    ontology = from_yaml(f"""
+        categories: {{place: {{seeds: {TOWNS[:5]}}}}}
+        relations: {{size: {{domain: place, range: quantity, seeds: [[{TOWNS[0]}, 5 ha]]}}}}
+    """)
+    index = indexed(tmp_path, f"{TOWNS[0]} lies near {TOWNS[1]}.")
+    assert pairs(macroreader.run(ontology, index, tmp_path / "run", iterations=1), "size") == {
+        (TOWNS[0], "5 ha")
+    }
+
+
 def test_the_best_quotation_gives_the_whole_date(tmp_path):
     pages = [f"{name} was born on {day + 1} May 1900." for day, name in enumerate(PEOPLE[:11])]
     pages += [
