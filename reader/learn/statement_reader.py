@@ -60,23 +60,22 @@ class StatementReader:
     @cached_property
     def years(self) -> Ints:
         """For each argument, the first with its year if it is a date, and otherwise itself."""
-        dates = np.flatnonzero(self.links.are_values(DATE))
-        table = self.links.arguments[dates].select(year=pl.col("key").str.extract(r"^(-?\d+)"), row=dates)
-        years = np.arange(self.links.arguments.height, dtype=np.int32)
-        years[dates] = table.select(pl.col("row").min().over("year")).to_series()
-        return years
+        return self._first_alike(self.links.are_values(DATE), pl.col("key").str.extract(r"^(-?\d+)"))
 
     @cached_property
     def magnitudes(self) -> Ints:
         """For each argument, the first with its unit, sign and nearest power of two, if it is an amount."""
-        amounts = np.flatnonzero(self.links.are_values(NUMBER) | self.links.are_values(QUANTITY))
-        parts = self.links.arguments["key"].gather(amounts).str.splitn(" ", 2)
-        table = parts.struct.rename_fields(["amount", "unit"]).struct.unnest().with_columns(row=amounts)
-        amount = pl.col("amount").cast(pl.Float64)
-        first = pl.col("row").min().over("unit", (amount < 0).alias("sign"), amount.abs().log(2).round())
-        magnitudes = np.arange(self.links.arguments.height, dtype=np.int32)
-        magnitudes[amounts] = table.select(first).to_series()
-        return magnitudes
+        amount, unit = (pl.col("key").str.splitn(" ", 2).struct[part] for part in (0, 1))
+        amount = amount.cast(pl.Float64)
+        magnitude = pl.struct(unit=unit, is_negative=amount < 0, power=amount.abs().log(2).round())
+        return self._first_alike(self.links.are_values(NUMBER) | self.links.are_values(QUANTITY), magnitude)
+
+    def _first_alike(self, is_chosen: Flags, trait: pl.Expr) -> Ints:
+        """For each chosen argument, the first such with its `trait`. For the others, themselves."""
+        chosen, first = np.flatnonzero(is_chosen), np.arange(len(is_chosen), dtype=np.int32)
+        table = self.links.arguments[chosen].select(trait=trait, row=chosen)
+        first[chosen] = table.select(pl.col("row").min().over("trait")).to_series()
+        return first
 
     @cached_property
     def heads(self) -> Ints:
